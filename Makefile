@@ -32,4 +32,4 @@ demo: all
 
 include grader/grader.mk
 -include grader/tests/tests.mk grader/tests/lint.mk
--include grader/bench/bench.mk grader/site/site.mk
+-include grader/bench/bench.mk grader/site/site.mk grader/class/class.mk grader/speed/speed.mk

@@ -2,6 +2,9 @@
 #
 #   make check [SEED=N] [ALL=1]       grade the lab, and diagnose the first fault
 #   make check HTML=report.html       the same, and write it as a page, with a picture of the fault
+#   make tune                         the same, with budgets on speed, in the labs that have them
+#   make bench BACKEND=gpu            time your code on a real GPU, beside NVIDIA's library
+#   make submit                       pack what will be graded, and check the pack
 #   make watch                        check again on every save
 #   make hint [BUG=N]                 one more hint on the fault that check leads with
 #   make skip [BUG=N]                 cure that fault and explain it, where the solutions are present
@@ -13,7 +16,7 @@
 #
 # Those that run your code take BACKEND=gpu. All but explain take SOURCE=FOLDER, to use another copy of your files.
 MAKEFLAGS += --no-print-directory
-.PHONY: check watch hint skip reset blank run explain program kit
+.PHONY: check tune submit bench watch hint skip reset blank run explain program kit
 
 KIT := ../..
 CLINIC := $(KIT)/build/bin/clinic
@@ -28,17 +31,26 @@ PAGE = $(if $(HTML),--html "$(HTML)")
 check: kit
 	@$(CLINIC) check $(JUDGED) $(PAGE) $(if $(ALL),--all)
 
+tune: kit
+	@$(CLINIC) check $(JUDGED) --tune $(PAGE) $(if $(ALL),--all)
+
+bench: kit
+	@$(CLINIC) bench . --source "$(SOURCE)" --backend $(BACKEND) $(if $(JSON),--json "$(JSON)")
+
+submit: kit
+	@$(CLINIC) submit . --source "$(SOURCE)" $(if $(SEED),--seed $(SEED))
+
 watch: kit
-	@exec $(CLINIC) watch $(JUDGED) $(PAGE)
+	@exec $(CLINIC) watch $(JUDGED) $(PAGE) $(if $(TUNE),--tune)
 
 hint skip: kit
-	@$(CLINIC) $@ $(JUDGED) $(if $(BUG),--bug $(BUG))
+	@$(CLINIC) $@ $(JUDGED) $(if $(BUG),--bug $(BUG)) $(if $(TUNE),--tune)
 
 reset blank: kit
 	@$(CLINIC) $@ . --source "$(SOURCE)"
 
 run: kit
-	@$(CLINIC) run --lab . --source "$(SOURCE)" --backend $(BACKEND) -n $(RANKS) -- $(ARGS)
+	@$(CLINIC) run --lab . --source "$(SOURCE)" --backend $(BACKEND) -n $(RANKS) $(if $(PROFILE),--profile) -- $(ARGS)
 
 explain: kit
 	@$(CLINIC) explain $(KIND)

@@ -1,5 +1,5 @@
 # Builds the grader's rooms into the command and into the libraries that it links with other code.
-COMMAND_ROOMS := base finding system toolchain launch judge loop report cli
+COMMAND_ROOMS := base finding system toolchain launch judge tune loop submit speed report cli
 SIM_ROOMS := base finding probe mpi streams ptx sim checks cudart
 GPU_ROOMS := base finding probe mpi streams gpu
 HOT_ROOMS := ptx sim checks

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-int command_build(const Options *options) {
+static int command_build(const Options *options) {
     Lab lab = lab_open(options_lab(options, "build"), options->source);
     Build build = lab_build(&lab, BACKEND_GPU);
     build.plain = true;
@@ -29,3 +29,8 @@ int command_build(const Options *options) {
            real_path(output));
     return EXIT_SUCCESS;
 }
+
+const Subcommand build_subcommand = {
+    "build", "so", command_build,
+    "clinic build LAB [--source DIR] [-o FILE]\n"
+    "    Builds a lab as an ordinary program, with no checks, for plain mpiexec on a GPU.\n"};

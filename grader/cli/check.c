@@ -16,7 +16,7 @@ static const char *describe_backend(Backend backend) {
     return format_text("%s, %s compute-sanitizer", card, memcheck_tool() ? "under" : "without");
 }
 
-int command_check(const Options *options) {
+static int command_check(const Options *options) {
     Lab lab = lab_open(options_lab(options, "check"), options->source);
     uint32_t seed = options_seed(options);
     const char *backend = describe_backend(options->backend);
@@ -33,3 +33,8 @@ int command_check(const Options *options) {
     }
     return verdict.score == LAB_POINTS ? EXIT_SUCCESS : EXIT_FINDINGS;
 }
+
+const Subcommand check_subcommand = {
+    "check", "sbejaH", command_check,
+    "clinic check LAB [--source DIR] [--backend sim|gpu] [--seed N] [--all] [--json FILE] [--html FILE]\n"
+    "    Grades a lab, and diagnoses the first fault. DIR holds the student's files.\n"};

@@ -1,19 +1,21 @@
-/* The commands. Each returns the exit status. */
+/* The commands, each defined in the file of its name. */
 #ifndef CLINIC_CLI_COMMANDS_H
 #define CLINIC_CLI_COMMANDS_H
 
 #include "cli/options.h"
 
-int command_check(const Options *options);
-int command_run(const Options *options);
-int command_build(const Options *options);
-int command_explain(const Options *options);
-int command_hint(const Options *options);
-int command_skip(const Options *options);
-int command_reset(const Options *options);
-int command_blank(const Options *options);
-int command_watch(const Options *options);
-int command_progress(const Options *options);
-int command_starters(const Options *options);
+typedef struct {
+    const char *name;
+    /* The letters of its options, as in options.c. With NULL, nothing is parsed: `arguments` holds the
+     * command's name and every word after it. */
+    const char *options;
+    int (*run)(const Options *options); /* returns the exit status */
+    const char *usage;                  /* its forms, and then indented lines on what it does */
+} Subcommand;
+
+extern const Subcommand check_subcommand, hint_subcommand, skip_subcommand, watch_subcommand,
+    reset_subcommand, blank_subcommand, progress_subcommand, submit_subcommand, run_subcommand,
+    build_subcommand, bench_subcommand, explain_subcommand, grade_subcommand, package_subcommand,
+    starters_subcommand;
 
 #endif

@@ -12,7 +12,7 @@ static int list_kinds(void) {
     return EXIT_SUCCESS;
 }
 
-int command_explain(const Options *options) {
+static int command_explain(const Options *options) {
     if (options->operands.count == 0) return list_kinds();
     const char *name = options->operands.items[0], *page = kit_path("handouts/findings.md");
     FindingKind kind;
@@ -24,3 +24,7 @@ int command_explain(const Options *options) {
     puts(section);
     return EXIT_SUCCESS;
 }
+
+const Subcommand explain_subcommand = {"explain", "", command_explain,
+                                       "clinic explain [KIND]\n"
+                                       "    Says what a kind of finding means, or lists the kinds.\n"};

@@ -87,7 +87,7 @@ static void hint_at_own_code(const Patient *patient) {
     print_steps(&patient->work, kind, hints);
 }
 
-int command_hint(const Options *options) {
+static int command_hint(const Options *options) {
     Patient patient = patient_examine("hint", options);
     if (options->bug) {
         printf("Bug %d of the lab's %zu, as the starter has it.\n", options->bug,
@@ -102,3 +102,8 @@ int command_hint(const Options *options) {
     }
     return EXIT_SUCCESS;
 }
+
+const Subcommand hint_subcommand = {
+    "hint", "sbeg", command_hint,
+    "clinic hint LAB [--source DIR] [--backend sim|gpu] [--seed N] [--bug N]\n"
+    "    Gives the next of three hints on the fault that check leads with, or on the lab's bug N.\n"};

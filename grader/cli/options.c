@@ -21,9 +21,11 @@ static const struct option long_options[] = {{"all", no_argument, NULL, 'a'},
                                              {"json", required_argument, NULL, 'j'},
                                              {"lab", required_argument, NULL, 'l'},
                                              {"memory-limit", required_argument, NULL, 'm'},
+                                             {"profile", no_argument, NULL, 'p'},
                                              {"seed", required_argument, NULL, 'e'},
                                              {"source", required_argument, NULL, 's'},
                                              {"time-limit", required_argument, NULL, 't'},
+                                             {"tune", no_argument, NULL, 'T'},
                                              {"help", no_argument, NULL, 'h'},
                                              {0}};
 
@@ -56,6 +58,12 @@ static void take(Options *options, int letter, const char *value) {
         break;
     case 'H':
         options->html = value;
+        break;
+    case 'T':
+        options->tune = true;
+        break;
+    case 'p':
+        options->profile = true;
         break;
     case 'a':
         options->all = true;

@@ -9,7 +9,7 @@
 typedef struct {
     Backend backend;
     const char *lab, *source, *json, *output, *html;
-    bool all;
+    bool all, tune, profile;
     int bug; /* from 1; 0 for the one that the student faces */
     int ranks, devices;
     int time_limit, memory_limit; /* seconds and MiB; 0 for the command's own */

@@ -28,7 +28,7 @@ static bool print_lab(const char *folder, uint32_t seed) {
     return score == LAB_POINTS;
 }
 
-int command_progress(const Options *options) {
+static int command_progress(const Options *options) {
     if (options->operands.count > 1 || options->arguments.count > 0)
         fail("progress takes at most one folder of labs. See: clinic progress --help");
     Words labs = course_labs(options->operands.count ? options->operands.items[0] : kit_path("labs"));
@@ -48,3 +48,7 @@ int command_progress(const Options *options) {
         puts("That is the whole course. To write a lab from nothing, run `make blank` in its folder.");
     return next ? EXIT_FINDINGS : EXIT_SUCCESS;
 }
+
+const Subcommand progress_subcommand = {"progress", "e", command_progress,
+                                        "clinic progress [FOLDER] [--seed N]\n"
+                                        "    Shows the score of every lab in the kit, or in FOLDER.\n"};

@@ -17,17 +17,26 @@ static void begin_again(const Work *work, bool blank) {
     work_forget_hints(work);
 }
 
-int command_reset(const Options *options) {
+static int command_reset(const Options *options) {
     Work work = work_open(options_lab(options, "reset"), options->source);
     begin_again(&work, false);
     puts("The starter is back, with all its bugs. Next: make check");
     return EXIT_SUCCESS;
 }
 
-int command_blank(const Options *options) {
+static int command_blank(const Options *options) {
     Work work = work_open(options_lab(options, "blank"), options->source);
     begin_again(&work, true);
     puts("The functions are now empty. Write them, and `make check` judges them by the same cases.\n"
          "For the starter again: make reset");
     return EXIT_SUCCESS;
 }
+
+const Subcommand reset_subcommand = {
+    "reset", "s", command_reset,
+    "clinic reset LAB [--source DIR]\n"
+    "    Brings the starter back, and keeps the student's files in DIR/saved/N.\n"};
+
+const Subcommand blank_subcommand = {"blank", "s", command_blank,
+                                     "clinic blank LAB [--source DIR]\n"
+                                     "    The same, but with every function's body empty.\n"};

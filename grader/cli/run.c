@@ -48,7 +48,7 @@ static Launch plan_launch(const Options *options) {
     };
 }
 
-int command_run(const Options *options) {
+static int command_run(const Options *options) {
     Launch launch = plan_launch(options);
     Build build = {.backend = options->backend};
     if (options->lab) {
@@ -81,3 +81,12 @@ int command_run(const Options *options) {
     if (options->json) report_write_json(options->json, report_json(options->backend, &findings, kernels));
     return findings.count ? EXIT_FINDINGS : EXIT_SUCCESS;
 }
+
+const Subcommand run_subcommand = {
+    "run", "nbdjIDlstm", command_run,
+    "clinic run [-n RANKS] [--backend sim|gpu] [--devices N] [--json FILE] [-I DIR] [-D X] FILE... [-- "
+    "ARGS]\n"
+    "clinic run --lab LAB [--source DIR] [-n RANKS] [--backend sim|gpu] [-- ARGS]\n"
+    "    Builds .c, .cpp and .cu files, or a lab, and runs the program with every check on.\n"
+    "    --time-limit SECONDS and --memory-limit MIB set each rank's limits (60 s of CPU time, 4096 "
+    "MiB).\n"};

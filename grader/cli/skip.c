@@ -21,7 +21,7 @@ static int decline(const char *why) {
     return EXIT_FINDINGS;
 }
 
-int command_skip(const Options *options) {
+static int command_skip(const Options *options) {
     const char *folder = lab_find_folder(options_lab(options, "skip"));
     if (!is_folder(lab_counterpart(folder, "solutions")))
         fail("skip needs the solutions, and this copy of the kit has none. Try `make hint`");
@@ -71,3 +71,8 @@ int command_skip(const Options *options) {
     printf("\nThe score was %d, and is now %d. Next: make check\n", patient.verdict.score, score);
     return EXIT_SUCCESS;
 }
+
+const Subcommand skip_subcommand = {
+    "skip", "sbeg", command_skip,
+    "clinic skip LAB [--source DIR] [--backend sim|gpu] [--seed N] [--bug N]\n"
+    "    Cures that bug and explains it. It needs the solutions.\n"};

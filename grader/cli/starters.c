@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-int command_starters(const Options *options) {
+static int command_starters(const Options *options) {
     Words labs = options->operands.count ? options->operands : course_labs(kit_path("labs"));
     for (size_t i = 0; i < labs.count; i++) {
         const char *folder = lab_find_folder(labs.items[i]), *path = starter_record_path(folder);
@@ -19,3 +19,8 @@ int command_starters(const Options *options) {
     }
     return EXIT_SUCCESS;
 }
+
+const Subcommand starters_subcommand = {
+    "starters", "", command_starters,
+    "clinic starters [LAB]...\n"
+    "    For a lab's author: records each starter and the places of its bugs, in .starter.json.\n"};

@@ -20,7 +20,7 @@ static uint64_t await_change(const Words *files, uint64_t checked) {
     }
 }
 
-int command_watch(const Options *options) {
+static _Noreturn int command_watch(const Options *options) {
     Lab lab = lab_open(options_lab(options, "watch"), options->source);
     Command check = {0};
     WORDS_ADD(&check.words, kit_path("build/bin/clinic"), "check", lab.folder, "--backend",
@@ -40,3 +40,8 @@ int command_watch(const Options *options) {
         fflush(stdout);
     }
 }
+
+const Subcommand watch_subcommand = {
+    "watch", "sbeH", command_watch,
+    "clinic watch LAB [--source DIR] [--backend sim|gpu] [--seed N] [--html FILE]\n"
+    "    Checks a lab again whenever one of the student's files is saved.\n"};

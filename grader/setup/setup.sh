@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Finds the tools that the kit needs, installs those that are missing, and records them for make
 # (build/toolchain.mk) and for the clinic command (build/toolchain.json). Run from the kit's root.
-# Arguments name further programs to install, each from the package of the same name.
+# Arguments name further needs, as PROGRAM or HEADER.h, with :PACKAGE where the package has another name.
 set -euo pipefail
 
 # One matching set: nvcc's own package does not pin the compiler back end that it needs.
@@ -42,13 +42,17 @@ find_nvcc() {
 }
 
 missing_packages() {
-  local program
-  for program in gcc g++ pkg-config "$@"; do have "$program" || echo "$program"; done
-  have objcopy || echo binutils
-  have diff || echo diffutils
+  local need
+  for need in gcc g++ pkg-config objcopy:binutils diff:diffutils "$@"; do
+    case ${need%:*} in
+    *.h) gcc -E -include "${need%:*}" -x c /dev/null >/dev/null 2>&1 ;;
+    *) have "${need%:*}" ;;
+    esac || echo "${need#*:}"
+  done
   { find_mpicc && find_mpiexec; } >/dev/null || printf '%s\n' mpich libmpich-dev
   local pair
-  for pair in check:check jansson:libjansson-dev libdw:libdw-dev libelf:libelf-dev libxxhash:libxxhash-dev; do
+  for pair in check:check jansson:libjansson-dev libdw:libdw-dev libelf:libelf-dev libxxhash:libxxhash-dev \
+    libarchive:libarchive-dev; do
     pkg-config --cflags --libs "${pair%:*}" >/dev/null 2>&1 || echo "${pair#*:}"
   done
   find_nvcc >/dev/null || python3 -m pip --version >/dev/null 2>&1 || echo python3-pip
@@ -137,7 +141,7 @@ cat >build/toolchain.mk <<MAKE
 NVCC := $nvcc
 CUDA_INCLUDE := $cuda_include
 MPI_INCLUDES := ${mpi_includes[*]}
-LIBRARY_CFLAGS := $(pkg-config --cflags jansson libdw libxxhash check)
-COMMAND_LIBS := $(pkg-config --libs jansson libxxhash) -lm
+LIBRARY_CFLAGS := $(pkg-config --cflags jansson libdw libxxhash libarchive check)
+COMMAND_LIBS := $(pkg-config --libs jansson libxxhash libarchive) -lm
 CHECK_LIBS := $(pkg-config --libs check)
 MAKE
