@@ -18,8 +18,8 @@ static const char *const rank_environment[] = {
     "ASAN_OPTIONS", "UBSAN_OPTIONS", "LSAN_OPTIONS", "LD_PRELOAD", "MPIEXEC_TIMEOUT",
     /* Messages stay on this machine, and crashes are left to the probe. */
     "UCX_TLS=self,sm", "FI_TCP_IFACE=lo", "FI_SOCKETS_IFACE=lo", "UCX_ERROR_SIGNALS=", "UCX_LOG_LEVEL=error",
-    /* hwloc's plug-ins would load OpenCL and X11 into every rank. */
-    "HWLOC_PLUGINS_PATH=", NULL};
+    /* hwloc would load OpenCL and X11 into every rank, and have each survey the PCI bus. */
+    "HWLOC_PLUGINS_PATH=", "HWLOC_COMPONENTS=no_os,stop", NULL};
 
 static json_t *words_to_json(const Words *words) {
     json_t *array = json_array();

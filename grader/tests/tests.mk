@@ -1,4 +1,4 @@
-# `make test [ONLY=WORD]` runs everything; `make corpus [FILES="PATH..."]` runs corpus files alone.
+# `make test [ONLY=WORD] [TIMES=1]` runs everything; `make corpus [FILES="PATH..."]` runs corpus files alone.
 # `make slips [ONLY=LAB]` is for after a change to a lab's cases: it takes as long as the tests.
 .PHONY: test corpus slips test-programs
 
@@ -14,7 +14,8 @@ test-programs: all build/tests/runner $(TEST_PROGRAMS)
 
 test: test-programs
 	@command -v cmark-gfm >/dev/null || grader/setup/setup.sh cmark-gfm # for the test of the handouts
-	@build/tests/runner $(if $(ONLY),--only '$(ONLY)') $(TEST_PROGRAMS) $(wildcard labs/*/) $(CORPUS)
+	@build/tests/runner $(if $(ONLY),--only '$(ONLY)') $(if $(TIMES),--times) $(TEST_PROGRAMS) \
+	    $(wildcard labs/*/) $(CORPUS)
 
 corpus: all build/tests/runner
 	@build/tests/runner $(or $(FILES),$(CORPUS))

@@ -6,6 +6,7 @@
 #include "toolchain/diagnostics.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { COMPILERS_AT_ONCE = 4 };
 
@@ -33,7 +34,7 @@ bool is_source_file(const char *path) {
 }
 
 static void add_device_flags(Words *words, const Build *build) {
-    WORDS_ADD(words, "-lineinfo", "--extended-lambda", "--expt-relaxed-constexpr");
+    WORDS_ADD(words, "-lineinfo", "--expt-relaxed-constexpr");
     if (build->backend == BACKEND_GPU) {
         /* A plain program may be built on a login node, for a card that is elsewhere. */
         int card = card_architecture();
@@ -70,6 +71,18 @@ static Words compiler_words(const Build *build, const char *source) {
     return words;
 }
 
+/* The flag makes nvcc read much of the C++ library, which is a third of a small file's time. So only a file
+ * that asks for it gets it. */
+static bool finish_compiling(const Build *build, Compilation *compilation) {
+    static const char lambdas[] = "--extended-lambda";
+    if (compilation_finish(compilation)) return true;
+    if (!strstr(compilation->log, lambdas)) return false;
+    Words words = compiler_words(build, compilation->source);
+    WORDS_ADD(&words, lambdas);
+    *compilation = compilation_start(&words, compilation->source);
+    return compilation_finish(compilation);
+}
+
 static bool compile_sources(const Build *build, Words *objects, Findings *errors) {
     size_t count = build->sources.count, started = 0;
     Compilation *compilations = allocate(count, sizeof *compilations);
@@ -78,7 +91,7 @@ static bool compile_sources(const Build *build, Words *objects, Findings *errors
             Words words = compiler_words(build, build->sources.items[started]);
             compilations[started] = compilation_start(&words, build->sources.items[started]);
         }
-        if (compilation_finish(&compilations[i]))
+        if (finish_compiling(build, &compilations[i]))
             LIST_ADD(*objects, compilations[i].object);
         else
             diagnose_compiler(compilations[i].log, compilations[i].source, errors);

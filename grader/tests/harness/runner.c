@@ -1,9 +1,9 @@
 /* Runs tests on every core, and ends on the line "N passed, N failed".
  *
- *     build/tests/runner [--only WORD] [--jobs N] PATH...
+ *     build/tests/runner [--only WORD] [--jobs N] [--times] PATH...
  *
  * A path is a program built from a test_*.c file, a lab's folder, a list of slips, or a corpus file or
- * folder. */
+ * folder. --times prints each test's CPU seconds. */
 #include "system/files.h"
 #include "system/process.h"
 #include "tests/harness/job.h"
@@ -16,6 +16,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -79,7 +80,9 @@ static void count(Tally *tally, const Job *job, int status, char *log) {
     for (const char *line; (line = next_line(&log));) printf("    %s\n", line);
 }
 
-static Tally run_jobs(const Jobs *jobs, int at_once) {
+static double seconds(struct timeval time) { return (double)time.tv_sec + 1e-6 * (double)time.tv_usec; }
+
+static Tally run_jobs(const Jobs *jobs, int at_once, bool timed) {
     const char *folder = scratch_folder("jobs");
     pid_t *processes = allocate(jobs->count, sizeof *processes);
     Tally tally = {0};
@@ -88,11 +91,14 @@ static Tally run_jobs(const Jobs *jobs, int at_once) {
         for (; started < jobs->count && started - finished < (size_t)at_once; started++)
             processes[started] = start_job(&jobs->items[started], folder);
         int status = 0;
-        pid_t child = wait(&status);
+        struct rusage used;
+        pid_t child = wait3(&status, 0, &used);
         process_heed_interrupt();
         for (size_t i = 0; i < started; i++) {
             if (processes[i] != child) continue;
             count(&tally, &jobs->items[i], status, read_file(log_path(folder, child), NULL));
+            if (timed)
+                printf("%6.1f s %s\n", seconds(used.ru_utime) + seconds(used.ru_stime), jobs->items[i].name);
             processes[i] = 0;
             finished++;
         }
@@ -105,6 +111,7 @@ int main(int argc, char **argv) {
     cpu_set_t cores;
     int at_once = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
     const char *only = "";
+    bool timed = false;
     Jobs all = {0}, chosen = {0};
     process_guard();
     for (int i = 1; i < argc; i++) {
@@ -112,17 +119,19 @@ int main(int argc, char **argv) {
             only = argv[++i];
         else if (strcmp(argv[i], "--jobs") == 0 && i + 1 < argc)
             at_once = (int)strtol(argv[++i], NULL, 10);
+        else if (strcmp(argv[i], "--times") == 0)
+            timed = true;
         else
             add_jobs(&all, real_path(argv[i]));
     }
     for (size_t i = 0; i < all.count; i++)
         if (strstr(all.items[i].name, only)) LIST_ADD(chosen, all.items[i]);
     if (chosen.count == 0 || at_once < 1)
-        fail("no tests to run. Usage: runner [--only WORD] [--jobs N] PATH...");
+        fail("no tests to run. Usage: runner [--only WORD] [--jobs N] [--times] PATH...");
 
     setvbuf(stdout, NULL, _IOLBF, 0);
     printf("Running %zu tests, %d at a time\n", chosen.count, at_once);
-    Tally tally = run_jobs(&chosen, at_once);
+    Tally tally = run_jobs(&chosen, at_once, timed);
     printf("%d passed, %d failed", tally.passed, tally.failed);
     if (tally.skipped) printf(", %d skipped", tally.skipped);
     putchar('\n');
