@@ -1,0 +1,306 @@
+/* Blocked LU, with nearly all of its arithmetic in one fast matrix product. What changed from the plain
+ * version:
+ *
+ * 1. The update is a tiled product in which a thread keeps a patch of the result in registers.
+ * 2. A panel is halved again and again, so that most of its own work is that product too.
+ * 3. The narrow strips that remain are factored by the whole GPU, with one grid-wide barrier for a column.
+ * 4. A run of row swaps is worked out first, and then made all at once.
+ * 5. With one rank, nothing leaves the GPU until the end. */
+#include "lu.h"
+
+#include "cuda_check.h"
+#include "host_memory.h"
+
+#include <cooperative_groups.h>
+
+enum { WARP = 32, BLOCK = 128, STRIP = 16, SWAPS = BLOCK / 2, SWAPPED_COLUMNS = 8 };
+enum {
+    TILE_M = 128,
+    TILE_N = 64,
+    TILE_K = 8,
+    PATCH = 8,
+    THREADS_M = TILE_M / PATCH,
+    THREADS_N = TILE_N / PATCH
+};
+static const unsigned ALL_LANES = 0xFFFFFFFF;
+
+/* A matrix on the device, or the part of one that begins at some element. */
+typedef struct {
+    double *corner;
+    size_t stride;
+} View;
+
+__host__ __device__ static double *cell(View view, int row, int column) {
+    return view.corner + column * view.stride + row;
+}
+
+static View part(View view, int row, int column) { return View{cell(view, row, column), view.stride}; }
+
+static int blocks_for(int n, int per_block) { return (n + per_block - 1) / per_block; }
+
+/* ---- The product ---- */
+
+typedef struct {
+    double a[TILE_K][TILE_M], b[TILE_K][TILE_N + 2]; /* the 2 spreads a column's stores over the banks */
+} Tiles;
+
+/* C -= A B, where C has m rows and n columns, and A has k columns. While one pair of tiles is used, the next
+ * is on its way through registers. */
+__global__ void __launch_bounds__(BLOCK) subtract_product(View c, View a, View b, int m, int n, int k) {
+    enum { B_LOADS = TILE_K * TILE_N / BLOCK, B_STEP = BLOCK / TILE_K };
+    __shared__ Tiles tiles[2];
+    int t = threadIdx.x, top = blockIdx.x * TILE_M, left = blockIdx.y * TILE_N;
+    int row = t % THREADS_M, column = t / THREADS_M;
+    double patch[PATCH][PATCH] = {}, next_a[TILE_K], next_b[B_LOADS];
+
+    for (int start = 0, side = 0; start < k + TILE_K; start += TILE_K, side = 1 - side) {
+        for (int i = 0; i < TILE_K; i++)
+            next_a[i] = top + t < m && start + i < k ? *cell(a, top + t, start + i) : 0;
+        for (int i = 0, j = left + t / TILE_K; i < B_LOADS; i++, j += B_STEP)
+            next_b[i] = start + t % TILE_K < k && j < n ? *cell(b, start + t % TILE_K, j) : 0;
+
+        if (start > 0) {
+            const Tiles *now = &tiles[1 - side];
+#pragma unroll
+            for (int depth = 0; depth < TILE_K; depth++)
+#pragma unroll
+                for (int j = 0; j < PATCH; j++)
+#pragma unroll
+                    for (int i = 0; i < PATCH; i++)
+                        patch[j][i] += now->a[depth][row + i * THREADS_M] * now->b[depth][column * PATCH + j];
+        }
+
+        for (int i = 0; i < TILE_K; i++) tiles[side].a[i][t] = next_a[i];
+        for (int i = 0; i < B_LOADS; i++) tiles[side].b[t % TILE_K][t / TILE_K + i * B_STEP] = next_b[i];
+        __syncthreads();
+    }
+
+#pragma unroll
+    for (int j = 0; j < PATCH; j++) {
+        if (left + column * PATCH + j >= n) return;
+        double *out = cell(c, top + row, left + column * PATCH + j), old[PATCH] = {};
+        for (int i = 0; i < PATCH; i++)
+            if (top + row + i * THREADS_M < m) old[i] = out[i * THREADS_M];
+        for (int i = 0; i < PATCH; i++)
+            if (top + row + i * THREADS_M < m) out[i * THREADS_M] = old[i] - patch[j][i];
+    }
+}
+
+static void subtract(View c, View a, View b, int m, int n, int k) {
+    if (m == 0) return;
+    subtract_product<<<dim3(blocks_for(m, TILE_M), blocks_for(n, TILE_N)), BLOCK>>>(c, a, b, m, n, k);
+    CUDA_CHECK(cudaGetLastError());
+}
+
+/* ---- Applying a factored panel to other columns ---- */
+
+/* Swaps row j with row j + drops[j], for each j below `width` in turn. Each row that takes part gets a
+ * thread, which follows the swaps backwards to find where its new contents are now. */
+__global__ void swap_rows(View columns, int count, const int *drops, int width) {
+    __shared__ int partner[SWAPS];
+    int t = threadIdx.x, left = blockIdx.x * SWAPPED_COLUMNS;
+    for (int first = 0; first < width; first += SWAPS) {
+        int swaps = min(SWAPS, width - first), to = 0;
+        if (t < swaps) partner[t] = first + t + drops[first + t];
+        __syncthreads();
+        if (t < 2 * swaps) to = t < swaps ? first + t : partner[t - swaps];
+        int from = to;
+        for (int j = swaps - 1; j >= 0; j--)
+            from = from == first + j ? partner[j] : from == partner[j] ? first + j : from;
+
+        bool moves = t < 2 * swaps && from != to;
+        double held[SWAPPED_COLUMNS] = {};
+        for (int c = 0; c < SWAPPED_COLUMNS; c++)
+            if (moves && left + c < count) held[c] = *cell(columns, from, left + c);
+        __syncthreads();
+        for (int c = 0; c < SWAPPED_COLUMNS; c++)
+            if (moves && left + c < count) *cell(columns, to, left + c) = held[c];
+    }
+}
+
+static void swap(View columns, int count, const int *d_drops, int width) {
+    swap_rows<<<blocks_for(count, SWAPPED_COLUMNS), BLOCK>>>(columns, count, d_drops, width);
+    CUDA_CHECK(cudaGetLastError());
+}
+
+/* Forward substitution in at most WARP rows. A warp takes a column, and a lane a row. */
+__global__ void substitute(View columns, int count, View lower, int width) {
+    int row = threadIdx.x % WARP, column = (blockIdx.x * BLOCK + threadIdx.x) / WARP;
+    if (column >= count) return;
+    double value = row < width ? *cell(columns, row, column) : 0;
+#pragma unroll 8
+    for (int j = 0; j < width - 1; j++) {
+        double multiplier = j < row && row < width ? *cell(lower, row, j) : 0;
+        value -= multiplier * __shfl_sync(ALL_LANES, value, j);
+    }
+    if (row < width) *cell(columns, row, column) = value;
+}
+
+/* About half of `width`, in whole units. */
+static int half_of(int width, int unit) { return blocks_for(width / 2, unit) * unit; }
+
+static void finish_top_rows(View columns, int count, View lower, int width) {
+    if (width <= WARP) {
+        substitute<<<blocks_for(count, BLOCK / WARP), BLOCK>>>(columns, count, lower, width);
+        CUDA_CHECK(cudaGetLastError());
+        return;
+    }
+    int half = half_of(width, WARP);
+    finish_top_rows(columns, count, lower, half);
+    subtract(part(columns, half, 0), part(lower, half, 0), columns, width - half, count, half);
+    finish_top_rows(part(columns, half, 0), count, part(lower, half, half), width - half);
+}
+
+static void apply_panel(View columns, int count, View panel, int height, int width, const int *d_drops) {
+    swap(columns, count, d_drops, width);
+    finish_top_rows(columns, count, panel, width);
+    subtract(part(columns, width, 0), part(panel, width, 0), columns, height - width, count, width);
+}
+
+/* ---- Factoring a panel ---- */
+
+typedef struct {
+    double size; /* negative for no row at all */
+    int row;
+} Candidate;
+
+/* A block's best row, with its contents, so that no other block need read the strip where it is changing. */
+typedef struct {
+    Candidate candidate;
+    double values[STRIP];
+} Offer;
+
+__device__ static Candidate better(Candidate a, Candidate b) {
+    return b.size > a.size || (b.size == a.size && b.row < a.row) ? b : a;
+}
+
+/* Every thread of the block gets the answer. */
+__device__ static Candidate best_in_block(Candidate mine, Candidate *warp_bests) {
+    for (int offset = WARP / 2; offset > 0; offset /= 2)
+        mine = better(mine, Candidate{__shfl_xor_sync(ALL_LANES, mine.size, offset),
+                                      __shfl_xor_sync(ALL_LANES, mine.row, offset)});
+    if (threadIdx.x % WARP == 0) warp_bests[threadIdx.x / WARP] = mine;
+    __syncthreads();
+    for (int warp = 0; warp < BLOCK / WARP; warp++) mine = better(mine, warp_bests[warp]);
+    return mine;
+}
+
+/* Clears column j of a row, leaves the multiplier there, and returns the row's new number in column j + 1. */
+__device__ static double eliminate_row(View strip, int row, int j, int width, const double *pivot_row) {
+    double multiplier = *cell(strip, row, j), held[STRIP] = {};
+    for (int c = 1; c < STRIP; c++)
+        if (j + c < width) held[c] = *cell(strip, row, j + c);
+    multiplier /= pivot_row[j];
+    *cell(strip, row, j) = multiplier;
+    for (int c = 1; c < STRIP; c++)
+        if (j + c < width) *cell(strip, row, j + c) = held[c] -= multiplier * pivot_row[j + c];
+    return held[1];
+}
+
+/* Factors at most STRIP columns. A row stays with one thread throughout. There are two sets of offers, used
+ * in turn, since a quick block may make its next offer while a slow one still reads the last. Each set has
+ * one for every block, and then one for the row on the diagonal. */
+__global__ void factor_strip(View strip, int height, int width, int *drops, Offer *both_sets) {
+    __shared__ Candidate warp_bests[2][BLOCK / WARP];
+    __shared__ double pivot_row[STRIP];
+    int t = threadIdx.x, blocks = gridDim.x, first_row = blockIdx.x * BLOCK + t;
+    Candidate mine = {-1, 0};
+    for (int row = first_row; row < height; row += blocks * BLOCK)
+        mine = better(mine, Candidate{fabs(*cell(strip, row, 0)), row});
+
+    for (int j = 0; j < width; j++) {
+        Offer *offers = both_sets + j % 2 * (blocks + 1), *diagonal = &offers[blocks];
+        mine = best_in_block(mine, warp_bests[0]);
+        if (t == 0) offers[blockIdx.x].candidate = mine;
+        if (t < width && mine.size >= 0) offers[blockIdx.x].values[t] = *cell(strip, mine.row, t);
+        if (t < width && blockIdx.x == 0) diagonal->values[t] = *cell(strip, j, t);
+        cooperative_groups::this_grid().sync();
+
+        Candidate best = {-1, j};
+        for (int block = t; block < blocks; block += BLOCK) best = better(best, offers[block].candidate);
+        int pivot = best_in_block(best, warp_bests[1]).row, winner = pivot / BLOCK % blocks;
+        if (first_row == 0) drops[j] = pivot - j;
+        if (t < width) {
+            double displaced = diagonal->values[t];
+            pivot_row[t] = offers[winner].values[t];
+            if (blockIdx.x == winner) *cell(strip, pivot, t) = displaced;
+            if (blockIdx.x == 0) *cell(strip, j, t) = pivot_row[t];
+        }
+        __syncthreads();
+
+        mine = Candidate{-1, j + 1};
+        for (int row = first_row; row < height; row += blocks * BLOCK)
+            if (row > j)
+                mine = better(mine, Candidate{fabs(eliminate_row(strip, row, j, width, pivot_row)), row});
+    }
+}
+
+/* A grid-wide barrier needs every block to be running, so a strip gets at most one for each multiprocessor.
+ */
+static void factor(View panel, int height, int width, int *d_drops, Offer *d_offers, int most_blocks) {
+    if (width <= STRIP) {
+        void *arguments[] = {&panel, &height, &width, &d_drops, &d_offers};
+        int blocks = min(blocks_for(height, BLOCK), most_blocks);
+        CUDA_CHECK(cudaLaunchCooperativeKernel((void *)factor_strip, blocks, BLOCK, arguments, 0, 0));
+        return;
+    }
+    int half = half_of(width, STRIP), rest = width - half;
+    factor(panel, height, half, d_drops, d_offers, most_blocks);
+    apply_panel(part(panel, 0, half), rest, panel, height, half, d_drops);
+    factor(part(panel, half, half), height - half, rest, d_drops + half, d_offers, most_blocks);
+    swap(part(panel, half, 0), half, d_drops + half, rest);
+}
+
+/* ---- The ranks ---- */
+
+/* Copies `count` columns of `bytes` each, `pitch` bytes apart, from the owner's GPU to every other. */
+static void broadcast(void *d_columns, size_t pitch, int bytes, int count, char *h_buffer, bool mine,
+                      int owner, MPI_Comm comm) {
+    if (mine)
+        CUDA_CHECK(cudaMemcpy2D(h_buffer, bytes, d_columns, pitch, bytes, count, cudaMemcpyDeviceToHost));
+    MPI_Bcast(h_buffer, bytes * count, MPI_BYTE, owner, comm);
+    if (!mine)
+        CUDA_CHECK(cudaMemcpy2D(d_columns, pitch, h_buffer, bytes, bytes, count, cudaMemcpyHostToDevice));
+}
+
+void eliminate(double *h_columns, int n, int count, int nb, MPI_Comm comm) {
+    int rank, ranks, device, multiprocessors;
+    MPI_Comm_rank(comm, &rank);
+    MPI_Comm_size(comm, &ranks);
+    CUDA_CHECK(cudaGetDevice(&device));
+    CUDA_CHECK(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
+
+    size_t column_bytes = n * sizeof(double), bytes = (count + 1) * column_bytes;
+    View columns = {NULL, (size_t)n}, received = {NULL, (size_t)n};
+    int *d_drops;
+    Offer *d_offers;
+    char *h_buffer = HOST_ARRAY(char, nb *column_bytes);
+    CUDA_CHECK(cudaMalloc(&columns.corner, bytes));
+    CUDA_CHECK(cudaMalloc(&received.corner, nb * column_bytes));
+    CUDA_CHECK(cudaMalloc(&d_drops, nb * sizeof(int)));
+    CUDA_CHECK(cudaMalloc(&d_offers, 2 * (multiprocessors + 1) * sizeof(Offer)));
+    CUDA_CHECK(cudaMemcpy(columns.corner, h_columns, bytes, cudaMemcpyHostToDevice));
+
+    for (int first = 0, done = 0; first < n; first += nb) {
+        int owner = first / nb % ranks, height = n - first, width = min(nb, height);
+        bool mine = rank == owner;
+        View panel = mine ? part(columns, first, done) : received;
+        if (mine) {
+            factor(panel, height, width, d_drops, d_offers, multiprocessors);
+            done += width;
+        }
+        if (ranks > 1) {
+            broadcast(d_drops, width * sizeof(int), width * sizeof(int), 1, h_buffer, mine, owner, comm);
+            broadcast(panel.corner, column_bytes, height * sizeof(double), width, h_buffer, mine, owner,
+                      comm);
+        }
+        apply_panel(part(columns, first, done), count + 1 - done, panel, height, width, d_drops);
+    }
+
+    CUDA_CHECK(cudaMemcpy(h_columns, columns.corner, bytes, cudaMemcpyDeviceToHost));
+    CUDA_CHECK(cudaFree(d_offers));
+    CUDA_CHECK(cudaFree(d_drops));
+    CUDA_CHECK(cudaFree(received.corner));
+    CUDA_CHECK(cudaFree(columns.corner));
+    free(h_buffer);
+}
