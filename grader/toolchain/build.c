@@ -129,6 +129,7 @@ const char *build_program(const Build *build, Findings *errors) {
     WORDS_ADD(&link.environment, "LC_ALL=C", format_text("TMPDIR=%s", folder));
     WORDS_ADD(&link.words, toolchain()->cxx, "-o", program);
     words_extend(&link.words, &objects);
+    words_extend(&link.words, &build->link_flags);
     add_libraries(&link.words, build);
     int status = 0;
     const char *log = process_capture(link, &status);

@@ -12,6 +12,7 @@ typedef struct {
     bool plain;    /* an optimized program for NVIDIA's runtime, with nothing of the grader in it */
     Words sources; /* absolute and without links */
     Words flags;   /* -I and -D */
+    Words link_flags;
 } Build;
 
 /* The program, in a scratch folder, or NULL after adding build-error findings. */
