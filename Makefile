@@ -1,18 +1,18 @@
 # Kernel Clinic. `make` builds the clinic command and its libraries, fetching missing tools first.
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 ifeq ($(MAKELEVEL)$(filter -j%,$(MAKEFLAGS)),0)
-MAKEFLAGS += -j$(shell nproc)
+MAKEFLAGS += -j$(shell nproc 2>/dev/null || echo 1)
 endif
 .DELETE_ON_ERROR:
 .SECONDARY:
-.PHONY: all check starters demo setup clean
+.PHONY: all check starters demo doctor setup clean
 all:
 
-ifneq ($(filter-out clean setup,$(or $(MAKECMDGOALS),all)),)
+ifneq ($(filter-out clean setup dist,$(or $(MAKECMDGOALS),all)),)
 include build/toolchain.mk
 endif
 
-build/toolchain.mk: grader/setup/setup.sh
+build/toolchain.mk: $(addprefix grader/setup/,setup.sh packages.sh cuda.sh)
 	@grader/setup/setup.sh
 setup:
 	@grader/setup/setup.sh
@@ -30,6 +30,9 @@ starters: all
 demo: all
 	@grader/setup/demo.sh dot-product
 
-include grader/grader.mk
+doctor: all
+	@build/bin/clinic doctor
+
+include grader/grader.mk grader/ship/ship.mk
 -include grader/tests/tests.mk grader/tests/lint.mk
 -include grader/bench/bench.mk grader/site/site.mk grader/class/class.mk grader/speed/speed.mk

@@ -1,10 +1,9 @@
 # Builds the grader's rooms into the command and into the libraries that it links with other code.
-COMMAND_ROOMS := base finding system toolchain launch judge tune loop submit speed report cli
+COMMAND_ROOMS := base finding system toolchain launch judge tune loop submit speed layout report doctor cli
 SIM_ROOMS := base finding probe mpi streams ptx sim checks cudart
 GPU_ROOMS := base finding probe mpi streams gpu
 HOT_ROOMS := ptx sim checks
 
-CC := gcc
 Q := $(if $(V),,@)
 WARNINGS := -Wall -Wextra $(if $(WERROR),-Werror)
 INCLUDES := -D_GNU_SOURCE -Igrader -Icommon $(LIBRARY_CFLAGS) \

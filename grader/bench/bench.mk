@@ -8,7 +8,7 @@ benchmark-simulator: all
 .PHONY: benchmark-verdict
 benchmark: benchmark-verdict
 benchmark-verdict: all
-	@grader/bench/verdict.sh $(NVCC)
+	@grader/bench/verdict.sh $(firstword $(NVCC))
 
 # Two at once would each slow the other.
 ifneq ($(filter benchmark,$(MAKECMDGOALS)),)

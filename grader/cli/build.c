@@ -9,6 +9,12 @@
 #include <string.h>
 #include <sys/stat.h>
 
+/* In build/ beside the labs' folder, but never inside an installed kit. */
+static const char *usual_output(const Lab *lab) {
+    if (kit_is_installed() && path_within(lab->folder, kit_path(""))) return lab->name;
+    return format_text("%s/build/labs/%s", folder_of(folder_of(lab->folder)), lab->name);
+}
+
 static int command_build(const Options *options) {
     Lab lab = lab_open(options_lab(options, "build"), options->source);
     Build build = lab_build(&lab, BACKEND_GPU);
@@ -18,8 +24,7 @@ static int command_build(const Options *options) {
     print_findings(stderr, &errors, errors.count);
     if (!program) return EXIT_FINDINGS;
 
-    const char *output =
-        options->output ? options->output : format_text("%s/%s", kit_path("build/labs"), lab.name);
+    const char *output = options->output ? options->output : usual_output(&lab);
     size_t size = 0;
     const char *bytes = read_file(program, &size);
     make_folders(folder_of(output));

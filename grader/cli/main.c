@@ -1,5 +1,6 @@
 /* The clinic command: picks a command by its name. */
 #include "cli/commands.h"
+#include "doctor/doctor.h"
 #include "launch/keeper.h"
 #include "system/files.h"
 
@@ -7,17 +8,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define CLINIC_VERSION "1.0.0"
+
 static const Subcommand *const commands[] = {
-    &check_subcommand, &hint_subcommand,     &skip_subcommand,   &watch_subcommand,   &reset_subcommand,
-    &blank_subcommand, &progress_subcommand, &submit_subcommand, &run_subcommand,     &build_subcommand,
-    &bench_subcommand, &explain_subcommand,  &grade_subcommand,  &package_subcommand, &starters_subcommand,
+    &init_subcommand,    &check_subcommand,    &hint_subcommand,     &skip_subcommand,   &watch_subcommand,
+    &reset_subcommand,   &blank_subcommand,    &progress_subcommand, &submit_subcommand, &run_subcommand,
+    &build_subcommand,   &bench_subcommand,    &explain_subcommand,  &doctor_subcommand, &grade_subcommand,
+    &package_subcommand, &starters_subcommand,
 };
 
 static void print_usage(FILE *stream) {
     for (size_t i = 0; i < COUNT_OF(commands); i++) fprintf(stream, "%s\n", commands[i]->usage);
     fputs("Exit status: 0 all is well; 1 findings or failed cases; 2 wrong usage, a missing tool, or "
           "something\n"
-          "that the simulator does not support.\n",
+          "that the simulator does not support. `clinic --version` gives the version.\n",
           stream);
 }
 
@@ -31,6 +35,10 @@ int main(int argc, char **argv) {
         print_usage(stdout);
         return EXIT_SUCCESS;
     }
+    if (strcmp(argv[1], "--version") == 0) {
+        puts("clinic " CLINIC_VERSION);
+        return EXIT_SUCCESS;
+    }
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         if (strcmp(argv[1], commands[i]->name) != 0) continue;
         Options options = {0};
@@ -41,6 +49,7 @@ int main(int argc, char **argv) {
             return EXIT_SUCCESS;
         }
         process_guard();
+        on_machine_trouble(doctor_advise);
         int status = commands[i]->run(&options);
         process_heed_interrupt();
         return status;

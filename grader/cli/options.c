@@ -1,6 +1,8 @@
 #include "cli/options.h"
 
 #include "launch/launch.h"
+#include "layout/placing.h"
+#include "loop/starter.h"
 #include "system/files.h"
 
 #include <errno.h>
@@ -26,6 +28,8 @@ static const struct option long_options[] = {{"all", no_argument, NULL, 'a'},
                                              {"source", required_argument, NULL, 's'},
                                              {"time-limit", required_argument, NULL, 't'},
                                              {"tune", no_argument, NULL, 'T'},
+                                             {"hints", required_argument, NULL, 'N'},
+                                             {"given-only", no_argument, NULL, 'G'},
                                              {"help", no_argument, NULL, 'h'},
                                              {0}};
 
@@ -64,6 +68,12 @@ static void take(Options *options, int letter, const char *value) {
         break;
     case 'p':
         options->profile = true;
+        break;
+    case 'N':
+        options->hints = (int)number("--hints", value, 0, HINT_STEPS);
+        break;
+    case 'G':
+        options->given_only = true;
         break;
     case 'a':
         options->all = true;
@@ -106,8 +116,15 @@ static void take(Options *options, int letter, const char *value) {
     }
 }
 
+/* Inside a folder from `clinic init`, a lab's name means the student's own copy. */
+static const char *own_copy(const Options *options, const char *lab) {
+    const char *home = options->source || strchr(lab, '/') ? NULL : placing_find_folder();
+    const char *folder = home ? format_text("%s/labs/%s", home, lab) : NULL;
+    return folder && is_file(format_text("%s/lab.json", folder)) ? folder : lab;
+}
+
 bool options_parse(int count, char **words, const char *allowed, Options *options) {
-    *options = (Options){.ranks = 1, .seed = -1};
+    *options = (Options){.ranks = 1, .seed = -1, .hints = -1};
     for (;;) {
         const char *word = words[optind];
         int letter = getopt_long(count, words, "-:hn:o:D:I:", long_options, NULL);
@@ -119,13 +136,14 @@ bool options_parse(int count, char **words, const char *allowed, Options *option
         take(options, letter, optarg);
     }
     words_add(&options->arguments, (const char *const *)words + optind);
+    if (options->lab) options->lab = own_copy(options, options->lab);
     return true;
 }
 
 const char *options_lab(const Options *options, const char *command) {
     if (options->operands.count != 1 || options->arguments.count > 0)
         fail("%s takes the name of one lab. See: clinic %s --help", command, command);
-    return options->operands.items[0];
+    return own_copy(options, options->operands.items[0]);
 }
 
 uint32_t options_seed(const Options *options) {

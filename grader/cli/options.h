@@ -9,8 +9,9 @@
 typedef struct {
     Backend backend;
     const char *lab, *source, *json, *output, *html;
-    bool all, tune, profile;
-    int bug; /* from 1; 0 for the one that the student faces */
+    bool all, tune, profile, given_only;
+    int hints; /* steps; -1 for all */
+    int bug;   /* from 1; 0 for the one that the student faces */
     int ranks, devices;
     int time_limit, memory_limit; /* seconds and MiB; 0 for the command's own */
     int64_t seed;                 /* -1 for a fresh one */

@@ -4,23 +4,11 @@
 #include "loop/edits.h"
 #include "system/files.h"
 
-#include <dirent.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <xxhash.h>
-
-/* The paths in a folder, in the order of their names, less the hidden ones. */
-static Words folder_entries(const char *folder) {
-    struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, NULL, alphasort);
-    if (count < 0) fail("cannot read the folder %s", folder);
-    Words paths = {0};
-    for (int i = 0; i < count; i++)
-        if (entries[i]->d_name[0] != '.') WORDS_ADD(&paths, format_text("%s/%s", folder, entries[i]->d_name));
-    return paths;
-}
 
 static void add_lab(Words *labs, const char *folder) {
     for (size_t i = 0; i < labs->count; i++)

@@ -61,16 +61,8 @@ const char *work_keep_copy(const Work *work) {
     return folder;
 }
 
-static void replace_file(const char *path, const char *text) {
-    const char *draft = format_text("%s.%d.new", path, (int)getpid());
-    struct stat old;
-    write_file(draft, text, strlen(text));
-    if (stat(path, &old) == 0) chmod(draft, old.st_mode & ACCESSPERMS);
-    if (rename(draft, path) != 0) fail("cannot write %s: %s", path, strerror(errno));
-}
-
 void work_write(const Work *work, size_t file, const char *text) {
-    replace_file(real_path(work_path(work, file)), text);
+    replace_file(real_path(work_path(work, file)), text, strlen(text));
 }
 
 static char *hints_path(const Work *work) {
@@ -83,7 +75,8 @@ int work_take_hint(const Work *work, const char *subject) {
     json_int_t given = json_integer_value(json_object_get(counts, subject));
     if (given < 0 || given >= HINT_STEPS) return HINT_STEPS;
     json_object_set_new(counts, subject, json_integer(given + 1));
-    replace_file(hints_path(work), json_dumps(counts, 0));
+    const char *text = json_dumps(counts, 0);
+    replace_file(hints_path(work), text, strlen(text));
     return (int)given;
 }
 

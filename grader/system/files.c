@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <ftw.h>
 #include <libgen.h>
@@ -17,16 +18,35 @@ enum { LARGEST_FILE = 256 << 20, OPEN_FOLDERS = 16 };
 static char *scratch_root;
 static pid_t scratch_owner; /* a forked child must not remove its parent's folder */
 
-void fail(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
+static void (*machine_advisor)(void);
+
+static void complain(const char *format, va_list arguments) {
     fflush(stdout);
     fputs("clinic: ", stderr);
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);
+}
+
+void fail(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    complain(format, arguments);
     va_end(arguments);
     exit(EXIT_TROUBLE);
 }
+
+void fail_machine(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    complain(format, arguments);
+    va_end(arguments);
+    void (*advise)(void) = machine_advisor;
+    machine_advisor = NULL; /* it may meet the same trouble */
+    if (advise) advise();
+    exit(EXIT_TROUBLE);
+}
+
+void on_machine_trouble(void (*advise)(void)) { machine_advisor = advise; }
 
 char *read_file(const char *path, size_t *size) {
     struct stat status;
@@ -44,6 +64,14 @@ void write_file(const char *path, const void *bytes, size_t size) {
     FILE *file = fopen(path, "wbe");
     if (!file || fwrite(bytes, 1, size, file) != size || fclose(file) != 0)
         fail("cannot write %s: %s", path, strerror(errno));
+}
+
+void replace_file(const char *path, const void *bytes, size_t size) {
+    const char *draft = format_text("%s.%d.new", path, (int)getpid());
+    struct stat old;
+    write_file(draft, bytes, size);
+    if (stat(path, &old) == 0) chmod(draft, old.st_mode & ACCESSPERMS);
+    if (rename(draft, path) != 0) fail("cannot write %s: %s", path, strerror(errno));
 }
 
 bool is_file(const char *path) {
@@ -74,6 +102,16 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 }
 
 void remove_tree(const char *path) { nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS); }
+
+Words folder_entries(const char *folder) {
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, NULL, alphasort);
+    if (count < 0) fail("cannot read the folder %s", folder);
+    Words paths = {0};
+    for (int i = 0; i < count; i++)
+        if (entries[i]->d_name[0] != '.') WORDS_ADD(&paths, format_text("%s/%s", folder, entries[i]->d_name));
+    return paths;
+}
 
 char *real_path(const char *path) {
     char *real = realpath(path, NULL);

@@ -2,6 +2,7 @@
 
 #include "system/descendants.h"
 #include "system/files.h"
+#include "system/pattern.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,14 +14,6 @@
 #include <unistd.h>
 
 static volatile sig_atomic_t interrupt;
-
-void words_add(Words *words, const char *const *more) {
-    for (; *more; more++) LIST_ADD(*words, *more);
-}
-
-void words_extend(Words *words, const Words *more) {
-    for (size_t i = 0; i < more->count; i++) LIST_ADD(*words, more->items[i]);
-}
 
 static bool redirect(int descriptor, const char *path, int flags) {
     int file = open(path, flags, 0666);
@@ -95,6 +88,14 @@ char *find_program(const char *name) {
     }
     free(folders);
     return found;
+}
+
+const char *shell_word(const char *word) {
+    if (pattern_find("^[A-Za-z0-9_./+:=,@-]+$", word, NULL) && !strchr(word, '\n')) return word;
+    const char *quoted = "'";
+    for (const char *quote; (quote = strchr(word, '\'')); word = quote + 1)
+        quoted = format_text("%s%.*s'\\''", quoted, (int)(quote - word), word);
+    return format_text("%s%s'", quoted, word);
 }
 
 static void note_interrupt(int signal_number) { interrupt = signal_number; }

@@ -2,16 +2,9 @@
 #ifndef CLINIC_SYSTEM_PROCESS_H
 #define CLINIC_SYSTEM_PROCESS_H
 
-#include "base/memory.h"
+#include "system/words.h"
 
-#include <stdbool.h>
 #include <sys/types.h>
-
-typedef LIST(const char *) Words;
-
-#define WORDS_ADD(words, ...) words_add(words, (const char *const[]){__VA_ARGS__, NULL})
-void words_add(Words *words, const char *const *more); /* up to a NULL */
-void words_extend(Words *words, const Words *more);
 
 typedef struct {
     Words words;
@@ -31,6 +24,8 @@ int process_run(const Command *command);
 char *process_capture(Command command, int *status);
 
 char *find_program(const char *name); /* on PATH, or NULL */
+/* A word as a user would type it in a shell: quoted, if it needs that. */
+const char *shell_word(const char *word);
 
 /* From now on, orphans among our descendants become our children, and at exit or on an interrupt they are
  * all ended. */

@@ -6,7 +6,7 @@ FORMATTED = $(shell find common grader labs solutions -path grader/tests/corpus 
                          \( -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' \) -print)
 SOLUTIONS = $(filter solutions/%,$(FORMATTED))
 STARTERS = $(SOLUTIONS:solutions/%=labs/%)
-SCRIPTS = .ci/run $(shell find grader -name '*.sh')
+SCRIPTS = .ci/run $(shell find grader -name '*.sh' -o -name '*.bash')
 
 ifneq ($(filter lint,$(MAKECMDGOALS)),)
 lint: lint-format lint-scripts $(addprefix tidy/,$(filter %.c,$(filter-out $(STARTERS),$(FORMATTED)))) \
@@ -18,7 +18,7 @@ lint-format:
 format:
 	$(Q)clang-format -i $(FORMATTED)
 lint-scripts:
-	$(Q)shellcheck $(SCRIPTS)
+	$(Q)shellcheck -x $(SCRIPTS)
 
 lab_folder = labs/$(word 2,$(subst /, ,$(1:grader/tests/%=%)))
 

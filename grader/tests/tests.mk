@@ -2,7 +2,7 @@
 # `make slips [ONLY=LAB]` is for after a change to a lab's cases: it takes as long as the tests.
 .PHONY: test corpus slips test-programs
 
-TESTED_ROOMS := base finding ptx system toolchain launch judge tune loop submit speed report
+TESTED_ROOMS := base finding ptx system toolchain launch judge tune loop submit speed layout report
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 TEST_PROGRAMS := $(patsubst grader/tests/%.c,build/tests/%,$(wildcard grader/tests/test_*.c))
 TESTED_SOURCES := $(call room_sources,$(TESTED_ROOMS)) $(wildcard common/*.c) grader/suite/wrong_cells.c \

@@ -42,8 +42,7 @@ static void add_device_flags(Words *words, const Build *build) {
         return;
     }
     WORDS_ADD(words, "-gencode", "arch=compute_75,code=compute_75", "--no-compress");
-    const char *prelude = kit_path("grader/cudart/include/clinic_sim.h");
-    if (is_file(prelude)) WORDS_ADD(words, "-include", prelude);
+    WORDS_ADD(words, "-include", kit_path("grader/cudart/include/clinic_sim.h"));
 }
 
 static Words compiler_words(const Build *build, const char *source) {
@@ -51,7 +50,7 @@ static Words compiler_words(const Build *build, const char *source) {
     const char *const *host_flags = build->plain ? plain_host_flags : checked_host_flags;
     Words words = {0};
     if (ends_with(source, ".cu")) {
-        WORDS_ADD(&words, tools->nvcc);
+        WORDS_ADD(&words, tools->nvcc, "-ccbin", tools->cxx);
         add_device_flags(&words, build);
         for (; *host_flags; host_flags++) WORDS_ADD(&words, "-Xcompiler", *host_flags);
     } else {
@@ -102,7 +101,7 @@ static bool compile_sources(const Build *build, Words *objects, Findings *errors
 
 static char *kit_library(const char *name, const char *ending) {
     char *path = format_text("%s/%s%s", kit_path("build/lib"), name, ending);
-    if (!is_file(path)) fail("%s is missing. Run `make` in %s", path, kit_path(""));
+    if (!is_file(path)) fail("%s is missing. Build the kit again: %s", path, toolchain_setup_command());
     return path;
 }
 
@@ -120,7 +119,7 @@ static void add_libraries(Words *words, const Build *build) {
     WORDS_ADD(words, "-fopenmp", "-ldl", "-lrt", "-lm");
 }
 
-const char *build_program(const Build *build, Findings *errors) {
+static const char *compile_and_link(const Build *build, Findings *errors) {
     Words objects = {0};
     if (!compile_sources(build, &objects, errors)) return NULL;
 
@@ -138,6 +137,19 @@ const char *build_program(const Build *build, Findings *errors) {
     return NULL;
 }
 
+/* An error is the program's only if the same tools build one that is known to be right. */
+const char *build_program(const Build *build, Findings *errors) {
+    const char *program = compile_and_link(build, errors);
+    if (program) return program;
+    Build trial = {.backend = build->backend, .plain = build->plain};
+    Findings troubles = {0};
+    WORDS_ADD(&trial.sources, kit_path("grader/toolchain/trial.cu"));
+    if (!compile_and_link(&trial, &troubles))
+        fail_machine("the compiler cannot work on this machine, which is not your program's fault:\n%s\n%s",
+                     troubles.items[0].message, troubles.items[0].detail);
+    return NULL;
+}
+
 const char *build_suite(const char *source) {
     const Toolchain *tools = toolchain();
     Words words = {0};
@@ -145,7 +157,8 @@ const char *build_suite(const char *source) {
               kit_path("common"));
     words_extend(&words, &tools->check_flags);
     Compilation compilation = compilation_start(&words, source);
-    if (!compilation_finish(&compilation)) fail("the lab's suite does not compile:\n%s", compilation.log);
+    if (!compilation_finish(&compilation))
+        fail_machine("the lab's suite does not compile:\n%s", compilation.log);
 
     const char *program = format_text("%s/suite", scratch_folder("suite"));
     Command link = {0};
@@ -154,6 +167,6 @@ const char *build_suite(const char *source) {
     WORDS_ADD(&link.words, "-lm");
     int status = 0;
     const char *log = process_capture(link, &status);
-    if (status != 0) fail("the lab's suite does not link:\n%s", log);
+    if (status != 0) fail_machine("the lab's suite does not link:\n%s", log);
     return program;
 }

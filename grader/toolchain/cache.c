@@ -1,6 +1,8 @@
 #include "toolchain/cache.h"
 
 #include "system/files.h"
+#include "system/pattern.h"
+#include "toolchain/toolchain.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -8,17 +10,27 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <utime.h>
 #include <xxhash.h>
+
+enum { KEPT_SECONDS = 7 * 24 * 3600 };
 
 static const char *const compiler_variables[] = {"CPATH",      "C_INCLUDE_PATH",     "CPLUS_INCLUDE_PATH",
                                                  "NVCC_CCBIN", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"};
+
+static const char *usual_folder(void) {
+    const char *caches = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    if (!kit_is_installed()) return kit_path("build/cache");
+    if (caches && *caches) return format_text("%s/kernel-clinic", caches);
+    return home && *home ? format_text("%s/.cache/kernel-clinic", home) : scratch_folder("cache");
+}
 
 /* A home that is read-only costs time, not the run. */
 static const char *cache_folder(void) {
     static const char *folder;
     if (folder) return folder;
     folder = getenv("CLINIC_CACHE");
-    if (!folder || !*folder) folder = kit_path("build/cache");
+    if (!folder || !*folder) folder = usual_folder();
     if (!make_folders(folder) || access(folder, W_OK) != 0) folder = scratch_folder("cache");
     return folder;
 }
@@ -55,11 +67,14 @@ static char *hash_end(XXH3_state_t *state) {
 
 static char *command_key(const Words *words, const char *source) {
     XXH3_state_t *state = hash_begin();
-    struct stat compiler = {0};
-    stat(words->items[0], &compiler);
-    hash_bytes(state, &compiler.st_size, sizeof compiler.st_size);
-    hash_bytes(state, &compiler.st_mtime, sizeof compiler.st_mtime);
-    for (size_t i = 0; i < words->count; i++) hash_text(state, words->items[i]);
+    for (size_t i = 0; i < words->count; i++) {
+        hash_text(state, words->items[i]);
+        struct stat program; /* a compiler may be upgraded under its old name */
+        if (stat(words->items[i], &program) != 0 || !S_ISREG(program.st_mode) || !(program.st_mode & S_IXUSR))
+            continue;
+        hash_bytes(state, &program.st_size, sizeof program.st_size);
+        hash_bytes(state, &program.st_mtime, sizeof program.st_mtime);
+    }
     for (size_t i = 0; i < COUNT_OF(compiler_variables); i++) hash_text(state, getenv(compiler_variables[i]));
     hash_file(state, source);
     return hash_end(state);
@@ -99,6 +114,8 @@ Compilation compilation_start(const Words *words, const char *source) {
     if (rule) {
         Words files = included_files(rule);
         compilation.object = object_path(compilation.key, &files);
+        utime(compilation.object, NULL); /* in use, so not old */
+        utime(rule_path(compilation.key), NULL);
         if (is_file(compilation.object)) return compilation;
     }
     compilation.folder = scratch_folder("compile");
@@ -138,6 +155,18 @@ static void store(const char *from, const char *to) {
     free(bytes);
 }
 
+/* Every edit adds an object, and homes have quotas. */
+static void forget_old_entries(void) {
+    static bool done;
+    Words entries = done ? (Words){0} : folder_entries(cache_folder());
+    done = true;
+    struct stat entry;
+    for (size_t i = 0; i < entries.count; i++)
+        if (stat(entries.items[i], &entry) == 0 && time(NULL) - entry.st_mtime > KEPT_SECONDS &&
+            pattern_find("/[0-9a-f]{32}\\.[od]$", entries.items[i], NULL))
+            unlink(entries.items[i]);
+}
+
 bool compilation_finish(Compilation *compilation) {
     if (!compilation->compiler) return true;
     if (process_wait(compilation->compiler) != 0) {
@@ -151,6 +180,7 @@ bool compilation_finish(Compilation *compilation) {
     if (unchanged_since(&files, compilation->started)) {
         store(compilation->object, object);
         store(rule_file, rule_path(compilation->key));
+        forget_old_entries();
     }
     return true;
 }

@@ -1,6 +1,7 @@
 /* Compiles one file, unless the same command has already compiled the same text. The command and the source
  * name a list of the included files, and those files' contents name the object. Entries appear by rename, so
- * any number of commands may share the cache: build/cache, or the folder in CLINIC_CACHE. */
+ * any number of commands may share the cache: the folder in CLINIC_CACHE, or else build/cache, or for an
+ * installed kit the user's own. An entry goes after a week without use. */
 #ifndef CLINIC_TOOLCHAIN_CACHE_H
 #define CLINIC_TOOLCHAIN_CACHE_H
 

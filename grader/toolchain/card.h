@@ -1,12 +1,28 @@
-/* Asks NVIDIA's driver which GPU this machine has. */
+/* The real GPU, if there is one, as NVIDIA's driver describes it, and what stands in the way of using it. */
 #ifndef CLINIC_TOOLCHAIN_CARD_H
 #define CLINIC_TOOLCHAIN_CARD_H
 
-enum { OLDEST_ARCHITECTURE = 75 };
+#include <stdbool.h>
 
-/* The first GPU's compute capability, such as 90, or 0 if there is none. */
+enum { OLDEST_ARCHITECTURE = 75, CARD_NAME_BYTES = 256 };
+
+/* Versions are CUDA's: 12090 is 12.9. */
+typedef struct {
+    char name[CARD_NAME_BYTES];
+    int architecture; /* such as 90; 0 if no GPU answers */
+    int driver_version, toolkit_version;
+    bool wsl_driver_hidden; /* WSL2 has a driver, and another was loaded in its place */
+} Card;
+
+typedef struct {
+    const char *trouble, *cure; /* both NULL if there is none */
+} Advice;
+
+Card card_survey(void);
+Advice card_advice(const Card *card);
+
 int card_architecture(void);
-/* The first GPU's name. With none, says so in one line and ends the process. */
+/* The card's name. Ends the process by fail() if there is none, or it cannot be used. */
 const char *card_require(void);
 
 #endif

@@ -10,17 +10,18 @@
 /* Later errors are mostly echoes of the first. */
 enum { MOST_ERRORS = 3 };
 
+/* Troubles that may strike one file and spare the next. The compiler's quotes of the source are indented. */
 static const char machine_trouble[] =
-    "^.*(unsupported GNU version|No space left on device|Killed signal terminated|died due to signal|"
-    "nvcc fatal|cannot execute|cannot find (-l|lib)|virtual memory exhausted|internal compiler error).*$";
+    "^([^ ].*)?(No space left on device|Disk quota exceeded|Killed signal terminated|died due to signal|"
+    "virtual memory exhausted|internal compiler error).*$";
 static const char nvidia_symbol[] =
     "^(_*cuda|cu[A-Z]|cublas|cufft|curand|cusolver|cusparse|cudnn|nccl|nvrtc|nvml|npp)[A-Za-z0-9_]*$";
 
 static void refuse_machine_trouble(const char *log) {
     Match match;
     if (pattern_find(machine_trouble, log, &match))
-        fail("the compiler cannot work on this machine, which is not your program's fault:\n%s",
-             match.group[0]);
+        fail_machine("the compiler cannot work on this machine, which is not your program's fault:\n%s",
+                     match.group[0]);
 }
 
 static bool is_system_file(const char *file) {

@@ -5,15 +5,12 @@
 #include <jansson.h>
 #include <unistd.h>
 
-static _Noreturn void fail_setup(const char *missing) {
-    fail("%s is missing. Run `make setup` in %s", missing, kit_path(""));
-}
+static Toolchain tools;
+static const char *missing;
 
 static const char *path_setting(const json_t *json, const char *key) {
-    const char *value = json_string_value(json_object_get(json, key));
-    if (!value) fail_setup(key);
-    char *path = kit_path(value);
-    if (access(path, X_OK) != 0) fail_setup(path);
+    const char *value = json_string_value(json_object_get(json, key)), *path = value ? kit_path(value) : key;
+    if (!missing && (!value || access(path, X_OK) != 0)) missing = path;
     return path;
 }
 
@@ -25,11 +22,10 @@ static Words words_setting(const json_t *json, const char *key) {
     return words;
 }
 
-const Toolchain *toolchain(void) {
-    static Toolchain tools;
-    if (tools.cc) return &tools;
+const char *toolchain_missing(void) {
+    if (tools.cc) return missing;
     const json_t *json = json_load_file(kit_path("build/toolchain.json"), 0, NULL);
-    if (!json) fail_setup("build/toolchain.json");
+    if (!json) missing = kit_path("build/toolchain.json");
     tools = (Toolchain){
         .cc = path_setting(json, "cc"),
         .cxx = path_setting(json, "cxx"),
@@ -37,11 +33,19 @@ const Toolchain *toolchain(void) {
         .mpiexec = path_setting(json, "mpiexec"),
         .cuda_include = path_setting(json, "cuda_include"),
         .cuda_lib = path_setting(json, "cuda_lib"),
+        .compiler_includes = words_setting(json, "compiler_includes"),
         .mpi_includes = words_setting(json, "mpi_includes"),
         .mpi_libs = words_setting(json, "mpi_libs"),
         .rank_libs = words_setting(json, "rank_libs"),
         .check_flags = words_setting(json, "check_flags"),
     };
+    return missing;
+}
+
+const Toolchain *toolchain(void) {
+    if (toolchain_missing())
+        fail("%s is missing, which is no fault of your program.\nThe cure: %s", missing,
+             toolchain_setup_command());
     return &tools;
 }
 
@@ -50,13 +54,37 @@ const char *backend_name(Backend backend) { return backend == BACKEND_GPU ? "gpu
 Words toolchain_system_folders(void) {
     static const char *const rooms[] = {"base", "finding", "probe",  "mpi",    "streams",
                                         "ptx",  "sim",     "checks", "cudart", "gpu"};
-    const Toolchain *tools = toolchain();
-    Words folders = {0};
-    WORDS_ADD(&folders, "/usr/include", "/usr/lib", real_path(tools->cuda_include));
-    for (size_t i = 0; i < tools->mpi_includes.count; i++)
-        WORDS_ADD(&folders, real_path(tools->mpi_includes.items[i]));
+    Words folders = {0}, includes = {0};
+    WORDS_ADD(&includes, toolchain()->cuda_include);
+    words_extend(&includes, &tools.compiler_includes);
+    words_extend(&includes, &tools.mpi_includes);
+    WORDS_ADD(&folders, "/usr/include", "/usr/lib");
+    for (size_t i = 0; i < includes.count; i++) WORDS_ADD(&folders, real_path(includes.items[i]));
     /* Room by room, because grader/tests holds programs that are checked like a student's. */
     for (size_t i = 0; i < COUNT_OF(rooms); i++)
         WORDS_ADD(&folders, format_text("%s/%s", kit_path("grader"), rooms[i]));
     return folders;
+}
+
+Command toolchain_mpiexec(int ranks) {
+    Command command = {0};
+    WORDS_ADD(&command.words, toolchain()->mpiexec, "-launcher", "fork", "-hosts", "localhost", "-localhost",
+              "127.0.0.1", "-n", format_text("%d", ranks));
+    WORDS_ADD(&command.environment, "UCX_TLS=self,sm", "FI_TCP_IFACE=lo", "FI_SOCKETS_IFACE=lo",
+              "UCX_LOG_LEVEL=error", "MPIEXEC_TIMEOUT");
+    return command;
+}
+
+bool kit_is_installed(void) { return !is_file(kit_path("Makefile")); }
+
+const char *toolchain_setup_command(void) {
+    if (!kit_is_installed()) return format_text("make -C %s setup", shell_word(kit_path("")));
+    const char *prefix = shell_word(folder_of(folder_of(kit_path(""))));
+    return format_text(
+        "sh -c 'make setup && make install PREFIX=\"$0\"' %s    # in the kit's unpacked package", prefix);
+}
+
+const char *toolchain_conda_command(void) {
+    return format_text("micromamba create -y -f %s && micromamba run -n kernel-clinic %s",
+                       shell_word(kit_path("environment.yml")), toolchain_setup_command());
 }

@@ -9,13 +9,24 @@ typedef enum { BACKEND_SIM, BACKEND_GPU } Backend;
 typedef struct {
     const char *cc, *cxx, *nvcc, *mpiexec;
     const char *cuda_include, *cuda_lib;
-    Words mpi_includes, mpi_libs, rank_libs, check_flags;
+    Words compiler_includes, mpi_includes, mpi_libs, rank_libs, check_flags;
 } Toolchain;
 
+/* Ends the process by fail() if a part is missing. */
 const Toolchain *toolchain(void);
+const char *toolchain_missing(void); /* the first part that is, or NULL */
 const char *backend_name(Backend backend);
 
 /* The folders whose code is never the student's. */
 Words toolchain_system_folders(void);
+
+/* mpiexec, set to start ranks on this machine alone. The program and its arguments are still to be added. */
+Command toolchain_mpiexec(int ranks);
+
+/* An installed kit is shared and read-only, and cannot be built again where it is. */
+bool kit_is_installed(void);
+/* For a user to type: set-up again with what is on PATH, and set-up with conda-forge's tools. */
+const char *toolchain_setup_command(void);
+const char *toolchain_conda_command(void);
 
 #endif

@@ -1,0 +1,33 @@
+# The ways in which the kit leaves its folder. handouts/releasing.md describes them.
+.PHONY: install dist release offline
+PREFIX := /usr/local
+
+install: all $(if $(wildcard grader/class),instructor)
+	@grader/ship/install.sh "$$DESTDIR" "$$PREFIX" $(if $(WITH_SOLUTIONS),with-solutions)
+install: export PREFIX := $(PREFIX)
+
+dist:
+	@grader/ship/dist.sh
+
+release: all
+	@grader/ship/release.sh build/kernel-clinic-student.tar.gz "$$LABS" "$$HINTS"
+
+offline: release
+	@grader/ship/offline.sh
+
+# A package lists its files in .package. Files that tar unpacks may look older than what was built from the last
+# package, so a change of that list's contents, and not a date, starts the build afresh.
+ifneq ($(wildcard .package),)
+PACKAGE_STAMP := build/package-$(firstword $(shell cksum .package))
+.PHONY: package-changed
+build/toolchain.mk: $(if $(wildcard $(PACKAGE_STAMP)),,package-changed)
+package-changed:
+	@grader/ship/unpacked.sh $(PACKAGE_STAMP)
+
+# A release holds no student's file, so that unpacking one can overwrite none.
+ifeq ($(wildcard solutions),)
+all: build/starters-laid
+build/starters-laid: build/bin/clinic
+	@build/bin/clinic init . && touch $@
+endif
+endif
