@@ -23,7 +23,7 @@ static bool is_given(const Starter *starter, const char *makefile, const char *n
     for (size_t i = 0; i < starter->files.count; i++)
         if (strcmp(starter->files.items[i].name, name) == 0) return false;
     return has_word("Makefile driver.c suite.c bench.cu", name) || ends_with(name, ".h") ||
-           ends_with(name, ".cuh") || has_word(makefile, name);
+           ends_with(name, ".cuh") || ends_with(name, ".awk") || has_word(makefile, name);
 }
 
 static void withhold_hints(json_t *part, int steps) {
