@@ -35,7 +35,8 @@ build/tests/test_%: build/sanitized/grader/tests/test_%.o build/sanitized/grader
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(LDFLAGS) $(SANITIZE) $^ $(COMMAND_LIBS) $(CHECK_LIBS) -lstdc++ -o $@
 
-build/tests/runner: $(RUNNER_SOURCES:%.c=build/obj/%.o) $(call room_objects,base system)
+build/tests/runner: $(RUNNER_SOURCES:%.c=build/obj/%.o) $(call room_objects,base system) \
+                    build/obj/grader/loop/edits.o
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(LDFLAGS) $^ $(COMMAND_LIBS) -o $@
 

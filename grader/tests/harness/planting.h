@@ -3,14 +3,13 @@
 #ifndef CLINIC_TESTS_HARNESS_PLANTING_H
 #define CLINIC_TESTS_HARNESS_PLANTING_H
 
-#include "base/memory.h"
+#include "loop/edits.h"
 
 #include <jansson.h>
 
-/* Lines count from 0 here, and a range leaves out its end. */
 typedef struct {
     const char *file;
-    int solution_start, solution_end, starter_start, starter_end;
+    Span solution, starter;
 } Hunk;
 
 typedef LIST(Hunk) Hunks;

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HINTS = 3, FULL_SCORE = 100 };
+enum { HINTS = 3, FULL_SCORE = 100, RANKS_FOR_SHARING = 3 };
 
 JobResult conclude(bool passed, const char *expected, const Outcome *check) {
     if (!passed)
@@ -41,8 +41,17 @@ static bool leads_to(const char *lab, const Hunks *hunks, unsigned present, size
     return strcmp(text_field(first, "kind"), text_field(bug, "kind")) == 0 && is_at_line(first, line);
 }
 
+/* The way to the cure ends with one bug, whose own job has been run, so verdicts are kept in the runner's
+ * folder. */
 static Outcome check_with_bugs(const char *lab, const Hunks *hunks, unsigned bugs) {
-    return CLINIC("check", lab, "--source", plant(lab, hunks, bugs), "--seed", "1");
+    const char *kept = format_text("%s/%s-%x.json", getenv("TMPDIR"), name_of(lab), bugs);
+    Outcome check = {0};
+    if (json_unpack(json_load_file(kept, 0, NULL), "[isso]", &check.status, &check.out, &check.err,
+                    &check.report) == 0)
+        return check;
+    check = CLINIC("check", lab, "--source", plant(lab, hunks, bugs), "--seed", "1");
+    json_dump_file(json_pack("[issO]", check.status, check.out, check.err, check.report), kept, 0);
+    return check;
 }
 
 static JobResult check_bug(const Job *job) {
@@ -83,6 +92,16 @@ static JobResult check_cure(const Job *job) {
     return score > first_score ? JOB_PASSED : JOB_FAILED;
 }
 
+/* Work done on the CPU, in one thread or on one rank shows only in a case that asks for the method. */
+static bool asks_for_method(const json_t *cases) {
+    for (size_t i = 0; i < json_array_size(cases); i++) {
+        const json_t *one = json_array_get(cases, i);
+        if (number_field(one, "kernel_bytes") > 0 && number_field(one, "ranks") >= RANKS_FOR_SHARING)
+            return true;
+    }
+    return false;
+}
+
 static JobResult check_parts(const Job *job) {
     const json_t *bugs = manifest_field(job->subject, "bugs");
     Hunks hunks = find_hunks(job->subject);
@@ -98,6 +117,8 @@ static JobResult check_parts(const Job *job) {
         format_text("%s/../../handouts/instructor/%s.md", job->subject, name_of(job->subject));
     if (!is_file(notes) || !strstr(read_file(notes, NULL), format_text("## Bug %zu: ", hunks.count)))
         fault = "no instructor's note for each bug";
+    if (!asks_for_method(manifest_field(job->subject, "cases")))
+        fault = "no case on 3 or more ranks has kernel_bytes";
     if (fault) puts(fault);
     free(hunks.items);
     return fault ? JOB_FAILED : JOB_PASSED;
@@ -117,11 +138,11 @@ void add_lab_jobs(Jobs *jobs, const char *lab) {
         if (starts_with(entries[i]->d_name, "ok-"))
             LIST_ADD(*jobs, (Job){format_text("%s/%s", title, entries[i]->d_name), check_solution, lab,
                                   format_text("%s/%s", folder, entries[i]->d_name), 0});
-    LIST_ADD(*jobs, (Job){.name = format_text("%s/cure", title), .run = check_cure, .subject = lab});
     int bugs = (int)json_array_size(manifest_field(lab, "bugs"));
     for (int i = 0; i < bugs; i++)
         LIST_ADD(*jobs, (Job){.name = format_text("%s/bug-%d", title, i + 1),
                               .run = check_bug,
                               .subject = lab,
                               .number = i});
+    LIST_ADD(*jobs, (Job){.name = format_text("%s/cure", title), .run = check_cure, .subject = lab});
 }
