@@ -14,14 +14,8 @@
 #include <cooperative_groups.h>
 
 enum { WARP = 32, BLOCK = 128, STRIP = 16, SWAPS = BLOCK / 2, SWAPPED_COLUMNS = 8 };
-enum {
-    TILE_M = 128,
-    TILE_N = 64,
-    TILE_K = 8,
-    PATCH = 8,
-    THREADS_M = TILE_M / PATCH,
-    THREADS_N = TILE_N / PATCH
-};
+/* A block's tile of the product, a thread's patch of it, and how many tiles across run at the same time. */
+enum { TILE_M = 128, TILE_N = 64, TILE_K = 8, PATCH = 8, BAND = 8 };
 static const unsigned ALL_LANES = 0xFFFFFFFF;
 
 /* A matrix on the device, or the part of one that begins at some element. */
@@ -41,54 +35,96 @@ static int blocks_for(int n, int per_block) { return (n + per_block - 1) / per_b
 /* ---- The product ---- */
 
 typedef struct {
-    double a[TILE_K][TILE_M], b[TILE_K][TILE_N + 2]; /* the 2 spreads a column's stores over the banks */
+    double a[TILE_K][TILE_M + 4], b[TILE_K][TILE_N + 4]; /* the 4 puts neighbouring rows in different banks */
 } Tiles;
 
+/* A warp has 64 rows and 32 columns of the tile, which are dealt to its lanes as the tensor cores deal them.
+ */
+__device__ static int patch_row(int i) {
+    return threadIdx.x / WARP % 2 * 64 + threadIdx.x % WARP / 4 + 8 * i;
+}
+
+__device__ static int patch_column(int j) {
+    return threadIdx.x / WARP / 2 * 32 + threadIdx.x % 4 * 2 + j / 2 * 8 + j % 2;
+}
+
+#if __CUDA_ARCH__ >= 900
+/* Here the tensor cores take doubles, at twice the ordinary rate. In one instruction a warp multiplies 16 x 4
+ * numbers by 4 x 8, of which each lane brings three. */
+__device__ static void add_tiles(double patch[PATCH][PATCH], const Tiles *tiles) {
+    int column = threadIdx.x / WARP / 2 * 32 + threadIdx.x % WARP / 4;
+#pragma unroll
+    for (int step = 0; step < TILE_K; step += 4) {
+        const double *a = tiles->a[step + threadIdx.x % 4], *b = tiles->b[step + threadIdx.x % 4];
+#pragma unroll
+        for (int j = 0; j < PATCH; j += 2)
+#pragma unroll
+            for (int i = 0; i < PATCH; i += 2)
+                asm("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0,%1,%2,%3}, {%4,%5}, {%6}, "
+                    "{%0,%1,%2,%3};"
+                    : "+d"(patch[j][i]), "+d"(patch[j + 1][i]), "+d"(patch[j][i + 1]),
+                      "+d"(patch[j + 1][i + 1])
+                    : "d"(a[patch_row(i)]), "d"(a[patch_row(i + 1)]), "d"(b[column + 4 * j]));
+    }
+}
+#else
+__device__ static void add_tiles(double patch[PATCH][PATCH], const Tiles *tiles) {
+#pragma unroll
+    for (int depth = 0; depth < TILE_K; depth++)
+#pragma unroll
+        for (int j = 0; j < PATCH; j++)
+#pragma unroll
+            for (int i = 0; i < PATCH; i++)
+                patch[j][i] += tiles->a[depth][patch_row(i)] * tiles->b[depth][patch_column(j)];
+}
+#endif
+
 /* C -= A B, where C has m rows and n columns, and A has k columns. While one pair of tiles is used, the next
- * is on its way through registers. */
+ * is on its way through registers. Blocks go down a band of C together, so that A comes from the cache. */
 __global__ void __launch_bounds__(BLOCK) subtract_product(View c, View a, View b, int m, int n, int k) {
-    enum { B_LOADS = TILE_K * TILE_N / BLOCK, B_STEP = BLOCK / TILE_K };
     __shared__ Tiles tiles[2];
-    int t = threadIdx.x, top = blockIdx.x * TILE_M, left = blockIdx.y * TILE_N;
-    int row = t % THREADS_M, column = t / THREADS_M;
-    double patch[PATCH][PATCH] = {}, next_a[TILE_K], next_b[B_LOADS];
+    int t = threadIdx.x, top = blockIdx.y * TILE_M, left = (blockIdx.z * gridDim.x + blockIdx.x) * TILE_N;
+    if (left >= n) return;
 
-    for (int start = 0, side = 0; start < k + TILE_K; start += TILE_K, side = 1 - side) {
-        for (int i = 0; i < TILE_K; i++)
-            next_a[i] = top + t < m && start + i < k ? *cell(a, top + t, start + i) : 0;
-        for (int i = 0, j = left + t / TILE_K; i < B_LOADS; i++, j += B_STEP)
-            next_b[i] = start + t % TILE_K < k && j < n ? *cell(b, start + t % TILE_K, j) : 0;
-
-        if (start > 0) {
-            const Tiles *now = &tiles[1 - side];
+    /* The patch starts as -C, so that those loads are under way early. */
+    double patch[PATCH][PATCH];
 #pragma unroll
-            for (int depth = 0; depth < TILE_K; depth++)
+    for (int j = 0; j < PATCH; j++)
 #pragma unroll
-                for (int j = 0; j < PATCH; j++)
-#pragma unroll
-                    for (int i = 0; i < PATCH; i++)
-                        patch[j][i] += now->a[depth][row + i * THREADS_M] * now->b[depth][column * PATCH + j];
+        for (int i = 0; i < PATCH; i++) {
+            int row = top + patch_row(i), column = left + patch_column(j);
+            patch[j][i] = row < m && column < n ? -*cell(c, row, column) : 0;
         }
 
+    /* Past an edge, the last row or column is read again. What is made of it is never stored. */
+    const double *from_a = cell(a, min(top + t, m - 1), 0);
+    const double *from_b[] = {cell(b, t % 4, min(left + t / 4, n - 1)),
+                              cell(b, t % 4, min(left + t / 4 + 32, n - 1))};
+    for (int start = 0, side = 0; start < k + TILE_K; start += TILE_K, side = 1 - side) {
+        double next_a[TILE_K], next_b[TILE_K / 2];
+        for (int i = 0; i < TILE_K; i++, from_a += a.stride) next_a[i] = start + i < k ? *from_a : 0;
+        for (int i = 0; i < TILE_K / 2; i++)
+            next_b[i] = start + i / 2 * 4 + t % 4 < k ? from_b[i % 2][start + i / 2 * 4] : 0;
+        if (start > 0) add_tiles(patch, &tiles[1 - side]);
         for (int i = 0; i < TILE_K; i++) tiles[side].a[i][t] = next_a[i];
-        for (int i = 0; i < B_LOADS; i++) tiles[side].b[t % TILE_K][t / TILE_K + i * B_STEP] = next_b[i];
+        for (int i = 0; i < TILE_K / 2; i++) tiles[side].b[i / 2 * 4 + t % 4][t / 4 + i % 2 * 32] = next_b[i];
         __syncthreads();
     }
 
 #pragma unroll
-    for (int j = 0; j < PATCH; j++) {
-        if (left + column * PATCH + j >= n) return;
-        double *out = cell(c, top + row, left + column * PATCH + j), old[PATCH] = {};
-        for (int i = 0; i < PATCH; i++)
-            if (top + row + i * THREADS_M < m) old[i] = out[i * THREADS_M];
-        for (int i = 0; i < PATCH; i++)
-            if (top + row + i * THREADS_M < m) out[i * THREADS_M] = old[i] - patch[j][i];
-    }
+    for (int j = 0; j < PATCH; j++)
+#pragma unroll
+        for (int i = 0; i < PATCH; i++) {
+            int row = top + patch_row(i), column = left + patch_column(j);
+            if (row < m && column < n) *cell(c, row, column) = -patch[j][i];
+        }
 }
 
 static void subtract(View c, View a, View b, int m, int n, int k) {
     if (m == 0) return;
-    subtract_product<<<dim3(blocks_for(m, TILE_M), blocks_for(n, TILE_N)), BLOCK>>>(c, a, b, m, n, k);
+    int across = blocks_for(n, TILE_N);
+    dim3 grid(min(across, BAND), blocks_for(m, TILE_M), blocks_for(across, BAND));
+    subtract_product<<<grid, BLOCK>>>(c, a, b, m, n, k);
     CUDA_CHECK(cudaGetLastError());
 }
 

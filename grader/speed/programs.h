@@ -1,0 +1,20 @@
+/* Builds the programs that are timed: a lab's bench.cu and common/bench, with one contestant's code. */
+#ifndef CLINIC_SPEED_PROGRAMS_H
+#define CLINIC_SPEED_PROGRAMS_H
+
+#include "judge/lab.h"
+
+typedef LIST(Build) Builds;
+
+bool has_bench(const char *lab_folder);
+/* Ends the process, naming what is missing, unless the toolkit in `cuda_lib` has NVIDIA's maths libraries. */
+void require_libraries(const char *cuda_lib);
+
+/* With the files that the lab was opened on; with NVIDIA's library in their place. */
+Build bench_build(const Lab *lab);
+Build library_build(const Lab *lab);
+
+/* Fills the cache for all of these, on every core, so that building them one by one is quick. */
+void precompile(const Builds *builds);
+
+#endif

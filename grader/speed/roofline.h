@@ -1,0 +1,10 @@
+/* The benchmark's report as a roofline: arithmetic a second against arithmetic a byte, under the card's
+ * peaks. */
+#ifndef CLINIC_SPEED_ROOFLINE_H
+#define CLINIC_SPEED_ROOFLINE_H
+
+#include <jansson.h>
+
+void write_roofline(const char *path, const json_t *report);
+
+#endif
