@@ -40,6 +40,7 @@ static Trace launch_batch(const Verdict *verdict, const Batch *batch, const char
                      .ranks = first->ranks,
                      .settings = first->settings,
                      .limits = case_limits[verdict->backend]};
+    if (first->seconds) launch.limits.seconds = first->seconds;
     WORDS_ADD(&launch.command, program, "--cases", folder);
     for (size_t i = 0; i < batch->count; i++) {
         remove(format_text("%s/answer-%d", folder, batch->items[i]));
@@ -90,6 +91,7 @@ static bool record_case(Verdict *verdict, const Trace *trace, int index, bool al
     result->ran = true;
     trace_findings(trace, alone ? EVERY_CASE : index, &result->findings);
     trace_sum_kernels(trace, index, verdict->kernels);
+    result->costs = trace_costs(trace, index);
     if (!ended) explain_unfinished(trace, index, &result->findings);
 
     Finding method = {.place = {.file = verdict->lab->student_files.items[0]}};

@@ -11,6 +11,7 @@ typedef struct {
     bool ran, passed;
     Findings findings; /* the first is why it failed */
     json_t *evidence;  /* of a wrong answer: see judge/evidence.h */
+    json_t *costs;     /* the ranks' events of that name */
 } CaseVerdict;
 
 typedef struct {

@@ -24,6 +24,7 @@ enum { LAB_POINTS = 100 };
 typedef struct {
     const char *name;
     int ranks, points;
+    int seconds; /* of CPU time for a rank, or 0 for the usual limit */
     json_int_t kernel_bytes;
     json_t *input;
     json_t *settings; /* the lab's, and then its own */

@@ -158,6 +158,16 @@ json_t *trace_kernel_events(const Trace *trace, int rank, int index) {
     return select_events(trace, rank, "kernel", index);
 }
 
+json_t *trace_costs(const Trace *trace, int index) {
+    json_t *all = json_array();
+    for (int rank = 0; rank < trace->ranks; rank++) {
+        json_t *events = select_events(trace, rank, "costs", index);
+        json_array_extend(all, events);
+        json_decref(events);
+    }
+    return all;
+}
+
 /* Counts add up, but a launch's size does not. */
 static void add_numbers(json_t *sum, json_t *more) {
     const char *key = NULL;

@@ -45,5 +45,7 @@ void findings_merge(Findings *findings, const Finding *finding);
 json_t *trace_kernel_events(const Trace *trace, int rank, int index);
 /* Adds every rank's kernel events to the array `kernels`, which has one entry for each name. */
 void trace_sum_kernels(const Trace *trace, int index, json_t *kernels);
+/* Every rank's "costs" events in a case, as a new array. */
+json_t *trace_costs(const Trace *trace, int index);
 
 #endif
