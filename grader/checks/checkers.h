@@ -5,12 +5,21 @@
 #include "checks/checks.h"
 #include "sim/hooks.h"
 
-enum { NOTE_RACES, NOTE_UNDEFINED, NOTE_COUNTERS, NOTE_HOST_MEMORY, NOTE_REGISTER_USES, NOTES_IN_USE };
+enum {
+    NOTE_RACES,
+    NOTE_UNDEFINED,
+    NOTE_COUNTERS,
+    NOTE_HOST_MEMORY,
+    NOTE_REGISTER_USES,
+    NOTE_LINES,
+    NOTES_IN_USE
+};
 _Static_assert((int)NOTES_IN_USE <= (int)CHECKER_NOTES, "each checker needs a note of its own");
 
-enum { TRACE_UNDEFINED = 1, TRACE_SPECULATION = 2 };
+enum { TRACE_UNDEFINED = 1, TRACE_SPECULATION = 2, TRACE_LINES = 4 };
 
-extern const Checker race_checker, undefined_checker, fault_checker, counter_checker, host_memory_checker;
+extern const Checker race_checker, undefined_checker, fault_checker, counter_checker, host_memory_checker,
+    line_checker;
 
 /* The launch that is running. */
 const Work *current_work(void);

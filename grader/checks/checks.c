@@ -1,6 +1,7 @@
 #include "checks/checkers.h"
 
 #include "checks/verdict.h"
+#include "probe/costs.h"
 #include "probe/probe.h"
 
 #include <stdlib.h>
@@ -10,9 +11,10 @@ static const Work *running;
 const Work *current_work(void) { return running; }
 
 void checks_install(void) {
-    static const Checker *const checkers[] = {&race_checker,    &undefined_checker,   &fault_checker,
-                                              &counter_checker, &host_memory_checker, NULL};
-    sim_checkers = checkers;
+    static const Checker *const checkers[] = {
+        &line_checker,        &race_checker, &undefined_checker, &fault_checker, &counter_checker,
+        &host_memory_checker, NULL};
+    sim_checkers = costs_by_line() ? checkers : checkers + 1;
     probe_listen(PROBE_CASE_END, counters_report);
     probe_listen(PROBE_STOPPING, counters_report);
     atexit(counters_report);

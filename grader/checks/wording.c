@@ -1,6 +1,7 @@
 #include "checks/wording.h"
 
 #include "checks/checks.h"
+#include "finding/counts.h"
 #include "streams/names.h"
 
 #include <inttypes.h>
@@ -48,11 +49,6 @@ Phrase name_thread(const LaunchPlan *plan, uint64_t block, uint32_t thread) {
 
 Phrase name_lane(const Warp *warp, unsigned lane) {
     return name_thread(&warp->launch->plan, warp->block->index, warp->index * LANES + lane);
-}
-
-static Phrase with_commas(uint64_t number) {
-    return number < 1000 ? phrase("%" PRIu64, number)
-                         : phrase("%s,%03" PRIu64, with_commas(number / 1000).text, number % 1000);
 }
 
 Phrase name_count(uint64_t count, const char *noun) {

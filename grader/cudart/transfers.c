@@ -2,6 +2,7 @@
 #include "cudart/transfers.h"
 
 #include "checks/wording.h"
+#include "probe/costs.h"
 #include "probe/probe.h"
 
 #include <string.h>
@@ -148,6 +149,19 @@ static void join_owners(Stream *stream, const End *to, const End *from) {
     }
 }
 
+static bool on_host(const End *end) { return !end->span.region || end->span.region->home == HOME_PINNED; }
+
+static void count_copy(const End *to, const End *from, size_t bytes, const Site *site) {
+    bool to_host = on_host(to), from_host = on_host(from);
+    if (to_host && from_host) return;
+    if (to_host || from_host) costs_charge(site, COUNT_COPIES, 1);
+    costs_charge(site,
+                 to_host     ? COUNT_BYTES_TO_HOST
+                 : from_host ? COUNT_BYTES_TO_DEVICE
+                             : COUNT_BYTES_ON_DEVICE,
+                 bytes);
+}
+
 cudaError_t run_transfer(Transfer transfer) {
     Stream *stream = NULL;
     End to = {.side = transfer.to, .writes = true}, from = {.side = transfer.from};
@@ -166,6 +180,7 @@ cudaError_t run_transfer(Transfer transfer) {
     bool waits = host_waits(&transfer, &to, &from);
     size_t rows = (transfer.more_rows + 1) * (transfer.more_layers + 1);
     for (size_t row = 0; row < rows; row++) move_row(&transfer, &to, &from, row, &work, waits);
+    if (!transfer.fills) count_copy(&to, &from, rows * transfer.width, &work.site);
     bool crosses_bus = !on_device(&to) || (!transfer.fills && !on_device(&from));
     stream->clock.milliseconds +=
         latency + (double)(rows * transfer.width) / (crosses_bus ? bus_rate : memory_rate);

@@ -6,7 +6,8 @@
 #include <string.h>
 
 static const char *const kind_names[PICTURE_KIND_COUNT] = {
-    [PICTURE_NONE] = "", [PICTURE_MEMORY] = "memory", [PICTURE_WAITS] = "waits", [PICTURE_CELLS] = "cells"};
+    [PICTURE_NONE] = "",       [PICTURE_MEMORY] = "memory",   [PICTURE_WAITS] = "waits",
+    [PICTURE_CELLS] = "cells", [PICTURE_SECTORS] = "sectors", [PICTURE_BANKS] = "banks"};
 
 Picture picture_of_memory(const char *array, int64_t elements) {
     Picture picture = {.kind = PICTURE_MEMORY, .rows = 1, .columns = elements};
@@ -28,9 +29,10 @@ json_t *picture_to_json(const Picture *picture) {
         json_array_append_new(arrows, json_pack("{so so sI}", "who", json_lenient_string(arrow->who),
                                                 "action", json_lenient_string(arrow->action), "target",
                                                 (json_int_t)arrow->target));
-    return json_pack("{ss so sI sI so ss}", "kind", kind_names[picture->kind], "subject",
+    return json_pack("{ss so sI sI so ss so*}", "kind", kind_names[picture->kind], "subject",
                      json_lenient_string(picture->subject), "rows", (json_int_t)picture->rows, "columns",
-                     (json_int_t)picture->columns, "arrows", arrows, "map", picture->map);
+                     (json_int_t)picture->columns, "arrows", arrows, "map", picture->map, "access",
+                     warp_access_to_json(&picture->access));
 }
 
 Picture picture_from_json(json_t *json) {
@@ -43,6 +45,7 @@ Picture picture_from_json(json_t *json) {
         return picture;
     for (PictureKind known = 0; known < PICTURE_KIND_COUNT; known++)
         if (strcmp(kind, kind_names[known]) == 0) picture.kind = known;
+    picture.access = warp_access_from_json(json_object_get(json, "access"));
     picture.rows = rows;
     picture.columns = columns;
     snprintf(picture.subject, sizeof picture.subject, "%s", subject);

@@ -2,14 +2,15 @@
 #ifndef CLINIC_FINDING_PICTURE_H
 #define CLINIC_FINDING_PICTURE_H
 
-#include <jansson.h>
-#include <stdint.h>
+#include "finding/warp_access.h"
 
 typedef enum {
     PICTURE_NONE,
-    PICTURE_MEMORY, /* arrows from threads to the elements of an array of `columns` */
-    PICTURE_WAITS,  /* an arrow from each rank, in order, to the rank that it waits for, or to -1 */
-    PICTURE_CELLS,  /* a map of the wrong cells of a matrix */
+    PICTURE_MEMORY,  /* arrows from threads to the elements of an array of `columns` */
+    PICTURE_WAITS,   /* an arrow from each rank, in order, to the rank that it waits for, or to -1 */
+    PICTURE_CELLS,   /* a map of the wrong cells of a matrix */
+    PICTURE_SECTORS, /* a warp's access, against the sectors of global memory */
+    PICTURE_BANKS,   /* the same, against the banks of shared memory */
     PICTURE_KIND_COUNT
 } PictureKind;
 
@@ -28,6 +29,7 @@ typedef struct {
     int arrow_count;
     Arrow arrows[PICTURE_MOST_ARROWS];
     char map[PICTURE_MAP_SIDE * PICTURE_MAP_SIDE + 1]; /* tiles, row after row */
+    WarpAccess access;
 } Picture;
 
 /* A long side of a matrix is cut into tiles of this many cells, so that its map stays small. */

@@ -3,6 +3,7 @@
 #include "mpi/call.h"
 
 #include "mpi/include/clinic_buffer_types.h"
+#include "probe/costs.h"
 #include "probe/device.h"
 #include "probe/loan.h"
 #include "probe/probe.h"
@@ -29,6 +30,11 @@ void clinic_declare_buffers(const char *call, int first, int second) {
     declared.call = call;
     declared.codes[0] = first;
     declared.codes[1] = second;
+}
+
+void call_count_message(const Call *call, int64_t bytes) {
+    costs_charge(&call->site, COUNT_MPI_MESSAGES, 1);
+    costs_charge(&call->site, COUNT_MPI_BYTES, (uint64_t)bytes);
 }
 
 Finding call_finding(const Call *call, FindingKind kind, const char *idea) {

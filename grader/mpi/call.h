@@ -68,6 +68,9 @@ bool threads_may_call(void);
 bool rank_has_one_thread(void);
 void count_threads_before_init(void);
 
+/* Counts one message that the call sends. */
+void call_count_message(const Call *call, int64_t bytes);
+
 /* A finding at the call's line. */
 Finding call_finding(const Call *call, FindingKind kind, const char *idea);
 

@@ -123,6 +123,13 @@ static bool make_plan(Call *call, Request *lender, const Comm *comm, const Colle
                        check_pieces(call, lender, &receive, plan->in, 0));
 }
 
+/* As if each piece went straight to each other rank that receives it. MPI's own route is its own affair. */
+static void count_messages(const Call *call, const Comm *comm, const Collective *collective, Pieces sent) {
+    for (int rank = 0; rank < comm->peer_count && sent.count; rank++)
+        if (rank != comm->rank && is_significant(&collective->receive, rank, collective->root))
+            call_count_message(call, buffer_bytes(&sent.items[rank < sent.count ? rank : 0]));
+}
+
 static bool join_with_data(Call *call, Request *request, const Collective *collective, bool lends) {
     const Comm *comm = request->comm;
     bool rooted = collective->send.significant == ON_ROOT || collective->receive.significant == ON_ROOT;
@@ -131,6 +138,7 @@ static bool join_with_data(Call *call, Request *request, const Collective *colle
                  (!collective->reduces || check_operation(call, collective->op)) &&
                  make_plan(call, lends ? request : NULL, comm, collective, &plan);
     if (valid) {
+        count_messages(call, comm, collective, plan.sent);
         Signature *sent = signatures_of(&plan.sent, plan.sent.count);
         if (plan.in.count) request->expected = signatures_of(&plan.in, comm->peer_count);
         meeting_join(request, &(Terms){rooted ? collective->root : NO_ROOT,

@@ -111,6 +111,7 @@ bool message_start(Call *call, Request *request) {
     }
     note->signature = buffer_signature(buffer);
     buffer_pack(buffer, &note->parcel);
+    call_count_message(call, buffer_bytes(buffer));
     if (post_send(request->note, request->comm->peers[request->peer]) || request->mode != MODE_READY)
         return true;
     Finding finding = call_finding(call, KIND_MPI_ERROR,

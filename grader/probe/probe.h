@@ -11,6 +11,7 @@
  *       failing_turn     which of a case's calls of that name fails, counting from 1 (1)
  *       stall_steps      simulator steps that a kernel may take without progress
  *       total_steps      simulator steps allowed in a case, or in a run that has no cases
+ *       profile          true to count costs line by line
  *   rank-N.jsonl      written by rank N, one event a line, each with "event" and "case" (-1 outside a case)
  *       case-begin, case-end
  *       device-used      "device": once in a case for each that is given a kernel, if there are several
@@ -20,6 +21,8 @@
  *                        "threads" (of its largest launch); on the simulator also "counters",
  *                        "loaded_bytes" and "stored_bytes" (global memory, atomics included), and
  *                        "working_threads" (the most threads of one launch that read global memory)
+ *       costs            at the same times: the run's "counters", and in a profile its "lines"
+ * (finding/counts.h)
  *
  * Without the variable, events go to stderr.
  */

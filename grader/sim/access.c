@@ -127,7 +127,7 @@ static uint64_t lane_address(const Path *path, unsigned lane) {
     return operand_get(path->frame, path->next->sources[0], lane) + path->next->displacement;
 }
 
-static bool try_together(Path *path, Mask lanes) {
+static bool try_together(Path *path, Mask lanes, bool continues) {
     const Instruction *instruction = path->next;
     uint64_t address = lane_address(path, first_lane(lanes));
     Access access; /* not zeroed: measure fills the rest */
@@ -136,6 +136,7 @@ static bool try_together(Path *path, Mask lanes) {
     access.region = find_region(path, address);
     access.op = instruction->op;
     access.lanes = lanes;
+    access.continues = continues;
     access.size = instruction->size;
     if (!may_touch(path->warp->launch, access.region, access.size, instruction->op != OP_LOAD) ||
         !measure(&access, operand_lanes(path->frame, instruction->sources[0]), instruction->sources[0].width,
@@ -163,7 +164,7 @@ static void fault_at(Path *path, Mask lanes, uint64_t address, uint32_t size) {
 }
 
 void execute_access(Path *path, Mask lanes) {
-    if (try_together(path, lanes)) return;
+    if (try_together(path, lanes, false)) return;
     const Instruction *instruction = path->next;
     const Region *regions[LANES] = {0};
     Mask bad = 0;
@@ -176,7 +177,7 @@ void execute_access(Path *path, Mask lanes) {
     for (Mask left = lanes & ~bad; left;) {
         Mask same = 0;
         FOR_LANES(lane, left) same |= regions[lane] == regions[first_lane(left)] ? lane_bit(lane) : 0;
-        try_together(path, same);
+        try_together(path, same, left != (lanes & ~bad));
         left &= ~same;
     }
     if (bad) fault_at(path, bad, lane_address(path, first_lane(bad)), instruction->size);
@@ -184,7 +185,7 @@ void execute_access(Path *path, Mask lanes) {
 
 Access uniform_access(const Path *path, const Instruction *instruction, Region *region, uint32_t offset,
                       uint32_t size) {
-    Access access = {path, instruction, region, OP_LOAD, 0, size, false, offset, offset, {0}};
+    Access access = {path, instruction, region, OP_LOAD, 0, size, false, false, offset, offset, {0}};
     for (unsigned lane = 0; lane < LANES; lane++) access.offsets[lane] = offset;
     return access;
 }

@@ -13,6 +13,7 @@ typedef struct {
     Mask lanes;
     uint32_t size;
     bool contiguous; /* all 32 lanes, one after the other */
+    bool continues;  /* the instruction has already been told of, with its lanes in another region */
     uint32_t lowest, highest;
     _Alignas(64) uint32_t offsets[LANES];
 } Access;

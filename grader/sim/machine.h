@@ -74,7 +74,8 @@ typedef struct Warp {
     Launch *launch;
     uint32_t index;
     Mask present, alive;
-    unsigned traced; /* a bit for each checker that wants to see every instruction */
+    unsigned traced;                     /* a bit for each checker that wants to see every instruction */
+    uint64_t instructions, active_lanes; /* run so far, and the sum of the lanes that ran them */
 
     /* A loop that polls, and reads just what it read last time round, is waiting for another thread. */
     bool polled;

@@ -20,7 +20,7 @@ enum { DYNAMIC_SHARED_SLOT = 1, KERNEL_PARAMETER_SLOT = 1, FIRST_FRAME_SLOT = 2 
 enum { MOST_DEVICES = 16, EVERY_DEVICE = -1 };
 
 /* Each checker keeps its own state on regions, blocks and frames under its own index. */
-enum { CHECKER_NOTES = 5 };
+enum { CHECKER_NOTES = 6 };
 
 static inline uint64_t slot_start(uint64_t slot, unsigned bits) { return (2 * slot + 1) << (bits - 1); }
 static inline bool in_window(uint64_t address, uint64_t window) { return address >> 32 == window >> 32; }

@@ -136,6 +136,7 @@ static void path_run(Path *path, const Instruction *meet) {
     Warp *warp = path->warp;
     Launch *launch = warp->launch;
     const Frame *frame = path->frame;
+    unsigned active_lanes = path->lanes == ALL_LANES ? LANES : lane_count(path->lanes);
     while (path->next < meet) {
         const Instruction *instruction = path->next;
         Mask lanes = path->lanes;
@@ -144,6 +145,8 @@ static void path_run(Path *path, const Instruction *meet) {
                 predicate_lanes(frame, instruction->guard) ^ (instruction->guard_negated ? ALL_LANES : 0);
         if (warp->traced) NOTIFY(step, path, lanes);
         launch->steps++;
+        warp->instructions++;
+        warp->active_lanes += active_lanes;
         switch (lanes ? instruction->op : OP_NOTHING) {
         case OP_NOTHING:
             break;

@@ -1,0 +1,18 @@
+/* What one warp's access costs the hardware, by the rules that Nsight Compute's counters follow. */
+#ifndef CLINIC_CHECKS_TRAFFIC_H
+#define CLINIC_CHECKS_TRAFFIC_H
+
+#include "finding/counts.h"
+#include "sim/hooks.h"
+
+/* Sectors of global memory, or wavefronts of shared memory. Each wavefront beyond `least` is a conflict. */
+typedef struct {
+    unsigned cost, least, group;
+} Traffic;
+
+/* Adds an access to the counters. The cost is 0 for one that is neither a global nor a plain shared one, and
+ * for global memory `least` is left for least_sectors to work out. */
+Traffic count_access(Counts *counts, const Access *access);
+unsigned least_sectors(const Access *access);
+
+#endif

@@ -1,0 +1,108 @@
+#include "finding/counts.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static const char *const counter_names[COUNTER_COUNT] = {
+    [COUNT_LOAD_REQUESTS] = "global_load_requests",
+    [COUNT_LOAD_SECTORS] = "global_load_sectors",
+    [COUNT_STORE_REQUESTS] = "global_store_requests",
+    [COUNT_STORE_SECTORS] = "global_store_sectors",
+    [COUNT_ATOMIC_REQUESTS] = "global_atomic_requests",
+    [COUNT_ATOMIC_SECTORS] = "global_atomic_sectors",
+    [COUNT_GLOBAL_ATOMICS] = "global_atomics",
+    [COUNT_SHARED_ATOMICS] = "shared_atomics",
+    [COUNT_SHARED_WAVEFRONTS] = "shared_wavefronts",
+    [COUNT_BANK_CONFLICTS] = "shared_bank_conflicts",
+    [COUNT_BARRIERS] = "barriers",
+    [COUNT_INSTRUCTIONS] = "warp_instructions",
+    [COUNT_ACTIVE_LANES] = "active_lanes",
+    [COUNT_HOST_MEMORY_BYTES] = "host_memory_bytes",
+    [COUNT_LONGEST_WARP] = "longest_warp_instructions",
+    [COUNT_BUSIEST_BLOCK] = "busiest_block_sectors",
+    [COUNT_LAUNCHES] = "launches",
+    [COUNT_COPIES] = "copies",
+    [COUNT_BYTES_TO_DEVICE] = "bytes_to_device",
+    [COUNT_BYTES_TO_HOST] = "bytes_to_host",
+    [COUNT_BYTES_ON_DEVICE] = "bytes_on_device",
+    [COUNT_MPI_MESSAGES] = "mpi_messages",
+    [COUNT_MPI_BYTES] = "mpi_bytes",
+    [COUNT_FLOAT_OPERATIONS] = "float_operations",
+};
+
+uint64_t counts_sum(const Counts *counts, CounterSet chosen) {
+    uint64_t sum = 0;
+    for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
+        if (chosen >> counter & 1) sum += counts->of[counter];
+    return sum;
+}
+
+void counts_add(Counts *sum, const Counts *more) {
+    for (Counter counter = 0; counter < COUNTER_COUNT; counter++) sum->of[counter] += more->of[counter];
+}
+
+json_t *counts_to_json(const Counts *counts, CounterSet chosen) {
+    json_t *json = json_object();
+    for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
+        if (chosen >> counter & 1)
+            json_object_set_new(json, counter_names[counter], json_integer((json_int_t)counts->of[counter]));
+    return json;
+}
+
+static uint64_t number_in(const json_t *json, const char *key) {
+    return (uint64_t)json_integer_value(json_object_get(json, key));
+}
+
+Counts counts_from_json(const json_t *json) {
+    Counts counts = {0};
+    for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
+        counts.of[counter] = number_in(json, counter_names[counter]);
+    return counts;
+}
+
+void line_costs_add(LineCosts *sum, const LineCosts *more) {
+    counts_add(&sum->counts, &more->counts);
+    if (is_worse_than(&sum->global, more->global.cost, more->global.least)) sum->global = more->global;
+    if (is_worse_than(&sum->shared, more->shared.cost, more->shared.least)) sum->shared = more->shared;
+    if (more->longest_warp <= sum->longest_warp) return;
+    sum->longest_warp = more->longest_warp;
+    sum->blocks = more->blocks;
+    sum->threads = more->threads;
+}
+
+json_t *line_costs_to_json(const LineCosts *line) {
+    CounterSet spent = 0;
+    for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
+        if (line->counts.of[counter]) spent |= (CounterSet)1 << counter;
+    json_t *launch =
+        line->blocks ? json_pack("{sI sI sI}", "blocks", (json_int_t)line->blocks, "threads",
+                                 (json_int_t)line->threads, "longest_warp", (json_int_t)line->longest_warp)
+                     : NULL;
+    return json_pack("{so? si so so* so* so*}", "file",
+                     line->place.file ? json_lenient_string(line->place.file) : NULL, "line",
+                     line->place.line, "counters", counts_to_json(&line->counts, spent), "worst_global",
+                     warp_access_to_json(&line->global), "worst_shared", warp_access_to_json(&line->shared),
+                     "longest_launch", launch);
+}
+
+LineCosts line_costs_from_json(json_t *json) {
+    const json_t *launch = json_object_get(json, "longest_launch");
+    return (LineCosts){
+        .place = {json_string_value(json_object_get(json, "file")), (int)number_in(json, "line"), 0},
+        .counts = counts_from_json(json_object_get(json, "counters")),
+        .global = warp_access_from_json(json_object_get(json, "worst_global")),
+        .shared = warp_access_from_json(json_object_get(json, "worst_shared")),
+        .blocks = number_in(launch, "blocks"),
+        .threads = number_in(launch, "threads"),
+        .longest_warp = number_in(launch, "longest_warp")};
+}
+
+Digits with_commas(uint64_t number) {
+    Digits digits = {0};
+    if (number < 1000)
+        snprintf(digits.text, sizeof digits.text, "%" PRIu64, number);
+    else
+        snprintf(digits.text, sizeof digits.text, "%.24s,%03" PRIu64, with_commas(number / 1000).text,
+                 number % 1000);
+    return digits;
+}
