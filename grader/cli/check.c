@@ -1,6 +1,7 @@
 /* clinic check: grades one lab. */
 #include "cli/commands.h"
 #include "launch/memcheck.h"
+#include "report/budgets.h"
 #include "report/html.h"
 #include "report/json.h"
 #include "report/scorecard.h"
@@ -16,25 +17,40 @@ static const char *describe_backend(Backend backend) {
     return format_text("%s, %s compute-sanitizer", card, memcheck_tool() ? "under" : "without");
 }
 
+static int check_correctness(const Lab *lab, const Options *options, uint32_t seed) {
+    Verdict verdict = judge_lab(lab, options->backend, seed);
+    print_scorecard(stdout, &verdict, options->all);
+    if (options->json) report_write_json(options->json, report_verdict_json(&verdict));
+    if (options->html) report_write_html(options->html, &verdict);
+    return verdict.score;
+}
+
+static int check_speed(const Stage *stage, const Lab *lab, const Options *options, uint32_t seed) {
+    Tuning tuning = tune_lab(stage, lab, options->backend, seed);
+    print_tuning(stdout, &tuning, options->all);
+    if (options->json) report_write_json(options->json, report_tuning_json(&tuning));
+    if (options->html) report_write_tuning_html(options->html, &tuning);
+    return tuning.score;
+}
+
 static int command_check(const Options *options) {
     Lab lab = lab_open(options_lab(options, "check"), options->source);
+    Stage stage = options->tune ? stage_open(&lab) : (Stage){0};
     uint32_t seed = options_seed(options);
     const char *backend = describe_backend(options->backend);
     printf("%s%s%s: %s (%s, seed %u)\n\n", style(stdout, STYLE_BOLD), lab.name, style(stdout, STYLE_PLAIN),
            lab.title, backend, seed);
     fflush(stdout);
 
-    Verdict verdict = judge_lab(&lab, options->backend, seed);
-    print_scorecard(stdout, &verdict, options->all);
-    if (options->json) report_write_json(options->json, report_verdict_json(&verdict));
-    if (options->html) {
-        report_write_html(options->html, &verdict);
-        printf("To read it as a page, open %s\n", options->html);
-    }
-    return verdict.score == LAB_POINTS ? EXIT_SUCCESS : EXIT_FINDINGS;
+    int score =
+        options->tune ? check_speed(&stage, &lab, options, seed) : check_correctness(&lab, options, seed);
+    if (options->html) printf("To read it as a page, open %s\n", options->html);
+    return score == LAB_POINTS ? EXIT_SUCCESS : EXIT_FINDINGS;
 }
 
 const Subcommand check_subcommand = {
-    "check", "sbejaH", command_check,
-    "clinic check LAB [--source DIR] [--backend sim|gpu] [--seed N] [--all] [--json FILE] [--html FILE]\n"
-    "    Grades a lab, and diagnoses the first fault. DIR holds the student's files.\n"};
+    "check", "sbejaHT", command_check,
+    "clinic check LAB [--source DIR] [--backend sim|gpu] [--seed N] [--tune] [--all] [--json FILE] [--html "
+    "FILE]\n"
+    "    Grades a lab, and diagnoses the first fault. DIR holds the student's files.\n"
+    "    --tune grades its speed, by budgets on the simulator's counters.\n"};

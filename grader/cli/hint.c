@@ -8,15 +8,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void print_steps(const Work *work, const char *subject, const char *const hints[static HINT_STEPS]) {
-    int given = work_take_hint(work, subject);
+static void print_steps(const Patient *patient, const char *subject,
+                        const char *const hints[static HINT_STEPS]) {
+    int given = work_take_hint(&patient->work, subject);
     for (int step = 0; step <= given && step < HINT_STEPS; step++) {
         printf("\n%sHint %d of %d%s\n", style(stdout, STYLE_NOTE), step + 1, HINT_STEPS,
                style(stdout, STYLE_PLAIN));
         print_prose(stdout, hints[step]);
     }
     putchar('\n');
-    puts(given + 1 < HINT_STEPS ? "Try that first. For the next step: make hint" : "That was the last step.");
+    if (given + 1 < HINT_STEPS)
+        printf("Try that first. For the next step: make hint%s\n", patient->tunes ? " TUNE=1" : "");
+    else
+        puts("That was the last step.");
 }
 
 static void hint_at_planted_bug(const Patient *patient) {
@@ -33,7 +37,7 @@ static void hint_at_planted_bug(const Patient *patient) {
         printf("Bug %d gives that. You have changed the code around it, so check your change against these "
                "hints.\n",
                number);
-    print_steps(&patient->work, format_text("bug %d", number), suspect->bug->hints);
+    print_steps(patient, format_text("bug %d", number), suspect->bug->hints);
 }
 
 static bool has_empty_function(const Lab *lab) {
@@ -59,7 +63,7 @@ static const char *where_to_look(const Patient *patient, const Finding *finding)
             "each index, count and pointer on that line, and on the lines in the report's notes.",
             finding->place.line, name_of(finding->place.file));
     return format_text(
-        "Take the failing input that `make check` shows, and follow it through your code on paper. "
+        "Take the failing input that the report shows, and follow it through your code on paper. "
         "handouts/%s.md describes each stage: which is the first to go wrong?",
         patient->lab->name);
 }
@@ -84,7 +88,28 @@ static void hint_at_own_code(const Patient *patient) {
                   "`make explain KIND=%s` says more about this kind.",
                   kind)};
     puts("This seems to come from code of your own, so these hints are general ones.");
-    print_steps(&patient->work, kind, hints);
+    print_steps(patient, kind, hints);
+}
+
+static void hint_at_budget(const Patient *patient) {
+    _Static_assert((int)BUDGET_HINTS == (int)HINT_STEPS, "a budget's hints are given as a bug's are");
+    const Budget *budget = patient->budget;
+    const Finding *finding = &patient->verdict.findings.items[0];
+    const char *const general[HINT_STEPS] = {
+        budget->measure->idea,
+        format_text("Start at line %d. Of all that is counted, %s. `make tune ALL=1` shows what the other "
+                    "lines spend.",
+                    finding->place.line, finding->detail),
+        budget->measure->advice};
+    print_steps(patient, format_text("%s of %lld", budget->measure->name, budget->limit),
+                budget->hints[0] ? budget->hints : general);
+}
+
+static void say_all_is_well(const Patient *patient) {
+    printf("%s, so there is nothing to hint at.\n",
+           patient->tunes ? "Every budget is met" : "Every case passes");
+    if (patient->lab->tune && !patient->tunes)
+        puts("To make it fast as well: make tune    For hints on that: make hint TUNE=1");
 }
 
 static int command_hint(const Options *options) {
@@ -92,9 +117,12 @@ static int command_hint(const Options *options) {
     if (options->bug) {
         printf("Bug %d of the lab's %zu, as the starter has it.\n", options->bug,
                patient.work.starter.bugs.count);
-        print_steps(&patient.work, format_text("bug %d", options->bug), patient.suspect.bug->hints);
+        print_steps(&patient, format_text("bug %d", options->bug), patient.suspect.bug->hints);
     } else if (patient.verdict.findings.count == 0) {
-        puts("Every case passes, so there is nothing to hint at.");
+        say_all_is_well(&patient);
+    } else if (patient.budget) {
+        print_headline(stdout, &patient.verdict.findings.items[0]);
+        hint_at_budget(&patient);
     } else {
         print_headline(stdout, &patient.verdict.findings.items[0]);
         (patient.suspect.bug ? hint_at_planted_bug : hint_at_own_code)(&patient);
@@ -104,6 +132,7 @@ static int command_hint(const Options *options) {
 }
 
 const Subcommand hint_subcommand = {
-    "hint", "sbeg", command_hint,
-    "clinic hint LAB [--source DIR] [--backend sim|gpu] [--seed N] [--bug N]\n"
-    "    Gives the next of three hints on the fault that check leads with, or on the lab's bug N.\n"};
+    "hint", "sbegT", command_hint,
+    "clinic hint LAB [--source DIR] [--backend sim|gpu] [--seed N] [--bug N | --tune]\n"
+    "    Gives the next of three hints on the fault that check leads with, or on the lab's bug N.\n"
+    "    With --tune, on the budget that check --tune leads with.\n"};

@@ -8,14 +8,22 @@ Patient patient_examine(const char *command, const Options *options) {
     const char *name = options_lab(options, command);
     Lab *lab = allocate(1, sizeof *lab);
     *lab = lab_open(name, options->source);
-    Patient patient = {.lab = lab, .work = work_open(name, options->source)};
+    Patient patient = {.lab = lab, .tunes = options->tune, .work = work_open(name, options->source)};
     const Starter *starter = &patient.work.starter;
     if ((size_t)options->bug > starter->bugs.count)
         fail("%s has bugs 1 to %zu, and no bug %d", lab->name, starter->bugs.count, options->bug);
-    patient.verdict = judge_lab(lab, options->backend, options_seed(options));
+    if (options->tune && options->bug) fail("--bug names a planted bug, and does not go with --tune");
+    if (options->tune) {
+        Stage stage = stage_open(lab);
+        Tuning tuning = tune_lab(&stage, lab, options->backend, options_seed(options));
+        patient.verdict = tuning.verdict;
+        patient.budget = tuning.leading;
+    } else {
+        patient.verdict = judge_lab(lab, options->backend, options_seed(options));
+    }
     if (options->bug)
         patient.suspect.bug = &starter->bugs.items[options->bug - 1];
-    else if (patient.verdict.findings.count > 0)
+    else if (patient.verdict.findings.count > 0 && !patient.budget)
         patient.suspect = find_suspect(&patient.work, &patient.verdict.findings.items[0]);
     return patient;
 }

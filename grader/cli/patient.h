@@ -4,14 +4,16 @@
 #define CLINIC_CLI_PATIENT_H
 
 #include "cli/options.h"
-#include "judge/judge.h"
 #include "loop/triage.h"
+#include "tune/tuning.h"
 
 typedef struct {
     const Lab *lab;
+    bool tunes;
     Work work;
     Verdict verdict;
-    Suspect suspect; /* the bug that --bug names, if it does */
+    Suspect suspect;      /* the bug that --bug names, if it does */
+    const Budget *budget; /* with --tune, the one that the first finding is about, if it is */
 } Patient;
 
 Patient patient_examine(const char *command, const Options *options);

@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "judge/lab.h"
 #include "launch/launch.h"
+#include "report/annotated.h"
 #include "report/json.h"
 #include "report/terminal.h"
 #include "system/files.h"
@@ -34,12 +35,15 @@ static Words operand_files(const Options *options) {
 
 static Launch plan_launch(const Options *options) {
     if (options->devices && options->backend == BACKEND_GPU) fail("--devices counts simulated GPUs only");
+    if (options->profile && options->backend == BACKEND_GPU)
+        fail("--profile counts on the simulator only. On a GPU, Nsight Compute (ncu) does that");
     json_int_t seconds = options->time_limit ? options->time_limit : DEFAULT_SECONDS;
     return (Launch){
         .backend = options->backend,
         .ranks = options->ranks,
-        .settings = json_pack("{si sI sI}", "devices", options->devices ? options->devices : 1, "total_steps",
-                              seconds * STEPS_PER_SECOND, "stall_steps", seconds * STALL_STEPS_PER_SECOND),
+        .settings = json_pack("{si sI sI sb}", "devices", options->devices ? options->devices : 1,
+                              "total_steps", seconds * STEPS_PER_SECOND, "stall_steps",
+                              seconds * STALL_STEPS_PER_SECOND, "profile", options->profile),
         .limits = {.seconds = (int)seconds,
                    .memory_bytes =
                        (int64_t)(options->memory_limit ? options->memory_limit : DEFAULT_MEBIBYTES) << 20,
@@ -64,6 +68,7 @@ static int command_run(const Options *options) {
 
     Findings findings = {0};
     json_t *kernels = json_array();
+    Profile profile = {0};
     Trace trace = {0};
     const char *program = build_program(&build, &findings);
     if (program) {
@@ -74,19 +79,28 @@ static int command_run(const Options *options) {
         if (options->lab && trace.status == EXIT_TROUBLE) return EXIT_TROUBLE;
         trace_findings(&trace, EVERY_CASE, &findings);
         trace_sum_kernels(&trace, EVERY_CASE, kernels);
+        profile_add(&profile, trace_costs(&trace, EVERY_CASE));
+    }
+    if (options->profile && program) {
+        fputc('\n', stderr);
+        print_profile(stderr, &profile, kernels);
+        if (findings.count) fputc('\n', stderr);
     }
     print_findings(stderr, &findings, FINDINGS_IN_FULL);
     if (findings.count && findings.items[0].kind == KIND_TIMEOUT)
         fputs("If the program only needs longer, give it --time-limit SECONDS.\n", stderr);
-    if (options->json) report_write_json(options->json, report_json(options->backend, &findings, kernels));
+    json_t *report = report_json(options->backend, &findings, kernels);
+    if (options->backend == BACKEND_SIM) report_add_profile(report, &profile);
+    if (options->json) report_write_json(options->json, report);
     return findings.count ? EXIT_FINDINGS : EXIT_SUCCESS;
 }
 
 const Subcommand run_subcommand = {
-    "run", "nbdjIDlstm", command_run,
+    "run", "nbdjIDlstmp", command_run,
     "clinic run [-n RANKS] [--backend sim|gpu] [--devices N] [--json FILE] [-I DIR] [-D X] FILE... [-- "
     "ARGS]\n"
     "clinic run --lab LAB [--source DIR] [-n RANKS] [--backend sim|gpu] [-- ARGS]\n"
     "    Builds .c, .cpp and .cu files, or a lab, and runs the program with every check on.\n"
+    "    --profile prints each kernel's counters, and the costliest lines with the reason.\n"
     "    --time-limit SECONDS and --memory-limit MIB set each rank's limits (60 s of CPU time, 4096 "
     "MiB).\n"};

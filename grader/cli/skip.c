@@ -21,15 +21,42 @@ static int decline(const char *why) {
     return EXIT_FINDINGS;
 }
 
+static const char *instructors_section(const char *lab_folder, const char *name) {
+    return page_section(format_text("%s.md", lab_counterpart(lab_folder, "handouts/instructor")), name);
+}
+
+/* Tuning is not a matter of single lines, so the whole of each file is replaced. */
+static int take_tuned_solution(const Work *work) {
+    const char *tuned = format_text("%s/tuned", lab_counterpart(work->starter.folder, "solutions"));
+    Words texts = {0};
+    for (size_t i = 0; i < work->starter.files.count; i++) {
+        const char *path = format_text("%s/%s", tuned, work->starter.files.items[i].name);
+        const char *text = read_file(path, NULL);
+        if (!text)
+            fail("skip needs %s, and this copy of the kit lacks it. Try `make hint TUNE=1`",
+                 short_path(path));
+        WORDS_ADD(&texts, text);
+    }
+    const char *copy = work_keep_copy(work), *section = instructors_section(work->starter.folder, "Tuning");
+    for (size_t i = 0; i < texts.count; i++) work_write(work, i, texts.items[i]);
+    printf("The tuned solution has taken the place of your work, which is kept in %s/\n\n", short_path(copy));
+    if (section) printf("%s\n\n", section);
+    puts("Read it, and then: make tune ALL=1");
+    free(texts.items);
+    return EXIT_SUCCESS;
+}
+
 static int command_skip(const Options *options) {
     const char *folder = lab_find_folder(options_lab(options, "skip"));
     if (!is_folder(lab_counterpart(folder, "solutions")))
         fail("skip needs the solutions, and this copy of the kit has none. Try `make hint`");
     Patient patient = patient_examine("skip", options);
     if (patient.verdict.findings.count == 0) {
-        puts("Every case passes, so there is nothing to skip.");
+        printf("%s, so there is nothing to skip.\n",
+               options->tune ? "Every budget is met" : "Every case passes");
         return EXIT_SUCCESS;
     }
+    if (patient.budget) return take_tuned_solution(&patient.work);
     const Bug *bug = patient.suspect.bug;
     if (!bug) {
         print_headline(stdout, &patient.verdict.findings.items[0]);
@@ -65,14 +92,14 @@ static int command_skip(const Options *options) {
     print_lines(&cure.removed, '-', STYLE_BAD);
     print_lines(&cure.added, '+', STYLE_GOOD);
     putchar('\n');
-    const char *notes = format_text("%s.md", lab_counterpart(folder, "handouts/instructor"));
-    const char *section = page_section(notes, format_text("Bug %d", number));
+    const char *section = instructors_section(folder, format_text("Bug %d", number));
     puts(section ? section : bug->hints[HINT_STEPS - 1]);
     printf("\nThe score was %d, and is now %d. Next: make check\n", patient.verdict.score, score);
     return EXIT_SUCCESS;
 }
 
 const Subcommand skip_subcommand = {
-    "skip", "sbeg", command_skip,
-    "clinic skip LAB [--source DIR] [--backend sim|gpu] [--seed N] [--bug N]\n"
-    "    Cures that bug and explains it. It needs the solutions.\n"};
+    "skip", "sbegT", command_skip,
+    "clinic skip LAB [--source DIR] [--backend sim|gpu] [--seed N] [--bug N | --tune]\n"
+    "    Cures that bug and explains it. It needs the solutions.\n"
+    "    With --tune, once the lab is cured, puts the tuned solution in place of your work.\n"};

@@ -4,6 +4,7 @@
 #include "loop/course.h"
 #include "report/terminal.h"
 #include "system/files.h"
+#include "tune/stage.h"
 
 #include <time.h>
 
@@ -22,11 +23,13 @@ static uint64_t await_change(const Words *files, uint64_t checked) {
 
 static _Noreturn int command_watch(const Options *options) {
     Lab lab = lab_open(options_lab(options, "watch"), options->source);
+    if (options->tune) stage_open(&lab); /* so that a lab without one is refused at once */
     Command check = {0};
     WORDS_ADD(&check.words, kit_path("build/bin/clinic"), "check", lab.folder, "--backend",
               backend_name(options->backend));
     if (options->source) WORDS_ADD(&check.words, "--source", options->source);
     if (options->seed >= 0) WORDS_ADD(&check.words, "--seed", format_text("%u", options_seed(options)));
+    if (options->tune) WORDS_ADD(&check.words, "--tune");
     if (options->html) WORDS_ADD(&check.words, "--html", options->html);
     /* A check that is ended part way leaves its files where ours are removed. */
     WORDS_ADD(&check.environment, format_text("TMPDIR=%s", scratch_folder("checks")));
@@ -42,6 +45,6 @@ static _Noreturn int command_watch(const Options *options) {
 }
 
 const Subcommand watch_subcommand = {
-    "watch", "sbeH", command_watch,
-    "clinic watch LAB [--source DIR] [--backend sim|gpu] [--seed N] [--html FILE]\n"
+    "watch", "sbeHT", command_watch,
+    "clinic watch LAB [--source DIR] [--backend sim|gpu] [--seed N] [--tune] [--html FILE]\n"
     "    Checks a lab again whenever one of the student's files is saved.\n"};

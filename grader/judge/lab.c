@@ -50,23 +50,30 @@ json_t *lab_read_manifest(const char *path) {
     return manifest;
 }
 
-static void read_cases(Lab *lab, const char *path, const json_t *cases, json_t *lab_settings) {
+void lab_settle_case(const Lab *lab, LabCase *lab_case, json_t *settings, const char *where) {
+    if (lab_case->ranks < 1 || lab_case->ranks > MOST_RANKS)
+        fail("%s needs 1 to %d ranks", where, MOST_RANKS);
+    lab_case->settings =
+        json_pack("{si si}", "stall_steps", CASE_STALL_STEPS, "total_steps", CASE_TOTAL_STEPS);
+    json_object_update(lab_case->settings, lab->settings);
+    json_object_update(lab_case->settings, settings);
+    const char *fault = conditions_fault(lab_case);
+    if (fault) fail("%s: %s", where, fault);
+}
+
+static void read_cases(Lab *lab, const char *path, const json_t *cases) {
     int points = 0;
     for (size_t i = 0; i < json_array_size(cases); i++) {
-        LabCase one = {.settings = json_pack("{si si}", "stall_steps", CASE_STALL_STEPS, "total_steps",
-                                             CASE_TOTAL_STEPS)};
+        const char *where = format_text("%s: case %zu", path, i + 1);
+        LabCase one = {0};
         json_t *settings = NULL;
         json_error_t error;
         if (json_unpack_ex(json_array_get(cases, i), &error, JSON_STRICT, "{ss si si so s?I s?o}", "name",
                            &one.name, "ranks", &one.ranks, "points", &one.points, "input", &one.input,
                            "kernel_bytes", &one.kernel_bytes, "settings", &settings) != 0)
-            fail("%s: case %zu: %s", path, i + 1, error.text);
-        if (one.ranks < 1 || one.ranks > MOST_RANKS || one.points < 1 || one.points > LAB_POINTS)
-            fail("%s: case %zu needs 1 to %d ranks and 1 to %d points", path, i + 1, MOST_RANKS, LAB_POINTS);
-        json_object_update(one.settings, lab_settings);
-        json_object_update(one.settings, settings);
-        const char *fault = conditions_fault(&one);
-        if (fault) fail("%s: case %zu: %s", path, i + 1, fault);
+            fail("%s: %s", where, error.text);
+        if (one.points < 1 || one.points > LAB_POINTS) fail("%s needs 1 to %d points", where, LAB_POINTS);
+        lab_settle_case(lab, &one, settings, where);
         points += one.points;
         LIST_ADD(lab->cases, one);
     }
@@ -77,12 +84,12 @@ Lab lab_open(const char *name, const char *source) {
     Lab lab = {.folder = lab_find_folder(name)};
     lab.name = name_of(lab.folder);
     const char *path = format_text("%s/lab.json", lab.folder);
-    json_t *files = NULL, *cases = NULL, *settings = NULL;
+    json_t *files = NULL, *cases = NULL;
     json_error_t error;
-    if (json_unpack_ex(lab_read_manifest(path), &error, 0, "{ss so so s?o}", "title", &lab.title, "files",
-                       &files, "cases", &cases, "settings", &settings) != 0)
+    if (json_unpack_ex(lab_read_manifest(path), &error, 0, "{ss so so s?o s?o}", "title", &lab.title, "files",
+                       &files, "cases", &cases, "settings", &lab.settings, "tune", &lab.tune) != 0)
         fail("%s: %s", path, error.text);
-    read_cases(&lab, path, cases, settings);
+    read_cases(&lab, path, cases);
 
     if (source && !is_folder(source)) fail("--source takes a folder, and %s is not one", source);
     for (size_t i = 0; i < json_array_size(files); i++) {

@@ -13,6 +13,7 @@
  *         kind, line             the first finding when this bug is alone. The line is the starter's, and is
  *                                left out where the finding has none
  *         hints                  three: the idea, the place, nearly the fix
+ *     tune       the cases and budgets of its tune stage (see tune/stage.h); optional
  */
 #ifndef CLINIC_JUDGE_LAB_H
 #define CLINIC_JUDGE_LAB_H
@@ -34,6 +35,7 @@ typedef struct {
     const char *name, *title, *folder;
     Words student_files; /* absolute and without links */
     LIST(LabCase) cases;
+    json_t *settings, *tune; /* from the manifest, or NULL */
 } Lab;
 
 /* `name` is a lab in the kit or a path to a lab's folder. `source` is the folder with the student's files, or
@@ -41,6 +43,9 @@ typedef struct {
 Lab lab_open(const char *name, const char *source);
 const char *lab_find_folder(const char *name);
 json_t *lab_read_manifest(const char *path);
+/* Gives a case the lab's settings and then its own, and checks them and its ranks. `where` begins any error.
+ */
+void lab_settle_case(const Lab *lab, LabCase *lab_case, json_t *settings, const char *where);
 Build lab_build(const Lab *lab, Backend backend);
 
 #endif

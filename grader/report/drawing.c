@@ -1,32 +1,15 @@
 #include "report/drawing.h"
 
 #include "base/memory.h"
-#include "report/markup.h"
+#include "report/shapes.h"
+#include "report/warp_drawing.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdbool.h>
 #include <string.h>
 
-enum { WIDTH = 760, MIDDLE = WIDTH / 2, BOX_HEIGHT = 44, LINE_HEIGHT = 17 };
-
-static void begin_figure(FILE *page, int height, const char *caption) {
-    fprintf(page,
-            "<figure><figcaption>%s</figcaption>\n<svg role='img' aria-label='%s' viewBox='0 0 %d %d'>\n",
-            escaped(caption), escaped(caption), WIDTH, height);
-}
-
-static void end_figure(FILE *page) { fputs("</svg></figure>\n", page); }
-
-static void draw_text(FILE *page, const char *look, double x, double y, const char *text) {
-    fprintf(page, "<text class='%s' x='%.1f' y='%.1f'>%s</text>\n", look, x, y, escaped(text));
-}
-
-/* Shapes are placed by their centres. */
-static void draw_box(FILE *page, const char *look, double x, double y, double width, double height) {
-    fprintf(page, "<rect class='%s' x='%.1f' y='%.1f' width='%.1f' height='%.1f'/>\n", look, x - width / 2,
-            y - height / 2, width, height);
-}
+enum { BOX_HEIGHT = 44, LINE_HEIGHT = 17 };
 
 static void draw_actor(FILE *page, const char *look, double x, double y, double width, const Arrow *arrow) {
     draw_box(page, format_text("actor %s", look), x, y, width, BOX_HEIGHT);
@@ -171,7 +154,11 @@ static void draw_cells(FILE *page, const Picture *picture) {
 }
 
 void draw_picture(FILE *page, const Picture *picture) {
-    static void (*const drawers[PICTURE_KIND_COUNT])(FILE *, const Picture *) = {
-        [PICTURE_MEMORY] = draw_memory, [PICTURE_WAITS] = draw_waits, [PICTURE_CELLS] = draw_cells};
+    static void (*const drawers[PICTURE_KIND_COUNT])(FILE *,
+                                                     const Picture *) = {[PICTURE_MEMORY] = draw_memory,
+                                                                         [PICTURE_WAITS] = draw_waits,
+                                                                         [PICTURE_CELLS] = draw_cells,
+                                                                         [PICTURE_SECTORS] = draw_sectors,
+                                                                         [PICTURE_BANKS] = draw_banks};
     if (drawers[picture->kind]) drawers[picture->kind](page, picture);
 }

@@ -1,19 +1,34 @@
 #include "report/html.h"
 
+#include "report/budgets.h"
 #include "report/drawing.h"
 #include "report/markup.h"
 #include "report/wrong_answer.h"
 #include "system/files.h"
 
+#include <stdlib.h>
 #include <string.h>
 
+typedef struct {
+    const Verdict *verdict;
+    const Tuning *tuning; /* NULL unless speed was graded */
+} Graded;
+
 static void write_lab(FILE *page, const void *subject) {
-    const Verdict *verdict = subject;
+    const Verdict *verdict = ((const Graded *)subject)->verdict;
     fprintf(page, "%s: %s", escaped(verdict->lab->name), escaped(verdict->lab->title));
 }
 
 static void write_score(FILE *page, const void *subject) {
-    const Verdict *verdict = subject;
+    const Verdict *verdict = ((const Graded *)subject)->verdict;
+    const Tuning *tuning = ((const Graded *)subject)->tuning;
+    if (tuning) {
+        fprintf(page, "Tune score <strong class='%s'>%d / %d</strong>, seed %u. %s%s",
+                tuning->score == LAB_POINTS ? "pass" : "fail", tuning->score, LAB_POINTS, verdict->seed,
+                tuning_standing(tuning),
+                tuning->score == LAB_POINTS ? "" : " If you are stuck: <code>make hint TUNE=1</code>");
+        return;
+    }
     fprintf(page, "<strong class='%s'>%d / %d</strong> on %s, seed %u. %s",
             verdict->score == LAB_POINTS ? "pass" : "fail", verdict->score, LAB_POINTS,
             verdict->backend == BACKEND_SIM ? "the simulator" : "a GPU", verdict->seed,
@@ -34,11 +49,12 @@ static void write_place(FILE *page, const Lab *lab, Place place) {
 }
 
 static void write_findings(FILE *page, const void *subject) {
-    const Verdict *verdict = subject;
+    const Verdict *verdict = ((const Graded *)subject)->verdict;
     for (size_t i = 0; i < verdict->findings.count; i++) {
         const Finding *finding = &verdict->findings.items[i];
-        if (i < 2)
-            fprintf(page, "<h2>%s</h2>\n", i ? "Also found, perhaps from the same cause" : "Fix this first");
+        const char *also = finding->kind == KIND_OVER_BUDGET ? "Also over budget"
+                                                             : "Also found, perhaps from the same cause";
+        if (i < 2) fprintf(page, "<h2>%s</h2>\n", i ? also : "Fix this first");
         fprintf(page, "<details%s><summary>%s <small>%s</small></summary>\n<p>", i ? "" : " open",
                 escaped(finding->message), finding_kind_name(finding->kind));
         write_place(page, verdict->lab, finding->place);
@@ -72,7 +88,7 @@ static const char *annotations_at(const Findings *findings, Place place) {
 }
 
 static void write_source(FILE *page, const void *subject) {
-    const Verdict *verdict = subject;
+    const Verdict *verdict = ((const Graded *)subject)->verdict;
     for (size_t i = 0; i < verdict->lab->student_files.count; i++) {
         Place place = {.file = verdict->lab->student_files.items[i]};
         char *rest = read_file(place.file, NULL);
@@ -89,7 +105,7 @@ static void write_source(FILE *page, const void *subject) {
 }
 
 static void write_cases(FILE *page, const void *subject) {
-    const Verdict *verdict = subject;
+    const Verdict *verdict = ((const Graded *)subject)->verdict;
     for (size_t i = 0; i < verdict->lab->cases.count; i++) {
         const LabCase *lab_case = &verdict->lab->cases.items[i];
         bool passed = verdict->cases[i].passed;
@@ -99,11 +115,60 @@ static void write_cases(FILE *page, const void *subject) {
     }
 }
 
+static void write_budget_rows(FILE *page, const void *subject) {
+    const Tuning *tuning = subject;
+    for (size_t i = 0; i < tuning->spendings.count; i++) {
+        const Spending *spending = &tuning->spendings.items[i];
+        fprintf(page,
+                "<tr><td class='%s'>%s</td><td>%s</td><td>%s</td><td>%s</td><td>%s</td><td>%s</td></tr>\n",
+                spending->met ? "pass" : "fail", spending->met ? "met" : "OVER",
+                escaped(spending->lab_case->name), spending->budget->measure->words,
+                with_commas(spending->spent).text, with_commas((uint64_t)spending->budget->limit).text,
+                spending_points(spending));
+    }
+}
+
+static bool leads_with_picture(const Findings *findings, Place place, PictureKind kind) {
+    return findings->count && findings->items[0].picture.kind == kind &&
+           place_same_line(findings->items[0].place, place);
+}
+
+/* For each kind of memory, the line that spends the most there. */
+static void write_accesses(FILE *page, const void *subject) {
+    static const char *const measure_names[] = {"global_sectors", "shared_wavefronts"};
+    const Tuning *tuning = subject;
+    for (size_t i = 0; i < COUNT_OF(measure_names); i++) {
+        const Measure *measure = measure_named(measure_names[i]);
+        Lines lines = profile_ranked(&tuning->profile, measure->counters);
+        if (lines.count == 0) continue;
+        Picture picture = picture_of_line(lines.items, measure->picture);
+        fputs("<p>", page);
+        write_place(page, tuning->verdict.lab, lines.items->place);
+        fprintf(page, "spends the most %s: %s.</p>\n", measure->words, escaped(measure->remark(lines.items)));
+        if (!leads_with_picture(&tuning->verdict.findings, lines.items->place, picture.kind))
+            draw_picture(page, &picture);
+        free(lines.items);
+    }
+}
+
+static void write_budgets(FILE *page, const void *subject) {
+    static const Gap gaps[] = {{"rows", write_budget_rows}, {"accesses", write_accesses}};
+    const Tuning *tuning = ((const Graded *)subject)->tuning;
+    if (tuning && tuning->spendings.count)
+        fill_template(page, kit_path("grader/report/budgets.html"), gaps, COUNT_OF(gaps), tuning);
+}
+
+static void write_graded(const char *path, Graded graded) {
+    static const Gap gaps[] = {{"lab", write_lab},           {"score", write_score},
+                               {"findings", write_findings}, {"budgets", write_budgets},
+                               {"source", write_source},     {"cases", write_cases}};
+    write_page(path, kit_path("grader/report/page.html"), gaps, COUNT_OF(gaps), &graded);
+}
+
 void report_write_html(const char *path, const Verdict *verdict) {
-    static const Gap gaps[] = {{"lab", write_lab},
-                               {"score", write_score},
-                               {"findings", write_findings},
-                               {"source", write_source},
-                               {"cases", write_cases}};
-    write_page(path, kit_path("grader/report/page.html"), gaps, COUNT_OF(gaps), verdict);
+    write_graded(path, (Graded){verdict, NULL});
+}
+
+void report_write_tuning_html(const char *path, const Tuning *tuning) {
+    write_graded(path, (Graded){&tuning->verdict, tuning});
 }

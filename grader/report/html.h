@@ -2,8 +2,10 @@
 #ifndef CLINIC_REPORT_HTML_H
 #define CLINIC_REPORT_HTML_H
 
-#include "judge/judge.h"
+#include "tune/tuning.h"
 
 void report_write_html(const char *path, const Verdict *verdict);
+/* The same, with the budgets, and a warp's accesses to global and to shared memory. */
+void report_write_tuning_html(const char *path, const Tuning *tuning);
 
 #endif

@@ -24,10 +24,24 @@ json_t *report_json(Backend backend, const Findings *findings, json_t *kernels) 
                      list, "kernels", kernels);
 }
 
+void report_add_profile(json_t *report, const Profile *profile) {
+    json_object_set_new(report, "counters", counts_to_json(&profile->run, RUN_COUNTERS));
+    if (profile->lines.count == 0) return;
+    json_t *lines = json_array();
+    for (size_t i = 0; i < profile->lines.count; i++) {
+        LineCosts line = profile->lines.items[i];
+        shorten(&line.place);
+        json_array_append_new(lines, line_costs_to_json(&line));
+    }
+    json_object_set_new(report, "lines", lines);
+}
+
 json_t *report_verdict_json(const Verdict *verdict) {
+    Profile profile = {0};
     json_t *cases = json_array();
     for (size_t i = 0; i < verdict->lab->cases.count; i++) {
         const LabCase *lab_case = &verdict->lab->cases.items[i];
+        profile_add(&profile, verdict->cases[i].costs);
         bool passed = verdict->cases[i].passed;
         json_array_append_new(cases, json_pack("{ss si sb si si so}", "name", lab_case->name, "ranks",
                                                lab_case->ranks, "passed", passed, "score",
@@ -39,6 +53,23 @@ json_t *report_verdict_json(const Verdict *verdict) {
                            json_pack("{so sI si si so}", "lab", json_lenient_string(verdict->lab->name),
                                      "seed", (json_int_t)verdict->seed, "score", verdict->score, "max_score",
                                      LAB_POINTS, "cases", cases));
+    if (verdict->backend == BACKEND_SIM) report_add_profile(report, &profile);
+    return report;
+}
+
+json_t *report_tuning_json(const Tuning *tuning) {
+    json_t *report = report_verdict_json(&tuning->verdict), *budgets = json_array();
+    for (size_t i = 0; i < tuning->spendings.count; i++) {
+        const Spending *spending = &tuning->spendings.items[i];
+        json_array_append_new(budgets,
+                              json_pack("{ss ss sI sI sb si si}", "case", spending->lab_case->name, "measure",
+                                        spending->budget->measure->name, "spent", (json_int_t)spending->spent,
+                                        "limit", spending->budget->limit, "met", spending->met, "score",
+                                        spending->score, "max_score", spending->budget->points));
+    }
+    json_object_update_new(report, json_pack("{si si so}", "score", tuning->score, "correctness_score",
+                                             tuning->verdict.score, "budgets", budgets));
+    if (tuning->spendings.count) report_add_profile(report, &tuning->profile);
     return report;
 }
 

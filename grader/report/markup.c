@@ -17,14 +17,10 @@ char *escaped(const char *text) {
     return safe;
 }
 
-void write_page(const char *path, const char *template_path, const Gap *gaps, size_t gap_count,
-                const void *subject) {
+void fill_template(FILE *page, const char *template_path, const Gap *gaps, size_t gap_count,
+                   const void *subject) {
     const char *rest = read_file(template_path, NULL);
     if (!rest) fail("cannot read %s", template_path);
-    char *bytes = NULL;
-    size_t size = 0;
-    FILE *page = open_memstream(&bytes, &size);
-    if (!page) out_of_memory();
     for (const char *opening; (opening = strstr(rest, "{{"));) {
         const Gap *gap = gaps;
         while (gap < gaps + gap_count && !starts_with(opening, format_text("{{%s}}", gap->name))) gap++;
@@ -34,6 +30,15 @@ void write_page(const char *path, const char *template_path, const Gap *gaps, si
         rest = opening + strlen("{{}}") + strlen(gap->name);
     }
     fputs(rest, page);
+}
+
+void write_page(const char *path, const char *template_path, const Gap *gaps, size_t gap_count,
+                const void *subject) {
+    char *bytes = NULL;
+    size_t size = 0;
+    FILE *page = open_memstream(&bytes, &size);
+    if (!page) out_of_memory();
+    fill_template(page, template_path, gaps, gap_count, subject);
     fclose(page);
     write_file(path, bytes, size);
     free(bytes);

@@ -14,6 +14,9 @@ typedef struct {
 } Gap;
 
 /* What is written into a gap is never searched for more gaps. */
+void fill_template(FILE *page, const char *template_path, const Gap *gaps, size_t gap_count,
+                   const void *subject);
+/* The same, into a file. */
 void write_page(const char *path, const char *template_path, const Gap *gaps, size_t gap_count,
                 const void *subject);
 

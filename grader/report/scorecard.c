@@ -110,25 +110,31 @@ static void print_next_step(FILE *stream, const Verdict *verdict) {
                 program_invocation_name, kind);
 }
 
-void print_scorecard(FILE *stream, const Verdict *verdict, bool in_full) {
-    bool cured = verdict->score == LAB_POINTS;
+void print_diagnosis(FILE *stream, const Verdict *verdict, bool in_full) {
     if (verdict->findings.count > 0) {
         print_first_finding(stream, verdict, in_full);
         print_other_findings(stream, &verdict->findings, in_full);
         fputc('\n', stream);
     }
-    if (verdict->built && (in_full || cured)) {
+    if (verdict->built && (in_full || verdict->findings.count == 0)) {
         print_cases(stream, verdict);
     } else if (verdict->built) {
         print_case_names(stream, verdict, true);
         print_case_names(stream, verdict, false);
         fputc('\n', stream);
     }
+}
+
+void print_scorecard(FILE *stream, const Verdict *verdict, bool in_full) {
+    bool cured = verdict->score == LAB_POINTS;
+    print_diagnosis(stream, verdict, in_full);
     fprintf(stream, "%sScore: %d / %d.%s ", style(stream, cured ? STYLE_GOOD : STYLE_BOLD), verdict->score,
             LAB_POINTS, style(stream, STYLE_PLAIN));
     if (verdict->findings.count > 0)
         print_next_step(stream, verdict);
+    else if (getenv("CLINIC_FROM_MAKE"))
+        fprintf(stream, "Cured. %sFor the next lab: make -C ../.. check\n",
+                verdict->lab->tune ? "To make it fast: make tune    " : "");
     else
-        fprintf(stream, "Cured.%s\n",
-                getenv("CLINIC_FROM_MAKE") ? " For the next lab: make -C ../.. check" : "");
+        fputs("Cured.\n", stream);
 }

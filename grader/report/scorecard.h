@@ -8,5 +8,7 @@
 
 /* It fits a screen, unless `in_full` asks for every finding and a line for each case. */
 void print_scorecard(FILE *stream, const Verdict *verdict, bool in_full);
+/* The same, less the score and the next step. */
+void print_diagnosis(FILE *stream, const Verdict *verdict, bool in_full);
 
 #endif

@@ -39,7 +39,7 @@ static void print_heading(FILE *stream, Place place, Style tone, const char *lab
     print_untrusted(stream, text);
 }
 
-static char *source_line(Place place) {
+char *source_line(Place place) {
     char *text = place.file && place.line > 0 ? read_file(place.file, NULL) : NULL, *rest = text;
     if (rest && starts_with(rest, BYTE_ORDER_MARK)) rest += strlen(BYTE_ORDER_MARK);
     const char *line = next_line(&rest);

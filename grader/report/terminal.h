@@ -20,6 +20,9 @@ void print_prose(FILE *stream, const char *text);
 /* Relative to the working folder or the kit if it is inside one; otherwise the file's name alone. */
 const char *short_path(const char *path);
 
+/* The text of a line, cut short if it is very long, for the caller to free. NULL if it cannot be read. */
+char *source_line(Place place);
+
 void print_headline(FILE *stream, const Finding *finding);
 void print_finding(FILE *stream, const Finding *finding);
 /* The first `in_full` of them in full, and one line for each of the next few. */
