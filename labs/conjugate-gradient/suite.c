@@ -9,22 +9,35 @@ enum { ENOUGH_ITERATIONS = 60 };
 
 static const double tolerance = 1e-9;
 
-/* Each row is linked to `links` earlier ones. Its diagonal outweighs the rest of it by at least 1, so the
- * matrix is positive definite, with no eigenvalue below 1. With no links it is a multiple of the identity. */
+/* Each row is linked to `links` earlier ones: the one before it, and then any; or, given a `side`, its
+ * neighbours in a cube of points that wraps round. Its diagonal outweighs the rest of it by at least 1, so
+ * the matrix is positive definite, with no eigenvalue below 1. With no links it is a multiple of the
+ * identity. */
+static int linked_row(int i, int link, int n, int side) {
+    if (side == 0) return link == 0 ? i - 1 : draw_integer(0, i - 1);
+    return (n + i + (link / 9 - 1) * side * side + (link / 3 % 3 - 1) * side + link % 3 - 1) % n;
+}
+
+static int in_row_order(const void *a, const void *b) {
+    const Entry *first = a, *second = b;
+    return first->row != second->row ? first->row - second->row : first->column - second->column;
+}
+
 static void draw_matrix(Arrays *input, int n, bool symmetric) {
-    int links = case_number("links", 0), count = n;
+    int links = case_number("links", 0), side = case_number("side", 0), count = n;
     Entry *entries = ARRAY_ADD(input, "entries", Entry, n + (n - 1) * links * (symmetric ? 1 : 2));
     double margin = draw_real(2, 3);
     for (int i = 0; i < n; i++) entries[i] = (Entry){i, i, margin};
     for (int i = 1; i < n; i++)
         for (int link = 0; link < links; link++) {
-            int j = link == 0 ? i - 1 : draw_integer(0, i - 1);
+            int j = linked_row(i, link, n, side);
             double value = draw_real(0.25, 1) * (draw_integer(0, 1) ? 1 : -1);
-            entries[count++] = (Entry){i, j, value};
-            if (!symmetric) entries[count++] = (Entry){j, i, value};
+            entries[count++] = i > j ? (Entry){i, j, value} : (Entry){j, i, value};
+            if (!symmetric) entries[count++] = i > j ? (Entry){j, i, value} : (Entry){i, j, value};
             entries[i].value += fabs(value);
             entries[j].value += fabs(value);
         }
+    if (side > 0) qsort(entries, (size_t)count, sizeof(Entry), in_row_order); /* as a mesh's file has them */
 }
 
 void draw_input(Arrays *input) {

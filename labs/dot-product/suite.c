@@ -4,21 +4,21 @@
 #include <float.h>
 #include <math.h>
 
-static double draw_element(int i) {
-    if (i < case_number("zeros", 0)) return 0;
-    if (case_says("values", "counting")) return i + 1;
-    if (case_says("values", "large")) return draw_integer(50000, 1000000);
-    if (case_says("values", "fractions")) return draw_real(-4, 4);
-    return draw_integer(1, 999);
+static void draw_vector(Arrays *input, const char *name) {
+    int n = case_number("n", 0);
+    bool counting = case_says("values", "counting"), large = case_says("values", "large"),
+         fractions = case_says("values", "fractions");
+    double *items = ARRAY_ADD(input, name, double, n);
+    for (int i = case_number("zeros", 0); i < n; i++)
+        items[i] = counting    ? i + 1
+                   : large     ? draw_integer(50000, 1000000)
+                   : fractions ? draw_real(-4, 4)
+                               : draw_integer(1, 999);
 }
 
 void draw_input(Arrays *input) {
-    int n = case_number("n", 0);
-    double *a = ARRAY_ADD(input, "a", double, n), *b = ARRAY_ADD(input, "b", double, n);
-    for (int i = 0; i < n; i++) {
-        a[i] = draw_element(i);
-        b[i] = draw_element(i);
-    }
+    draw_vector(input, "a");
+    draw_vector(input, "b");
 }
 
 void judge_answer(const Arrays *input, const Arrays *answer) {

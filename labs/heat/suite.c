@@ -7,9 +7,9 @@
 
 enum { HOTTEST = 100 };
 
-static double draw_cell(int row) {
-    if (case_says("start", "hot top")) return row == 0 ? draw_real(90, HOTTEST) : 0;
-    if (case_says("start", "cold top")) return row == 0 ? draw_real(0, 10) : HOTTEST;
+static double draw_cell(int row, bool hot_top, bool cold_top) {
+    if (hot_top) return row == 0 ? draw_real(90, HOTTEST) : 0;
+    if (cold_top) return row == 0 ? draw_real(0, 10) : HOTTEST;
     return draw_real(0, HOTTEST);
 }
 
@@ -19,7 +19,8 @@ void draw_input(Arrays *input) {
     *ARRAY_ADD(input, "most steps", int, 1) = case_number("steps", 0);
     *ARRAY_ADD(input, "tolerance", double, 1) = case_number("tolerance", 0);
     double *plate = ARRAY_ADD(input, "plate", double, cells);
-    for (int i = 0; i < cells; i++) plate[i] = draw_cell(i / width);
+    bool hot_top = case_says("start", "hot top"), cold_top = case_says("start", "cold top");
+    for (int i = 0; i < cells; i++) plate[i] = draw_cell(i / width, hot_top, cold_top);
 }
 
 /* Leaves the new values in `owned` as well, and returns the largest change. */

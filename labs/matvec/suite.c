@@ -6,8 +6,8 @@
 
 static void draw_array(Arrays *input, const char *name, int count) {
     double *items = ARRAY_ADD(input, name, double, count);
-    for (int i = 0; i < count; i++)
-        items[i] = case_says("values", "fractions") ? draw_real(-4, 4) : draw_integer(1, 99);
+    bool fractions = case_says("values", "fractions");
+    for (int i = 0; i < count; i++) items[i] = fractions ? draw_real(-4, 4) : draw_integer(1, 99);
 }
 
 void draw_input(Arrays *input) {

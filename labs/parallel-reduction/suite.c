@@ -11,9 +11,11 @@ enum { LARGEST_WHOLE = 50 };
 void draw_input(Arrays *input) {
     int n = case_number("n", 0);
     float *values = ARRAY_ADD(input, "values", float, n);
+    bool fractions = case_says("values", "fractions"), small = case_says("values", "small");
     for (int i = 0; i < n; i++)
-        values[i] =
-            (float)(case_says("values", "fractions") ? draw_real(-1, 4) : draw_integer(1, LARGEST_WHOLE));
+        values[i] = (float)(fractions ? draw_real(-1, 4)
+                            : small   ? draw_integer(0, 2)
+                                      : draw_integer(1, LARGEST_WHOLE));
 }
 
 void judge_answer(const Arrays *input, const Arrays *answer) {

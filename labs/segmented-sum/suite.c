@@ -10,9 +10,9 @@ enum { LARGEST_WHOLE = 50 };
 void draw_input(Arrays *input) {
     int n = case_number("n", 0);
     float *values = ARRAY_ADD(input, "values", float, n);
+    bool fractions = case_says("values", "fractions");
     for (int i = 0; i < n; i++)
-        values[i] =
-            (float)(case_says("values", "fractions") ? draw_real(-1, 4) : draw_integer(1, LARGEST_WHOLE));
+        values[i] = (float)(fractions ? draw_real(-1, 4) : draw_integer(1, LARGEST_WHOLE));
     *ARRAY_ADD(input, "segments", int, 1) = case_number("segments", 1);
 }
 
