@@ -15,6 +15,10 @@ dependencies:
   - check
   - jansson
   - elfutils
+  - zlib # this and the next three hold the .pc files that elfutils asks for
+  - zstd
+  - liblzma-devel
+  - bzip2
   - xxhash
   - libarchive
   - cmark-gfm

@@ -9,6 +9,8 @@ source "$(dirname "$0")/packages.sh"
 # shellcheck source=grader/setup/cuda.sh
 source "$(dirname "$0")/cuda.sh"
 
+unset PREFIX # `make install` hands it down, and conda's pkg-config would search there
+
 usual_cuda=13.0
 kit_needs=(gcc g++ pkg-config objcopy:binutils diff:diffutils check.pc:check jansson.pc:libjansson-dev
   libdw.pc:libdw-dev libelf.pc:libelf-dev libxxhash.pc:libxxhash-dev libarchive.pc:libarchive-dev)

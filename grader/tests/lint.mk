@@ -1,15 +1,16 @@
 # `make lint` checks the format of all C and CUDA, and lints all but the starters, whose bugs are the point.
 # The corpus is data, and is left alone. `make format` mends the format.
-.PHONY: lint format lint-format lint-scripts
+.PHONY: lint format lint-format lint-scripts lint-includes
 
 FORMATTED = $(shell find common grader labs solutions -path grader/tests/corpus -prune -o \
                          \( -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' \) -print)
 SOLUTIONS = $(filter solutions/%,$(FORMATTED))
 STARTERS = $(SOLUTIONS:solutions/%=labs/%)
-SCRIPTS = .ci/run $(shell find grader -name '*.sh' -o -name '*.bash')
+SCRIPTS = $(wildcard .ci/*) $(shell find grader -name '*.sh' -o -name '*.bash')
 
 ifneq ($(filter lint,$(MAKECMDGOALS)),)
-lint: lint-format lint-scripts $(addprefix tidy/,$(filter %.c,$(filter-out $(STARTERS),$(FORMATTED)))) \
+lint: lint-format lint-scripts lint-includes \
+      $(addprefix tidy/,$(filter %.c,$(filter-out $(STARTERS),$(FORMATTED)))) \
       $(addprefix strict/,$(filter %.cu,$(SOLUTIONS)) $(filter labs/%.c,$(filter-out $(STARTERS),$(FORMATTED))))
 endif
 
@@ -19,6 +20,12 @@ format:
 	$(Q)clang-format -i $(FORMATTED)
 lint-scripts:
 	$(Q)shellcheck -x $(SCRIPTS)
+
+# tsort fails on a circle, among the rooms or among the headers.
+INCLUDE_LINES = cd grader && grep -rHE --include='*.[ch]' '^\#include "[a-z_]+/' . | sed 's|^\./||'
+lint-includes:
+	$(Q)$(INCLUDE_LINES) | sed -E 's|^([a-z_]+)/.*"([a-z_]+)/.*|\1 \2|' | tsort >/dev/null
+	$(Q)$(INCLUDE_LINES) | sed -E 's|:.include "(.*)".*| \1|' | tsort >/dev/null
 
 lab_folder = labs/$(word 2,$(subst /, ,$(1:grader/tests/%=%)))
 

@@ -1,6 +1,7 @@
-# `make test [ONLY=WORD] [TIMES=1]` runs everything; `make corpus [FILES="PATH..."]` runs corpus files alone.
+# `make test [ONLY=WORD] [TIMES=1]` runs everything; `make corpus [FILES="PATH..."]` runs corpus files alone,
+# and `make self-check` the labs' alone.
 # `make slips [ONLY=LAB]` is for after a change to a lab's cases: it takes as long as the tests.
-.PHONY: test corpus slips test-programs
+.PHONY: test self-check corpus slips test-programs
 
 TESTED_ROOMS := base finding ptx system toolchain launch judge tune loop submit speed layout report
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
@@ -16,6 +17,9 @@ test: test-programs
 	@command -v cmark-gfm >/dev/null || grader/setup/setup.sh cmark-gfm # for the test of the handouts
 	@build/tests/runner $(if $(ONLY),--only '$(ONLY)') $(if $(TIMES),--times) $(TEST_PROGRAMS) \
 	    $(wildcard labs/*/) $(CORPUS)
+
+self-check: all build/tests/runner
+	@build/tests/runner $(wildcard labs/*/)
 
 corpus: all build/tests/runner
 	@build/tests/runner $(or $(FILES),$(CORPUS))
