@@ -115,6 +115,6 @@ NVCC := $nvcc -ccbin $cxx
 CUDA_INCLUDE := $cuda_include
 MPI_INCLUDES := ${mpi_includes[*]}
 LIBRARY_CFLAGS := $(pkg-config --cflags jansson libdw libxxhash libarchive check)
-COMMAND_LIBS := $(pkg-config --libs jansson libxxhash libarchive) -lm
+COMMAND_LIBS := $(pkg-config --libs jansson libxxhash libarchive) -lm -ldl -pthread
 CHECK_LIBS := $(pkg-config --libs check)
 MAKE
