@@ -5,10 +5,10 @@ MAKEFLAGS += -j$(shell nproc 2>/dev/null || echo 1)
 endif
 .DELETE_ON_ERROR:
 .SECONDARY:
-.PHONY: all check starters demo doctor setup clean
+.PHONY: all starters demo setup clean
 all:
 
-ifneq ($(filter-out clean setup dist,$(or $(MAKECMDGOALS),all)),)
+ifneq ($(filter-out clean setup dist help,$(or $(MAKECMDGOALS),all)),)
 include build/toolchain.mk
 endif
 
@@ -19,10 +19,6 @@ setup:
 clean:
 	rm -rf $(filter-out build/cuda,$(wildcard build/*))
 
-# Labs that are still to be cured are no error of make's.
-check: all
-	@build/bin/clinic progress || test $$? = 1
-
 # After any change to a starter or a solution.
 starters: all
 	@build/bin/clinic starters $(LAB)
@@ -30,9 +26,6 @@ starters: all
 demo: all
 	@grader/setup/demo.sh dot-product
 
-doctor: all
-	@build/bin/clinic doctor
-
-include grader/grader.mk grader/ship/ship.mk
+include common/course.mk grader/grader.mk grader/ship/ship.mk
 -include grader/tests/tests.mk grader/tests/lint.mk
 -include grader/bench/bench.mk grader/site/site.mk grader/class/class.mk grader/speed/speed.mk

@@ -1,4 +1,4 @@
-# The targets of every lab. A lab's Makefile sets ARGS, its program's usual arguments, and includes this.
+# A lab's Makefile sets ARGS, its program's usual arguments, and includes this. `make help` prints the list below.
 #
 #   make check [SEED=N] [ALL=1]       grade the lab, and diagnose the first fault
 #   make check HTML=report.html       the same, and write it as a page, with a picture of the fault
@@ -6,17 +6,18 @@
 #   make bench BACKEND=gpu            time your code on a real GPU, beside NVIDIA's library
 #   make submit                       pack what will be graded, and check the pack
 #   make watch                        check again on every save
-#   make hint [BUG=N]                 one more hint on the fault that check leads with
+#   make hint [BUG=N]                 one more hint on the fault that check leads with; TUNE=1 for make tune's
 #   make skip [BUG=N]                 cure that fault and explain it, where the solutions are present
 #   make reset                        bring the starter back; your work is kept in saved/
 #   make blank                        the same, with empty functions for you to write
-#   make run [ARGS=...] [RANKS=N]     run the program once, with every check on
+#   make run [ARGS=...] [RANKS=N]     run the program once, with every check on; PROFILE=1 shows its costliest lines
 #   make explain [KIND=race]          read about a kind of finding
+#   make doctor                       find out what is wrong with the machine
 #   make program                      build an ordinary program, for plain mpiexec on a GPU
 #
-# Those that run your code take BACKEND=gpu. All but explain take SOURCE=FOLDER, to use another copy of your files.
+# Add BACKEND=gpu to use a real GPU, or SOURCE=FOLDER to use another copy of your files.
 MAKEFLAGS += --no-print-directory
-.PHONY: check tune submit bench watch hint skip reset blank run explain program kit
+.PHONY: check tune submit bench watch hint skip reset blank run explain doctor program help kit
 
 KIT := ../..
 CLINIC := $(KIT)/build/bin/clinic
@@ -54,6 +55,15 @@ run: kit
 
 explain: kit
 	@$(CLINIC) explain $(KIND)
+
+doctor: kit
+	@$(CLINIC) doctor
+
+help:
+	@sed -nE '3,/^MAKEFLAGS/s/^# ?//p' $(KIT)/common/lab.mk
+
+.DEFAULT:
+	@echo "A lab has no target \"$@\". It has these:" && $(MAKE) help && exit 2
 
 program: kit
 	@$(CLINIC) build . --source "$(SOURCE)"

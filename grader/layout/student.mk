@@ -1,14 +1,10 @@
 # Your labs, as `clinic init` laid them out. `make check` shows your score in each.
 MAKEFLAGS += --no-print-directory
-.PHONY: all check doctor
+.PHONY: all
 
 # The labs reach the installed command through this link. On another machine, it is made again.
 all:
 	@test -x build/bin/clinic || { found=$$(command -v clinic) && mkdir -p build/bin && \
 	    ln -sfn "$$found" build/bin/clinic; } || { echo "clinic is not on PATH. Is the kit installed here?"; exit 2; }
 
-check: all
-	@build/bin/clinic progress labs || test $$? = 1
-
-doctor: all
-	@build/bin/clinic doctor
+include common/course.mk

@@ -99,6 +99,9 @@ for word in $("$mpicc" -show); do
   -L* | -l* | -Wl,*) mpi_libs+=("$word") ;;
   esac
 done
+# conda's iconv.h is GNU libiconv's, and not the C library's.
+iconv_libs=()
+if [[ $("$cc" -E -dM -include iconv.h -x c /dev/null) == *_LIBICONV_VERSION* ]]; then iconv_libs=(-liconv); fi
 read -ra rank_libs < <(pkg-config --libs jansson libdw libelf)
 read -ra check_flags < <(pkg-config --cflags --libs check jansson)
 
@@ -106,8 +109,8 @@ cat >build/toolchain.json <<JSON
 { "format": 1, "cc": "$cc", "cxx": "$cxx", "nvcc": "$nvcc", "mpiexec": "$mpiexec",
   "cuda_include": "$cuda_include", "cuda_lib": "$cuda_lib",
   "compiler_includes": [$(json_words "${compiler_includes[@]}")],
-  "mpi_includes": [$(json_words "${mpi_includes[@]}")], "mpi_libs": [$(json_words "${mpi_libs[@]}")],
-  "rank_libs": [$(json_words "${rank_libs[@]}")], "check_flags": [$(json_words "${check_flags[@]}")] }
+  "mpi_includes": [$(json_words "${mpi_includes[@]}")], "mpi_libs": [$(json_words "${mpi_libs[@]}" "${iconv_libs[@]}")],
+  "rank_libs": [$(json_words "${rank_libs[@]}")], "check_flags": [$(json_words "${check_flags[@]}" "${iconv_libs[@]}")] }
 JSON
 cat >build/toolchain.mk <<MAKE
 CC := $cc
@@ -115,6 +118,6 @@ NVCC := $nvcc -ccbin $cxx
 CUDA_INCLUDE := $cuda_include
 MPI_INCLUDES := ${mpi_includes[*]}
 LIBRARY_CFLAGS := $(pkg-config --cflags jansson libdw libxxhash libarchive check)
-COMMAND_LIBS := $(pkg-config --libs jansson libxxhash libarchive) -lm -ldl -pthread
+COMMAND_LIBS := $(pkg-config --libs jansson libxxhash libarchive) ${iconv_libs[*]} -lm -ldl -pthread
 CHECK_LIBS := $(pkg-config --libs check)
 MAKE

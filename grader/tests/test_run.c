@@ -163,3 +163,19 @@ TEST(with_no_gpu_that_back_end_says_so_in_one_line) {
     ASSERT_CONTAINS(run.err, "no NVIDIA GPU");
     ck_assert_str_eq(strchr(run.err, '\n'), "\n");
 }
+
+TEST(a_call_with_wrong_arguments_shows_the_right_ones) {
+    Outcome run = CLINIC(
+        "run",
+        write_text("calls.cu",
+                   "#include <mpi.h>\n"
+                   "__global__ void add(int *sum) { atomicAdd(*sum, 1); }\n"
+                   "void all(int *x) { MPI_Allreduce(x, x, 1, MPI_INT, MPI_SUM, 0, MPI_COMM_WORLD); }\n"
+                   "void clear(int *x) { cudaMemset(x, 4); }\n"));
+    ASSERT_STATUS(run, 1);
+    ASSERT_CONTAINS(run.err, "the argument types are: (int, int)");
+    ASSERT_CONTAINS(run.err, "atomicAdd(int *address, int val)");
+    ASSERT_CONTAINS(run.err, "MPI_Allreduce(const void *sendbuf, void *recvbuf, int count, MPI_Datatype "
+                             "datatype, MPI_Op op, MPI_Comm comm)");
+    ASSERT_CONTAINS(run.err, "cudaMemset(void *devPtr, int value, size_t count)");
+}

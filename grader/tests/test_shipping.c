@@ -178,6 +178,13 @@ TEST(init_again_renews_what_is_untouched_and_keeps_every_edit) {
     }
 }
 
+TEST(a_wrong_target_or_folder_leads_to_the_right_one) {
+    expect(0, CLINIC("init", "course", "ring"));
+    ASSERT_CONTAINS(expect(2, RUN("course/labs/ring", "make", "chekc")).out, "make check [SEED=N]");
+    ASSERT_CONTAINS(expect(2, RUN("course", "make", "hint")).out, "cd labs/ring && make hint");
+    ASSERT_CONTAINS(expect(0, RUN("course", "make", "check")).out, "Cured: 0 of 1.");
+}
+
 TEST(a_labs_name_means_the_students_own_copy) {
     expect(0, CLINIC("init", "course", "ring"));
     write_text("course/labs/ring/ring.cu", "my work");

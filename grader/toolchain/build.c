@@ -137,13 +137,17 @@ static const char *compile_and_link(const Build *build, Findings *errors) {
     return NULL;
 }
 
-/* An error is the program's only if the same tools build one that is known to be right. */
+/* An error is the program's only if the same tools build one that is known to be right, with the kit's part
+ * of it. */
 const char *build_program(const Build *build, Findings *errors) {
     const char *program = compile_and_link(build, errors);
     if (program) return program;
     Build trial = {.backend = build->backend, .plain = build->plain};
     Findings troubles = {0};
     WORDS_ADD(&trial.sources, kit_path("grader/toolchain/trial.cu"));
+    for (size_t i = 0; i < build->sources.count; i++)
+        if (strcmp(folder_of(build->sources.items[i]), kit_path("common")) == 0)
+            WORDS_ADD(&trial.sources, build->sources.items[i]);
     if (!compile_and_link(&trial, &troubles))
         fail_machine("the compiler cannot work on this machine, which is not your program's fault:\n%s\n%s",
                      troubles.items[0].message, troubles.items[0].detail);

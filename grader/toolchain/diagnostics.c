@@ -2,9 +2,8 @@
 
 #include "system/files.h"
 #include "system/pattern.h"
+#include "toolchain/prototypes.h"
 
-#include <glob.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* Later errors are mostly echoes of the first. */
@@ -74,6 +73,17 @@ static Place place_of_use(const char *log, const char *source) {
     return place;
 }
 
+/* nvcc says that the arguments do not fit, but not what would. `next` is the rest of its log. */
+static void explain_arguments(Finding *error, const char *next) {
+    Match types;
+    if (!pattern_find("argument|incompatible with parameter", error->message, NULL)) return;
+    if (next && pattern_find("^ *(argument types are: .*)$",
+                             format_text("%.*s", (int)strcspn(next, "\n"), next), &types))
+        finding_say(error->detail, "the %s", types.group[1]);
+    const char *prototype = prototype_called_at(error->place);
+    if (prototype) finding_relate(error, (Place){0}, "it is declared as %s", prototype);
+}
+
 void diagnose_compiler(const char *log, const char *source, Findings *errors) {
     refuse_machine_trouble(log);
     if (strstr(log, "requires separate compilation mode"))
@@ -88,32 +98,17 @@ void diagnose_compiler(const char *log, const char *source, Findings *errors) {
                            "the compiler met the error here, in code that this line uses");
             error.place = place_of_use(log, source);
         }
+        explain_arguments(&error, rest);
         add_error(errors, &error);
         found = true;
     }
     if (!found) add_whole_log(errors, log, source, "the file does not compile");
 }
 
-static bool declares(const char *header, const char *function) {
-    char *text = read_file(header, NULL);
-    bool found = false;
-    for (const char *at = text; at && !found && (at = strstr(at, function)); at++) {
-        const char *after = at + strlen(function);
-        found = after[strspn(after, " \t\r\n")] == '(' && at > text && strchr(" \t\n*", at[-1]);
-    }
-    free(text);
-    return found;
-}
-
 static bool is_nvidia_function(const char *symbol) {
     if (!pattern_find(nvidia_symbol, symbol, NULL)) return false;
-    if (starts_with(symbol, "__cuda")) return true; /* only nvcc itself writes these calls */
-    glob_t headers = {0};
-    glob(format_text("%s/*.h", toolchain()->cuda_include), 0, NULL, &headers);
-    bool found = false;
-    for (size_t i = 0; i < headers.gl_pathc && !found; i++) found = declares(headers.gl_pathv[i], symbol);
-    globfree(&headers);
-    return found;
+    /* Only nvcc itself writes calls that start so. */
+    return starts_with(symbol, "__cuda") || declared_in(toolchain()->cuda_include, "", symbol);
 }
 
 /* ld writes [ld: ][OBJECT:]FILE:LINE, and sometimes a section, before a message. */

@@ -17,7 +17,7 @@ static const char *draw_gap(int i) {
     static const char *const untidy[] = {" ", "\t", "\r\n", "\n\n", "  "};
     if (case_says("layout", "untidy")) return untidy[draw_integer(0, 4)];
     if (case_says("layout", "one line")) return i > 0 ? " " : "";
-    if (case_says("layout", "no blank line")) return i > 0 ? "\n" : "";
+    if (case_says("layout", "a number on line 1")) return i > 0 ? "\n" : "";
     return "\n";
 }
 
