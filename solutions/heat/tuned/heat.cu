@@ -2,13 +2,13 @@
  *
  * 1. Rows are padded so that the owned cells of each begin on a cache line: no warp's store straddles one.
  * 2. A thread takes a run of cells down a column, and keeps them in registers as each other's neighbours.
- * 3. Only whether some cell still moves matters, not by how much: a block votes, and no atomic is needed. */
+ * 3. Only whether some cell still moves matters, not by how much: a block votes, and one thread reports. */
 #include "heat.h"
 
 #include "cuda_check.h"
 #include "host_memory.h"
 
-enum { BLOCK = 128, RUN = 8, LINE = 16 /* doubles in a cache line */ };
+enum { BLOCK = 256, RUN = 8, LINE = 16 /* doubles in a cache line */ };
 
 /* Sets *last_moving_step to `step` if a cell changes by `tolerance` or more. */
 __global__ void average(const double *__restrict__ from, double *__restrict__ to, int rows, int columns,
@@ -31,7 +31,9 @@ __global__ void average(const double *__restrict__ from, double *__restrict__ to
                 moving |= fabs(mean - run[i + 1]) >= tolerance;
             }
     }
-    if (__syncthreads_or(moving) && threadIdx.x == 0) *last_moving_step = step;
+    /* Writes to one address queue up, while reads of it come from the cache. */
+    if (__syncthreads_or(moving) && threadIdx.x == 0 && *last_moving_step < step)
+        atomicMax(last_moving_step, step);
 }
 
 /* Steps fill all the rest of the second array. */

@@ -5,17 +5,19 @@
  * 2. A panel is halved again and again, so that most of its own work is that product too.
  * 3. The narrow strips that remain are factored by the whole GPU, with one grid-wide barrier for a column.
  * 4. A run of row swaps is worked out first, and then made all at once.
- * 5. With one rank, nothing leaves the GPU until the end. */
+ * 5. The next panel is factored in one stream while the rest is updated in another: HPL's look-ahead.
+ * 6. With one rank, nothing leaves the GPU until the end. */
 #include "lu.h"
 
 #include "cuda_check.h"
 #include "host_memory.h"
 
 #include <cooperative_groups.h>
+#include <cuda_pipeline_primitives.h>
 
-enum { WARP = 32, BLOCK = 128, STRIP = 16, SWAPS = BLOCK / 2, SWAPPED_COLUMNS = 8 };
+enum { WARP = 32, BLOCK = 128, STRIP = 32, SWAPS = BLOCK / 2, SWAPPED_COLUMNS = 8 };
 /* A block's tile of the product, a thread's patch of it, and how many tiles across run at the same time. */
-enum { TILE_M = 128, TILE_N = 64, TILE_K = 8, PATCH = 8, BAND = 8 };
+enum { TILE_M = 128, TILE_N = 64, TILE_K = 8, PATCH = 8, BAND = 8, STAGES = 3, BLOCKS_PER_SM = 2 };
 static const unsigned ALL_LANES = 0xFFFFFFFF;
 
 /* A matrix on the device, or the part of one that begins at some element. */
@@ -38,24 +40,22 @@ typedef struct {
     double a[TILE_K][TILE_M + 4], b[TILE_K][TILE_N + 4]; /* the 4 puts neighbouring rows in different banks */
 } Tiles;
 
-/* A warp has 64 rows and 32 columns of the tile, which are dealt to its lanes as the tensor cores deal them.
- */
-__device__ static int patch_row(int i) {
-    return threadIdx.x / WARP % 2 * 64 + threadIdx.x % WARP / 4 + 8 * i;
-}
-
-__device__ static int patch_column(int j) {
-    return threadIdx.x / WARP / 2 * 32 + threadIdx.x % 4 * 2 + j / 2 * 8 + j % 2;
-}
+/* A warp has 64 rows and 32 columns of the tile, dealt to its lanes as the tensor cores deal them: a patch
+ * has every eighth row, and two columns in every eight. */
+__device__ static int patch_top(void) { return threadIdx.x / WARP % 2 * 64 + threadIdx.x % WARP / 4; }
+__device__ static int warp_left(void) { return threadIdx.x / WARP / 2 * 32; }
+__device__ static int patch_left(void) { return warp_left() + threadIdx.x % 4 * 2; }
+__device__ static int row_offset(int i) { return 8 * i; }
+__device__ static int column_offset(int j) { return j / 2 * 8 + j % 2; }
 
 #if __CUDA_ARCH__ >= 900
 /* Here the tensor cores take doubles, at twice the ordinary rate. In one instruction a warp multiplies 16 x 4
  * numbers by 4 x 8, of which each lane brings three. */
-__device__ static void add_tiles(double patch[PATCH][PATCH], const Tiles *tiles) {
-    int column = threadIdx.x / WARP / 2 * 32 + threadIdx.x % WARP / 4;
+__device__ static void subtract_tiles(double patch[PATCH][PATCH], const Tiles *tiles) {
 #pragma unroll
     for (int step = 0; step < TILE_K; step += 4) {
-        const double *a = tiles->a[step + threadIdx.x % 4], *b = tiles->b[step + threadIdx.x % 4];
+        const double *a = &tiles->a[step + threadIdx.x % 4][patch_top()];
+        const double *b = &tiles->b[step + threadIdx.x % 4][warp_left() + threadIdx.x % WARP / 4];
 #pragma unroll
         for (int j = 0; j < PATCH; j += 2)
 #pragma unroll
@@ -64,67 +64,98 @@ __device__ static void add_tiles(double patch[PATCH][PATCH], const Tiles *tiles)
                     "{%0,%1,%2,%3};"
                     : "+d"(patch[j][i]), "+d"(patch[j + 1][i]), "+d"(patch[j][i + 1]),
                       "+d"(patch[j + 1][i + 1])
-                    : "d"(a[patch_row(i)]), "d"(a[patch_row(i + 1)]), "d"(b[column + 4 * j]));
+                    : "d"(a[row_offset(i)]), "d"(a[row_offset(i + 1)]), "d"(-b[column_offset(j)]));
     }
 }
 #else
-__device__ static void add_tiles(double patch[PATCH][PATCH], const Tiles *tiles) {
+__device__ static void subtract_tiles(double patch[PATCH][PATCH], const Tiles *tiles) {
 #pragma unroll
     for (int depth = 0; depth < TILE_K; depth++)
 #pragma unroll
         for (int j = 0; j < PATCH; j++)
 #pragma unroll
             for (int i = 0; i < PATCH; i++)
-                patch[j][i] += tiles->a[depth][patch_row(i)] * tiles->b[depth][patch_column(j)];
+                patch[j][i] -= tiles->a[depth][patch_top() + row_offset(i)] *
+                               tiles->b[depth][patch_left() + column_offset(j)];
 }
 #endif
 
+/* Where a thread's next numbers come from: one row of A, and two columns of B. */
+typedef struct {
+    const double *a, *b[2];
+    size_t a_stride;
+    int remaining; /* values of k */
+} Feed;
+
+/* Newer cards copy to shared memory in the background. Older ones do it at once. */
+__device__ static void start_copy(double *to, const double *from, bool exists) {
+    if (exists)
+        __pipeline_memcpy_async(to, from, sizeof *to);
+    else
+        *to = 0;
+}
+
+__device__ static void start_copies(Tiles *tiles, Feed *feed, int depths) {
+    int t = threadIdx.x;
+    for (int i = 0; i < TILE_K; i++, feed->a += feed->a_stride)
+        start_copy(&tiles->a[i][t], feed->a, i < depths);
+    for (int half = 0; half < 2; half++)
+        for (int i = 0; i < TILE_K; i += 4, feed->b[half] += 4)
+            start_copy(&tiles->b[i + t % 4][half * 32 + t / 4], feed->b[half], i + t % 4 < depths);
+}
+
+__device__ static void start_tiles(Tiles *tiles, Feed *feed) {
+    if (feed->remaining >= TILE_K)
+        start_copies(tiles, feed, TILE_K); /* with a constant, the tests are compiled away */
+    else if (feed->remaining > 0)
+        start_copies(tiles, feed, feed->remaining);
+    feed->remaining -= TILE_K;
+    __pipeline_commit();
+}
+
 /* C -= A B, where C has m rows and n columns, and A has k columns. While one pair of tiles is used, the next
- * is on its way through registers. Blocks go down a band of C together, so that A comes from the cache. */
-__global__ void __launch_bounds__(BLOCK) subtract_product(View c, View a, View b, int m, int n, int k) {
-    __shared__ Tiles tiles[2];
+ * ones are on their way. Blocks go down a band of C together, so that A comes from the cache. */
+__global__ void __launch_bounds__(BLOCK, BLOCKS_PER_SM)
+    subtract_product(View c, View a, View b, int m, int n, int k) {
+    __shared__ Tiles tiles[STAGES];
     int t = threadIdx.x, top = blockIdx.y * TILE_M, left = (blockIdx.z * gridDim.x + blockIdx.x) * TILE_N;
     if (left >= n) return;
 
-    /* The patch starts as -C, so that those loads are under way early. */
-    double patch[PATCH][PATCH];
+    /* Past an edge, the last row or column is read again. What is made of it is never stored. */
+    Feed feed = {cell(a, min(top + t, m - 1), 0),
+                 {cell(b, t % 4, min(left + t / 4, n - 1)), cell(b, t % 4, min(left + 32 + t / 4, n - 1))},
+                 a.stride,
+                 k};
+    for (int stage = 0; stage < STAGES - 1; stage++) start_tiles(&tiles[stage], &feed);
+
+    View mine = {cell(c, top + patch_top(), left + patch_left()), c.stride};
+    int rows = m - top - patch_top(), columns = n - left - patch_left();
+    double patch[PATCH][PATCH] = {};
 #pragma unroll
     for (int j = 0; j < PATCH; j++)
-#pragma unroll
-        for (int i = 0; i < PATCH; i++) {
-            int row = top + patch_row(i), column = left + patch_column(j);
-            patch[j][i] = row < m && column < n ? -*cell(c, row, column) : 0;
-        }
+        for (int i = 0; i < PATCH; i++)
+            if (row_offset(i) < rows && column_offset(j) < columns)
+                patch[j][i] = *cell(mine, row_offset(i), column_offset(j));
 
-    /* Past an edge, the last row or column is read again. What is made of it is never stored. */
-    const double *from_a = cell(a, min(top + t, m - 1), 0);
-    const double *from_b[] = {cell(b, t % 4, min(left + t / 4, n - 1)),
-                              cell(b, t % 4, min(left + t / 4 + 32, n - 1))};
-    for (int start = 0, side = 0; start < k + TILE_K; start += TILE_K, side = 1 - side) {
-        double next_a[TILE_K], next_b[TILE_K / 2];
-        for (int i = 0; i < TILE_K; i++, from_a += a.stride) next_a[i] = start + i < k ? *from_a : 0;
-        for (int i = 0; i < TILE_K / 2; i++)
-            next_b[i] = start + i / 2 * 4 + t % 4 < k ? from_b[i % 2][start + i / 2 * 4] : 0;
-        if (start > 0) add_tiles(patch, &tiles[1 - side]);
-        for (int i = 0; i < TILE_K; i++) tiles[side].a[i][t] = next_a[i];
-        for (int i = 0; i < TILE_K / 2; i++) tiles[side].b[i / 2 * 4 + t % 4][t / 4 + i % 2 * 32] = next_b[i];
+    for (int step = 0; step * TILE_K < k; step++) {
+        __pipeline_wait_prior(STAGES - 2);
         __syncthreads();
+        start_tiles(&tiles[(step + STAGES - 1) % STAGES], &feed);
+        subtract_tiles(patch, &tiles[step % STAGES]);
     }
 
 #pragma unroll
     for (int j = 0; j < PATCH; j++)
-#pragma unroll
-        for (int i = 0; i < PATCH; i++) {
-            int row = top + patch_row(i), column = left + patch_column(j);
-            if (row < m && column < n) *cell(c, row, column) = -patch[j][i];
-        }
+        for (int i = 0; i < PATCH; i++)
+            if (row_offset(i) < rows && column_offset(j) < columns)
+                *cell(mine, row_offset(i), column_offset(j)) = patch[j][i];
 }
 
-static void subtract(View c, View a, View b, int m, int n, int k) {
+static void subtract(View c, View a, View b, int m, int n, int k, cudaStream_t stream) {
     if (m == 0) return;
     int across = blocks_for(n, TILE_N);
     dim3 grid(min(across, BAND), blocks_for(m, TILE_M), blocks_for(across, BAND));
-    subtract_product<<<grid, BLOCK>>>(c, a, b, m, n, k);
+    subtract_product<<<grid, BLOCK, 0, stream>>>(c, a, b, m, n, k);
     CUDA_CHECK(cudaGetLastError());
 }
 
@@ -154,43 +185,43 @@ __global__ void swap_rows(View columns, int count, const int *drops, int width) 
     }
 }
 
-static void swap(View columns, int count, const int *d_drops, int width) {
-    swap_rows<<<blocks_for(count, SWAPPED_COLUMNS), BLOCK>>>(columns, count, d_drops, width);
+static void swap(View columns, int count, const int *d_drops, int width, cudaStream_t stream) {
+    swap_rows<<<blocks_for(count, SWAPPED_COLUMNS), BLOCK, 0, stream>>>(columns, count, d_drops, width);
     CUDA_CHECK(cudaGetLastError());
 }
 
 /* Forward substitution in at most WARP rows. A warp takes a column, and a lane a row. */
-__global__ void substitute(View columns, int count, View lower, int width) {
+__global__ void __launch_bounds__(BLOCK, 4) substitute(View columns, int count, View lower, int width) {
     int row = threadIdx.x % WARP, column = (blockIdx.x * BLOCK + threadIdx.x) / WARP;
     if (column >= count) return;
     double value = row < width ? *cell(columns, row, column) : 0;
-#pragma unroll 8
-    for (int j = 0; j < width - 1; j++) {
-        double multiplier = j < row && row < width ? *cell(lower, row, j) : 0;
-        value -= multiplier * __shfl_sync(ALL_LANES, value, j);
-    }
+    double multipliers[WARP - 1] = {}; /* all read first, so that their waits overlap */
+    for (int j = 0; j < WARP - 1; j++)
+        if (j < row && row < width) multipliers[j] = *cell(lower, row, j);
+    for (int j = 0; j < WARP - 1; j++) value -= multipliers[j] * __shfl_sync(ALL_LANES, value, j);
     if (row < width) *cell(columns, row, column) = value;
 }
 
 /* About half of `width`, in whole units. */
 static int half_of(int width, int unit) { return blocks_for(width / 2, unit) * unit; }
 
-static void finish_top_rows(View columns, int count, View lower, int width) {
+static void finish_top_rows(View columns, int count, View lower, int width, cudaStream_t stream) {
     if (width <= WARP) {
-        substitute<<<blocks_for(count, BLOCK / WARP), BLOCK>>>(columns, count, lower, width);
+        substitute<<<blocks_for(count, BLOCK / WARP), BLOCK, 0, stream>>>(columns, count, lower, width);
         CUDA_CHECK(cudaGetLastError());
         return;
     }
     int half = half_of(width, WARP);
-    finish_top_rows(columns, count, lower, half);
-    subtract(part(columns, half, 0), part(lower, half, 0), columns, width - half, count, half);
-    finish_top_rows(part(columns, half, 0), count, part(lower, half, half), width - half);
+    finish_top_rows(columns, count, lower, half, stream);
+    subtract(part(columns, half, 0), part(lower, half, 0), columns, width - half, count, half, stream);
+    finish_top_rows(part(columns, half, 0), count, part(lower, half, half), width - half, stream);
 }
 
-static void apply_panel(View columns, int count, View panel, int height, int width, const int *d_drops) {
-    swap(columns, count, d_drops, width);
-    finish_top_rows(columns, count, panel, width);
-    subtract(part(columns, width, 0), part(panel, width, 0), columns, height - width, count, width);
+static void apply_panel(View columns, int count, View panel, int height, int width, const int *d_drops,
+                        cudaStream_t stream) {
+    swap(columns, count, d_drops, width, stream);
+    finish_top_rows(columns, count, panel, width, stream);
+    subtract(part(columns, width, 0), part(panel, width, 0), columns, height - width, count, width, stream);
 }
 
 /* ---- Factoring a panel ---- */
@@ -271,20 +302,38 @@ __global__ void factor_strip(View strip, int height, int width, int *drops, Offe
     }
 }
 
-/* A grid-wide barrier needs every block to be running, so a strip gets at most one for each multiprocessor.
- */
-static void factor(View panel, int height, int width, int *d_drops, Offer *d_offers, int most_blocks) {
+/* What factors the panels. A grid-wide barrier needs every block to be running, so a strip gets at most one
+ * for each multiprocessor. All else waits for the panels, so their stream goes first. */
+typedef struct {
+    int most_blocks;
+    Offer *d_offers;
+    cudaStream_t stream;
+} Crew;
+
+static void factor(View panel, int height, int width, int *d_drops, Crew crew) {
     if (width <= STRIP) {
-        void *arguments[] = {&panel, &height, &width, &d_drops, &d_offers};
-        int blocks = min(blocks_for(height, BLOCK), most_blocks);
-        CUDA_CHECK(cudaLaunchCooperativeKernel((void *)factor_strip, blocks, BLOCK, arguments, 0, 0));
+        void *arguments[] = {&panel, &height, &width, &d_drops, &crew.d_offers};
+        int blocks = min(blocks_for(height, BLOCK), crew.most_blocks);
+        CUDA_CHECK(
+            cudaLaunchCooperativeKernel((void *)factor_strip, blocks, BLOCK, arguments, 0, crew.stream));
         return;
     }
     int half = half_of(width, STRIP), rest = width - half;
-    factor(panel, height, half, d_drops, d_offers, most_blocks);
-    apply_panel(part(panel, 0, half), rest, panel, height, half, d_drops);
-    factor(part(panel, half, half), height - half, rest, d_drops + half, d_offers, most_blocks);
-    swap(part(panel, half, 0), half, d_drops + half, rest);
+    factor(panel, height, half, d_drops, crew);
+    apply_panel(part(panel, 0, half), rest, panel, height, half, d_drops, crew.stream);
+    factor(part(panel, half, half), height - half, rest, d_drops + half, crew);
+    swap(part(panel, half, 0), half, d_drops + half, rest, crew.stream);
+}
+
+static Crew new_crew(void) {
+    Crew crew;
+    int device, lowest, highest;
+    CUDA_CHECK(cudaGetDevice(&device));
+    CUDA_CHECK(cudaDeviceGetAttribute(&crew.most_blocks, cudaDevAttrMultiProcessorCount, device));
+    CUDA_CHECK(cudaMalloc(&crew.d_offers, 2 * (crew.most_blocks + 1) * sizeof(Offer)));
+    CUDA_CHECK(cudaDeviceGetStreamPriorityRange(&lowest, &highest));
+    CUDA_CHECK(cudaStreamCreateWithPriority(&crew.stream, cudaStreamDefault, highest));
+    return crew;
 }
 
 /* ---- The ranks ---- */
@@ -300,43 +349,47 @@ static void broadcast(void *d_columns, size_t pitch, int bytes, int count, char 
 }
 
 void eliminate(double *h_columns, int n, int count, int nb, MPI_Comm comm) {
-    int rank, ranks, device, multiprocessors;
+    int rank, ranks;
     MPI_Comm_rank(comm, &rank);
     MPI_Comm_size(comm, &ranks);
-    CUDA_CHECK(cudaGetDevice(&device));
-    CUDA_CHECK(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
-
     size_t column_bytes = n * sizeof(double), bytes = (count + 1) * column_bytes;
     View columns = {NULL, (size_t)n}, received = {NULL, (size_t)n};
-    int *d_drops;
-    Offer *d_offers;
     char *h_buffer = HOST_ARRAY(char, nb *column_bytes);
+    int *d_drops;
+    Crew crew = new_crew();
+    cudaStream_t bulk;
+    CUDA_CHECK(cudaStreamCreate(&bulk));
     CUDA_CHECK(cudaMalloc(&columns.corner, bytes));
     CUDA_CHECK(cudaMalloc(&received.corner, nb * column_bytes));
-    CUDA_CHECK(cudaMalloc(&d_drops, nb * sizeof(int)));
-    CUDA_CHECK(cudaMalloc(&d_offers, 2 * (multiprocessors + 1) * sizeof(Offer)));
+    CUDA_CHECK(cudaMalloc(&d_drops, n * sizeof(int)));
     CUDA_CHECK(cudaMemcpy(columns.corner, h_columns, bytes, cudaMemcpyHostToDevice));
 
+    if (rank == 0) factor(columns, n, min(nb, n), d_drops, crew);
     for (int first = 0, done = 0; first < n; first += nb) {
-        int owner = first / nb % ranks, height = n - first, width = min(nb, height);
+        int owner = first / nb % ranks, height = n - first, width = min(nb, height), *drops = d_drops + first;
         bool mine = rank == owner;
         View panel = mine ? part(columns, first, done) : received;
-        if (mine) {
-            factor(panel, height, width, d_drops, d_offers, multiprocessors);
-            done += width;
-        }
+        if (mine) done += width;
+        CUDA_CHECK(cudaDeviceSynchronize());
         if (ranks > 1) {
-            broadcast(d_drops, width * sizeof(int), width * sizeof(int), 1, h_buffer, mine, owner, comm);
+            broadcast(drops, width * sizeof(int), width * sizeof(int), 1, h_buffer, mine, owner, comm);
             broadcast(panel.corner, column_bytes, height * sizeof(double), width, h_buffer, mine, owner,
                       comm);
         }
-        apply_panel(part(columns, first, done), count + 1 - done, panel, height, width, d_drops);
+
+        /* The columns of the next panel, if it is this rank's, go ahead of the rest. */
+        int ahead = rank == (owner + 1) % ranks ? min(nb, height - width) : 0;
+        apply_panel(part(columns, first, done + ahead), count + 1 - done - ahead, panel, height, width, drops,
+                    bulk);
+        if (ahead == 0) continue;
+        apply_panel(part(columns, first, done), ahead, panel, height, width, drops, crew.stream);
+        factor(part(columns, first + width, done), height - width, ahead, drops + width, crew);
     }
 
     CUDA_CHECK(cudaMemcpy(h_columns, columns.corner, bytes, cudaMemcpyDeviceToHost));
-    CUDA_CHECK(cudaFree(d_offers));
-    CUDA_CHECK(cudaFree(d_drops));
-    CUDA_CHECK(cudaFree(received.corner));
-    CUDA_CHECK(cudaFree(columns.corner));
+    CUDA_CHECK(cudaStreamDestroy(bulk));
+    CUDA_CHECK(cudaStreamDestroy(crew.stream));
+    void *on_device[] = {crew.d_offers, d_drops, received.corner, columns.corner};
+    for (void *d_items : on_device) CUDA_CHECK(cudaFree(d_items));
     free(h_buffer);
 }

@@ -1,7 +1,8 @@
 /* y = A x, at the speed of memory. What changed from the plain version:
  *
- * 1. Neighbouring threads read neighbouring numbers of one row, so a warp's load uses all that it fetches.
- * 2. A block takes several rows, so each number of x that it reads serves them all.
+ * 1. A block takes a row, and neighbouring threads read neighbouring numbers of it. So a warp's load uses all
+ *    that it fetches, and there are threads enough to keep memory busy.
+ * 2. The threads' sums meet by shuffles, with one barrier for the whole row.
  * 3. Rank 0 uploads its stripe from where it already is. */
 #include "matvec.h"
 
@@ -10,37 +11,26 @@
 
 #include <string.h>
 
-enum { BLOCK = 128, ROWS = 4, LOADS = 4, WARP = 32, ROOT = 0 };
+enum { BLOCK = 256, LOADS = 4, WARP = 32, ROOT = 0 };
 static const unsigned ALL_LANES = 0xFFFFFFFF;
 
-/* One block for every ROWS rows. */
-__global__ void multiply_rows(const double *__restrict__ matrix, const double *__restrict__ x, double *y,
-                              int rows, int columns) {
-    __shared__ double warp_sums[BLOCK / WARP][ROWS];
-    int t = threadIdx.x, first_row = blockIdx.x * ROWS;
-
-    /* Past the end, the last row is read again and its sum dropped: the loop then needs no test for that. */
-    const double *row[ROWS];
-    for (int r = 0; r < ROWS; r++) row[r] = matrix + (size_t)min(first_row + r, rows - 1) * columns;
-
-    double sums[ROWS] = {};
-#pragma unroll LOADS
-    for (int column = t; column < columns; column += BLOCK) {
-        double factor = x[column];
-        /* __ldcs marks a number as read only once, which leaves the cache to x. */
-        for (int r = 0; r < ROWS; r++) sums[r] += __ldcs(&row[r][column]) * factor;
-    }
-
-    for (int r = 0; r < ROWS; r++) {
-        for (int offset = WARP / 2; offset > 0; offset /= 2)
-            sums[r] += __shfl_down_sync(ALL_LANES, sums[r], offset);
-        if (t % WARP == 0) warp_sums[t / WARP][r] = sums[r];
-    }
-    __syncthreads();
-    if (t >= ROWS || first_row + t >= rows) return;
+/* One block for each row. */
+__global__ void multiply_row(const double *__restrict__ matrix, const double *__restrict__ x, double *y,
+                             int columns) {
+    __shared__ double warp_sums[BLOCK / WARP];
+    const double *row = matrix + (size_t)blockIdx.x * columns;
+    int t = threadIdx.x;
     double sum = 0;
-    for (int warp = 0; warp < BLOCK / WARP; warp++) sum += warp_sums[warp][t];
-    y[first_row + t] = sum;
+    /* __ldcs marks a number as read only once, which leaves the cache to x. */
+#pragma unroll LOADS
+    for (int column = t; column < columns; column += BLOCK) sum += __ldcs(&row[column]) * x[column];
+
+    for (int offset = WARP / 2; offset > 0; offset /= 2) sum += __shfl_down_sync(ALL_LANES, sum, offset);
+    if (t % WARP == 0) warp_sums[t / WARP] = sum;
+    __syncthreads();
+    if (t > 0) return;
+    for (int warp = 1; warp < BLOCK / WARP; warp++) sum += warp_sums[warp];
+    y[blockIdx.x] = sum;
 }
 
 static void multiply_on_gpu(const double *h_matrix, const double *h_x, double *h_y, int rows, int columns) {
@@ -53,7 +43,7 @@ static void multiply_on_gpu(const double *h_matrix, const double *h_x, double *h
     CUDA_CHECK(cudaMemcpy(d_matrix, h_matrix, rows * x_bytes, cudaMemcpyHostToDevice));
     CUDA_CHECK(cudaMemcpy(d_x, h_x, x_bytes, cudaMemcpyHostToDevice));
 
-    multiply_rows<<<(rows + ROWS - 1) / ROWS, BLOCK>>>(d_matrix, d_x, d_y, rows, columns);
+    multiply_row<<<rows, BLOCK>>>(d_matrix, d_x, d_y, columns);
     CUDA_CHECK(cudaGetLastError());
     CUDA_CHECK(cudaMemcpy(h_y, d_y, y_bytes, cudaMemcpyDeviceToHost));
 
