@@ -83,7 +83,11 @@ static int command_bench(const Options *options) {
              "speed on the simulator");
     if (!card_architecture())
         fail("no NVIDIA GPU was found here. Without one, `make tune` judges speed on the simulator");
-    require_libraries(toolchain()->cuda_lib);
+    const char *missing = missing_library(toolchain()->cuda_lib);
+    if (missing)
+        fail("the benchmark compares with NVIDIA's libraries, and %s has no %s. Put the nvcc of a whole CUDA "
+             "Toolkit on PATH, and run `make setup`. Nothing else in the kit needs them",
+             toolchain()->cuda_lib, missing);
 
     puts("Building the benchmarks. Each lab then takes up to a minute.");
     Builds all = {0};

@@ -14,13 +14,12 @@ static char *bench_source(const char *lab_folder) { return format_text("%s/bench
 
 bool has_bench(const char *lab_folder) { return is_file(bench_source(lab_folder)); }
 
-void require_libraries(const char *cuda_lib) {
-    for (size_t i = 0; i < COUNT_OF(libraries); i++)
-        if (!is_file(format_text("%s/lib%s.so", cuda_lib, libraries[i])))
-            fail("the benchmark compares with NVIDIA's libraries, and %s has no lib%s.so. Put the nvcc of a "
-                 "whole "
-                 "CUDA Toolkit on PATH, and run `make setup`. Nothing else in the kit needs them",
-                 cuda_lib, libraries[i]);
+const char *missing_library(const char *cuda_lib) {
+    for (size_t i = 0; i < COUNT_OF(libraries); i++) {
+        const char *name = format_text("lib%s.so", libraries[i]);
+        if (!is_file(format_text("%s/%s", cuda_lib, name))) return name;
+    }
+    return NULL;
 }
 
 static Build with_harness(const Lab *lab, Build build) {

@@ -7,8 +7,8 @@
 typedef LIST(Build) Builds;
 
 bool has_bench(const char *lab_folder);
-/* Ends the process, naming what is missing, unless the toolkit in `cuda_lib` has NVIDIA's maths libraries. */
-void require_libraries(const char *cuda_lib);
+/* The first of NVIDIA's maths libraries that is not in this folder, or NULL. */
+const char *missing_library(const char *cuda_lib);
 
 /* With the files that the lab was opened on; with NVIDIA's library in their place. */
 Build bench_build(const Lab *lab);
