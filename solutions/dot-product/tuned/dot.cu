@@ -9,7 +9,7 @@
 #include "cuda_check.h"
 #include "host_memory.h"
 
-enum { BLOCK = 256, LOADS = 4, MOST_BLOCKS = 16384, WARP = 32, ROOT = 0 };
+enum { BLOCK = 256, LOADS = 4, MOST_BLOCKS = 65536, WARP = 32, ROOT = 0 };
 static const unsigned ALL_LANES = 0xFFFFFFFF;
 
 __device__ static double thread_products(const double *a, const double *b, int n) {

@@ -8,7 +8,7 @@
 #include "cuda_check.h"
 #include "host_memory.h"
 
-enum { BLOCK = 256, RUN = 8, LINE = 16 /* doubles in a cache line */ };
+enum { BLOCK = 128, RUN = 8, LINE = 16 /* doubles in a cache line */ };
 
 /* Sets *last_moving_step to `step` if a cell changes by `tolerance` or more. */
 __global__ void average(const double *__restrict__ from, double *__restrict__ to, int rows, int columns,

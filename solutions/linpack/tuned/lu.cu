@@ -264,42 +264,61 @@ __device__ static double eliminate_row(View strip, int row, int j, int width, co
     return held[1];
 }
 
-/* Factors at most STRIP columns. A row stays with one thread throughout. There are two sets of offers, used
- * in turn, since a quick block may make its next offer while a slow one still reads the last. Each set has
- * one for every block, and then one for the row on the diagonal. */
-__global__ void factor_strip(View strip, int height, int width, int *drops, Offer *both_sets) {
+/* Row r belongs to thread r of the grid, and so on round. `rows` reaches this block's own, with `skipped`
+ * taken off their numbers. There are two sets of offers, used in turn, since a quick block may make its next
+ * offer while a slow one still reads the last. Each has one for every block, and one for the row on the
+ * diagonal. */
+__device__ static void factor_rows(View rows, int skipped, int height, int width, int *drops,
+                                   Offer *both_sets) {
     __shared__ Candidate warp_bests[2][BLOCK / WARP];
     __shared__ double pivot_row[STRIP];
     int t = threadIdx.x, blocks = gridDim.x, first_row = blockIdx.x * BLOCK + t;
     Candidate mine = {-1, 0};
+#pragma unroll 1
     for (int row = first_row; row < height; row += blocks * BLOCK)
-        mine = better(mine, Candidate{fabs(*cell(strip, row, 0)), row});
+        mine = better(mine, Candidate{fabs(*cell(rows, row - skipped, 0)), row});
 
     for (int j = 0; j < width; j++) {
         Offer *offers = both_sets + j % 2 * (blocks + 1), *diagonal = &offers[blocks];
         mine = best_in_block(mine, warp_bests[0]);
         if (t == 0) offers[blockIdx.x].candidate = mine;
-        if (t < width && mine.size >= 0) offers[blockIdx.x].values[t] = *cell(strip, mine.row, t);
-        if (t < width && blockIdx.x == 0) diagonal->values[t] = *cell(strip, j, t);
+        if (t < width && mine.size >= 0) offers[blockIdx.x].values[t] = *cell(rows, mine.row - skipped, t);
+        if (t < width && blockIdx.x == 0) diagonal->values[t] = *cell(rows, j, t);
         cooperative_groups::this_grid().sync();
 
         Candidate best = {-1, j};
+#pragma unroll 1
         for (int block = t; block < blocks; block += BLOCK) best = better(best, offers[block].candidate);
         int pivot = best_in_block(best, warp_bests[1]).row, winner = pivot / BLOCK % blocks;
         if (first_row == 0) drops[j] = pivot - j;
         if (t < width) {
             double displaced = diagonal->values[t];
             pivot_row[t] = offers[winner].values[t];
-            if (blockIdx.x == winner) *cell(strip, pivot, t) = displaced;
-            if (blockIdx.x == 0) *cell(strip, j, t) = pivot_row[t];
+            if (blockIdx.x == winner) *cell(rows, pivot - skipped, t) = displaced;
+            if (blockIdx.x == 0) *cell(rows, j, t) = pivot_row[t];
         }
         __syncthreads();
 
         mine = Candidate{-1, j + 1};
         for (int row = first_row; row < height; row += blocks * BLOCK)
             if (row > j)
-                mine = better(mine, Candidate{fabs(eliminate_row(strip, row, j, width, pivot_row)), row});
+                mine = better(mine,
+                              Candidate{fabs(eliminate_row(rows, row - skipped, j, width, pivot_row)), row});
     }
+}
+
+/* Factors at most STRIP columns: in shared memory if each thread has only one row, and otherwise in place. */
+__global__ void factor_strip(View strip, int height, int width, int *drops, Offer *offers) {
+    __shared__ double copy[STRIP][BLOCK + 1];
+    if (height > gridDim.x * BLOCK) return factor_rows(strip, 0, height, width, drops, offers);
+
+    int t = threadIdx.x, top = blockIdx.x * BLOCK, held = top + t < height ? width : 0;
+    for (int c = 0; c < held; c++)
+        __pipeline_memcpy_async(&copy[c][t], cell(strip, top + t, c), sizeof(double));
+    __pipeline_commit();
+    __pipeline_wait_prior(0);
+    factor_rows(View{copy[0], BLOCK + 1}, top, height, width, drops, offers);
+    for (int c = 0; c < held; c++) *cell(strip, top + t, c) = copy[c][t];
 }
 
 /* What factors the panels. A grid-wide barrier needs every block to be running, so a strip gets at most one

@@ -10,7 +10,7 @@
 #include "cuda_check.h"
 
 /* A block's tile of C, how far one step goes along k, and a thread's patch. */
-enum { TILE_M = 128, TILE_N = 128, TILE_K = 8, PATCH_M = 8, PATCH_N = 8, BLOCKS_PER_SM = 2 };
+enum { TILE_M = 128, TILE_N = 256, TILE_K = 8, PATCH_M = 16, PATCH_N = 8, BLOCKS_PER_SM = 1 };
 /* A warp's lanes form a rectangle, so that many of them want the same numbers from shared memory. */
 enum { WARP = 32, LANES_M = 4, LANES_N = WARP / LANES_M, WARPS_N = TILE_N / PATCH_N / LANES_N };
 enum { BLOCK = (TILE_M / PATCH_M) * (TILE_N / PATCH_N) };
@@ -87,16 +87,19 @@ __global__ void __launch_bounds__(BLOCK, BLOCKS_PER_SM)
     Factors factors[2]; /* these too are read one turn ahead */
     fetch(&share, a, b, n, k);
     deposit(&tiles[0], &share);
+    if (TILE_K < k) fetch(&share, a + TILE_K, b + TILE_K * n, n, k);
     __syncthreads();
     read_factors(&factors[0], &tiles[0], 0, row, column);
 
+    /* Tiles are fetched a whole step before they are deposited. Unrolling by two makes `side` a constant. */
+#pragma unroll 2
     for (int next = TILE_K, side = 0; next <= k; next += TILE_K) {
-        if (next < k) fetch(&share, a + next, b + next * n, n, k);
 #pragma unroll
         for (int depth = 0; depth < TILE_K; depth++) {
             if (depth == TILE_K - 1) {
                 side = 1 - side;
                 deposit(&tiles[side], &share);
+                if (next + TILE_K < k) fetch(&share, a + next + TILE_K, b + (next + TILE_K) * n, n, k);
                 __syncthreads();
             }
             read_factors(&factors[(depth + 1) % 2], &tiles[side], (depth + 1) % TILE_K, row, column);

@@ -8,7 +8,7 @@
 
 #include "cuda_check.h"
 
-enum { BLOCK = 256, LOADS = 4, MOST_BLOCKS = 4096, WARP = 32 };
+enum { BLOCK = 512, LOADS = 4, WARP = 32 };
 static const unsigned ALL_LANES = 0xFFFFFFFF;
 
 __device__ static unsigned blocks_finished;
@@ -57,15 +57,23 @@ __global__ void sum_all(const float *in, int n, float *block_sums, float *total)
     if (!__syncthreads_or(last)) return;
 
     sum = 0.0f;
-#pragma unroll 8
     for (int block = threadIdx.x; block < gridDim.x; block += BLOCK) sum += block_sums[block];
     sum = block_sum(sum);
     if (threadIdx.x == 0) *total = sum;
 }
 
+/* As many as can run at once. More would only wait their turn, and each has an end to pay for. */
+static int blocks_that_fill_gpu(void) {
+    int device, multiprocessors, blocks_on_each;
+    CUDA_CHECK(cudaGetDevice(&device));
+    CUDA_CHECK(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
+    CUDA_CHECK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_on_each, sum_all, BLOCK, 0));
+    return multiprocessors * blocks_on_each;
+}
+
 float reduce_sum(const float *h_in, int n) {
     if (n == 0) return 0.0f;
-    int blocks = min((n - 1) / (4 * LOADS * BLOCK) + 1, MOST_BLOCKS);
+    int blocks = min((n - 1) / (4 * LOADS * BLOCK) + 1, blocks_that_fill_gpu());
     float *d_in, *d_sums; /* one sum for each block, and then the total */
     CUDA_CHECK(cudaMalloc(&d_in, n * sizeof(float)));
     CUDA_CHECK(cudaMalloc(&d_sums, (blocks + 1) * sizeof(float)));

@@ -6,7 +6,7 @@
  * 4. A chunk is as large as memory allows: an array that fits takes one launch. */
 #include "segments.h"
 
-enum { BLOCK = 256, LOADS = 4, PIECE = 32768, WARP = 32 };
+enum { BLOCK = 128, LOADS = 8, PIECE = 16384, WARP = 32 };
 static const unsigned ALL_LANES = 0xFFFFFFFF;
 
 /* Every segment has `length` values, and the first `longer` of them have one more. */
