@@ -150,6 +150,16 @@ static cudaError_t launch_kernel(const void *host_function, const Configuration 
     return cudaSuccess;
 }
 
+/* For <<<...>>>, the site is the push's: the launch comes from a stub that carries the line of the kernel's
+ * definition. CUDA 13's stub calls __cudaLaunchKernel, and CUDA 12's cudaLaunchKernel. */
+static _Thread_local const Configuration *just_popped;
+
+static Site site_of_launch(void) {
+    Site site = just_popped ? just_popped->site : site_here();
+    just_popped = NULL;
+    return site;
+}
+
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared, cudaStream_t stream) {
     pushed[push_depth++ % DEEPEST_CONFIGURATION] =
         (Configuration){grid, block, shared, stream, false, site_here()};
@@ -163,22 +173,22 @@ cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared, 
     *block = popped->block;
     *shared = popped->shared;
     *stream = popped->stream;
+    just_popped = popped;
     return cudaSuccess;
 }
 
-/* The site is the push's: this call comes from a stub that carries the line of the kernel's definition. */
 cudaError_t __cudaLaunchKernel(cudaKernel_t kernel, dim3 grid, dim3 block, void **arguments, size_t shared,
                                cudaStream_t stream) {
+    Site site = site_of_launch();
     ENTER;
-    Site site = pushed[push_depth % DEEPEST_CONFIGURATION].site;
     return launch_kernel(kernel, &(Configuration){grid, block, shared, stream, false, site}, arguments);
 }
 
 cudaError_t cudaLaunchKernel(const void *func, dim3 gridDim, dim3 blockDim, void **args, size_t sharedMem,
                              cudaStream_t stream) {
+    Site site = site_of_launch();
     ENTER;
-    return launch_kernel(func, &(Configuration){gridDim, blockDim, sharedMem, stream, false, site_here()},
-                         args);
+    return launch_kernel(func, &(Configuration){gridDim, blockDim, sharedMem, stream, false, site}, args);
 }
 
 cudaError_t cudaLaunchCooperativeKernel(const void *func, dim3 gridDim, dim3 blockDim, void **args,

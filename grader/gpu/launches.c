@@ -16,6 +16,7 @@ typedef struct {
 static Map kernels_by_handle; /* under their host functions and their cudaKernel_t alike */
 static LIST(Kernel *) kernels;
 static _Thread_local Site configured_at;
+static _Thread_local bool configured;
 static Site launched_at;
 
 const Site *latest_launch(void) { return &launched_at; }
@@ -85,19 +86,27 @@ WRAPPER(__cudaGetKernel, cudaKernel_t *handle, const void *host_function) {
 __typeof__(__cudaPushCallConfiguration) REAL(__cudaPushCallConfiguration), __wrap___cudaPushCallConfiguration;
 unsigned __wrap___cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared, cudaStream_t stream) {
     configured_at = site_here();
+    configured = true;
     return REAL(__cudaPushCallConfiguration)(grid, block, shared, stream);
+}
+
+/* For <<<...>>>, CUDA 13's stub calls __cudaLaunchKernel, and CUDA 12's cudaLaunchKernel. */
+static Site site_of_launch(void) {
+    Site site = configured ? configured_at : site_here();
+    configured = false;
+    return site;
 }
 
 WRAPPER(__cudaLaunchKernel, cudaKernel_t kernel, dim3 grid, dim3 block, void **arguments, size_t shared,
         cudaStream_t stream) {
     return launched(REAL(__cudaLaunchKernel)(kernel, grid, block, arguments, shared, stream), kernel, grid,
-                    block, configured_at);
+                    block, site_of_launch());
 }
 
 WRAPPER(cudaLaunchKernel, const void *kernel, dim3 grid, dim3 block, void **arguments, size_t shared,
         cudaStream_t stream) {
     return launched(REAL(cudaLaunchKernel)(kernel, grid, block, arguments, shared, stream), kernel, grid,
-                    block, site_here());
+                    block, site_of_launch());
 }
 
 WRAPPER(cudaLaunchCooperativeKernel, const void *kernel, dim3 grid, dim3 block, void **arguments,
