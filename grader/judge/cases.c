@@ -11,10 +11,16 @@
 /* Each hang costs its whole time limit, so after this many the other cases are not tried. */
 enum { MOST_HANGS = 2 };
 
-/* A real GPU's first call, under compute-sanitizer, takes seconds and gigabytes. */
+/* On the simulator the CPU time is well above what the slowest steps can make of the budget, so that the
+ * budget decides, and it is the same on every machine. A real GPU's first call, under compute-sanitizer,
+ * takes seconds and gigabytes. */
 static const Limits case_limits[] = {
-    [BACKEND_SIM] = {.seconds = 5, .memory_bytes = 1LL << 30, .output_bytes = 16 << 20},
-    [BACKEND_GPU] = {.seconds = 30, .memory_bytes = 8LL << 30, .output_bytes = 16 << 20},
+    [BACKEND_SIM] = {.seconds = 30,
+                     .sleep_seconds = 5,
+                     .processes = 64,
+                     .memory_bytes = 1LL << 30,
+                     .output_bytes = 16 << 20},
+    [BACKEND_GPU] = {.seconds = 30, .processes = 64, .memory_bytes = 8LL << 30, .output_bytes = 16 << 20},
 };
 
 typedef LIST(int) Batch;
@@ -37,6 +43,7 @@ static Trace launch_batch(const Verdict *verdict, const Batch *batch, const char
     const LabCase *first = &verdict->lab->cases.items[batch->items[0]];
     Launch launch = {.backend = verdict->backend,
                      .student_files = verdict->lab->student_files,
+                     .exchange = folder,
                      .ranks = first->ranks,
                      .settings = first->settings,
                      .limits = case_limits[verdict->backend]};
@@ -110,13 +117,23 @@ static bool has_stray_finding(const Trace *trace, const Batch *batch) {
     return stray.count > 0;
 }
 
+/* One kernel that stalls is caught early, and costs little. The end of the whole budget does not. */
+static bool has_hung(const Trace *trace) {
+    Findings all = {0};
+    trace_every_finding(trace, KIND_TIMEOUT, &all);
+    bool spent = false;
+    for (size_t i = 0; i < all.count; i++) spent |= ends_with(all.items[i].detail, "budget ran out");
+    free(all.items);
+    return spent || trace->ran_out_of_time;
+}
+
 void run_cases(Verdict *verdict, const char *program, const char *folder) {
     bool alone = false;
     for (int hangs = 0; hangs < MOST_HANGS;) {
         Batch batch = next_batch(verdict, alone);
         if (batch.count == 0) return;
         Trace trace = launch_batch(verdict, &batch, program, folder);
-        hangs += trace.ran_out_of_time;
+        hangs += has_hung(&trace);
         if (batch.count > 1 && has_stray_finding(&trace, &batch))
             alone = true;
         else

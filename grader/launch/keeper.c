@@ -79,9 +79,9 @@ void keeper_main(void) {
     signal(SIGPIPE, SIG_IGN);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     atexit(descendants_end);
-    setsid(); /* the watch knows a rank's processes by their session */
+    setsid(); /* a signal to a rank's group must not reach mpiexec */
 
-    KeeperNews news = {.rank = rank, .keeper = getpid()};
+    KeeperNews news = {.rank = rank};
     send_news(channels.news, news);
     pid_t child = fork();
     if (child < 0) fail("cannot start rank %d: %s", rank, strerror(errno));

@@ -20,7 +20,6 @@ typedef struct {
 /* Sent when the rank starts and when it ends. */
 typedef struct {
     int rank;
-    pid_t keeper;
     bool ended;
     int status; /* as waitpid gives it */
 } KeeperNews;

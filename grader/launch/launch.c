@@ -1,5 +1,6 @@
 #include "launch/launch.h"
 
+#include "launch/cell.h"
 #include "launch/keeper.h"
 #include "launch/memcheck.h"
 #include "launch/watch.h"
@@ -10,6 +11,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -39,19 +41,32 @@ static void write_settings(const Launch *launch, const char *folder) {
 }
 
 /* The read end stays ours; the write end is inherited through mpiexec. */
-static int open_channel(int *far_end) {
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0) fail("cannot make a pipe: %s", strerror(errno));
+static int split_channel(const int ends[static 2], int *far_end) {
     *far_end = fcntl(ends[1], F_DUPFD, KEEPER_LOWEST_DESCRIPTOR);
     close(ends[1]);
     fcntl(ends[0], F_SETFL, O_NONBLOCK);
     return ends[0];
 }
 
+static int open_channel(int *far_end) {
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0) fail("cannot make a pipe: %s", strerror(errno));
+    return split_channel(ends, far_end);
+}
+
+/* A socket tells who wrote, by the id that we know it by. In a cell a keeper has another for itself. */
+static int open_news_channel(int *far_end) {
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0 ||
+        setsockopt(ends[0], SOL_SOCKET, SO_PASSCRED, &(int){1}, sizeof(int)) != 0)
+        fail("cannot make a socket: %s", strerror(errno));
+    return split_channel(ends, far_end);
+}
+
 static void start_ranks(const Launch *launch, Watch *watch) {
     KeeperChannels far = {.input =
                               launch->attached ? fcntl(STDIN_FILENO, F_DUPFD, KEEPER_LOWEST_DESCRIPTOR) : -1};
-    watch->news = open_channel(&far.news);
+    watch->news = open_news_channel(&far.news);
     watch->output = open_channel(&far.output);
     watch->errors = open_channel(&far.errors);
     for (int rank = 0; rank < launch->ranks; rank++) {
@@ -60,7 +75,10 @@ static void start_ranks(const Launch *launch, Watch *watch) {
         keeper_instruct(watch->folder, rank, &far, &words);
     }
 
-    Command command = {.output = format_text("%s/mpiexec.log", watch->folder)};
+    Words shared = {0};
+    WORDS_ADD(&shared, watch->folder, launch->exchange);
+    Command command = {.words = cell_words(launch->command.items[0], &shared),
+                       .output = format_text("%s/mpiexec.log", watch->folder)};
     WORDS_ADD(&command.words, toolchain()->mpiexec, "-launcher", "fork", "-hosts", "localhost", "-localhost",
               "127.0.0.1", "-n", format_text("%d", launch->ranks), kit_path("build/bin/clinic"),
               KEEPER_COMMAND);
@@ -90,6 +108,8 @@ static const char *signal_meaning(int signal_number) {
 /* A rank that died without a word gets a finding from us. */
 static void explain_end(Trace *trace, int rank, int status) {
     Finding finding = {.kind = KIND_CRASH};
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL && cell_is_wanted())
+        fail("rank %d was killed from outside, as happens when the machine runs out of memory", rank);
     if (WIFSIGNALED(status)) {
         finding_say(finding.message, "rank %d was killed by signal %d: %s", rank, WTERMSIG(status),
                     signal_meaning(WTERMSIG(status)));
@@ -121,7 +141,7 @@ static void explain_breach(Trace *trace, const Watch *watch, const Limits *limit
         break;
     case BREACH_SLEEP:
         finding_say(finding.message, "the program hung: every rank slept or waited for %d seconds",
-                    limits->seconds);
+                    limits_sleep_seconds(limits));
         finding_say(finding.idea,
                     "A rank is waiting for something that never comes: input, a timer or a message.");
         break;
@@ -136,6 +156,12 @@ static void explain_breach(Trace *trace, const Watch *watch, const Limits *limit
         finding_say(finding.message, "rank %d was stopped for using more than %d MiB of memory", rank,
                     (int)(limits->memory_bytes >> 20));
         finding_say(finding.idea, "Look for an allocation in a loop, or one whose size is wrong.");
+        break;
+    case BREACH_PROCESSES:
+        finding.kind = KIND_CRASH;
+        finding_say(finding.message, "rank %d was stopped for starting more than %d processes", rank,
+                    limits->processes);
+        finding_say(finding.idea, "Look for a fork in a loop. MPI has already started every rank.");
         break;
     case BREACH_ABORT:
         finding.kind = KIND_CRASH;

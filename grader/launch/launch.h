@@ -10,15 +10,22 @@ enum { MOST_RANKS = 64 };
 
 /* None of these rests on the wall clock, so a loaded machine changes no verdict. */
 typedef struct {
-    int seconds;          /* of CPU time for a rank in one case; also of time in which every rank sleeps */
+    int seconds;          /* of CPU time for a rank in one case */
+    int sleep_seconds;    /* in which every rank sleeps; 0 for the same */
+    int processes;        /* of each rank; 0 for any number */
     int64_t memory_bytes; /* resident, for each rank */
     int64_t output_bytes;
 } Limits;
+
+static inline int limits_sleep_seconds(const Limits *limits) {
+    return limits->sleep_seconds ? limits->sleep_seconds : limits->seconds;
+}
 
 typedef struct {
     Backend backend;
     Words command; /* the program and its arguments */
     Words student_files;
+    const char *exchange; /* a scratch folder for the program's inputs and answers, or NULL */
     int ranks;
     const json_t *settings; /* further keys for the probe's settings.json, or NULL */
     Limits limits;

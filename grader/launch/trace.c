@@ -110,8 +110,9 @@ const json_t *trace_unsupported(const Trace *trace) {
 static Standing standing_of(const json_t *event, FindingKind kind) {
     const json_t *given = json_object_get(event, "standing");
     if (given) return (Standing)json_integer_value(given);
-    if (kind == KIND_LEAK) return STANDING_LAST_RESORT; /* it explains no death, and may follow from one */
-    if (!json_is_true(json_object_get(event, "fatal"))) return STANDING_CAUSE;
+    /* A leak that stopped nothing explains no death, and may follow from one. */
+    if (!json_is_true(json_object_get(event, "fatal")))
+        return kind == KIND_LEAK ? STANDING_LAST_RESORT : STANDING_CAUSE;
     if (kind == KIND_CRASH) return STANDING_CRASH;
     if (kind == KIND_TIMEOUT) return STANDING_TIMEOUT;
     return kind == KIND_DEADLOCK ? STANDING_DEADLOCK : STANDING_CAUSE;
@@ -150,6 +151,16 @@ void trace_findings(const Trace *trace, int index, Findings *findings) {
             findings_merge(findings, &finding);
             explained = true;
         }
+    }
+    json_decref(events);
+}
+
+void trace_every_finding(const Trace *trace, FindingKind kind, Findings *findings) {
+    json_t *events = interleave_findings(trace, EVERY_CASE);
+    for (size_t i = 0; i < json_array_size(events); i++) {
+        Finding finding = {0};
+        if (finding_from_json(json_array_get(events, i), &finding) && finding.kind == kind)
+            LIST_ADD(*findings, finding);
     }
     json_decref(events);
 }

@@ -38,6 +38,8 @@ const json_t *trace_unsupported(const Trace *trace);
 
 /* Adds the findings of a case, root cause first, in an order that does not depend on timing. */
 void trace_findings(const Trace *trace, int index, Findings *findings);
+/* Adds those of one kind, in any case, even where another finding explains them. */
+void trace_every_finding(const Trace *trace, FindingKind kind, Findings *findings);
 /* Adds one, unless there is already one of its kind at its line. */
 void findings_merge(Findings *findings, const Finding *finding);
 

@@ -3,17 +3,20 @@
 #include "launch/keeper.h"
 #include "system/descendants.h"
 
+#include <glob.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
 enum {
+    NO_RANK = -1,
     LOOK_MILLISECONDS = 40,
     RESTING_LOOKS = 10,
     INTERROGATION_LOOKS = 75,
@@ -67,12 +70,25 @@ static bool left_a_case_open(const Watch *watch, int rank) {
     return open;
 }
 
+/* Returns the sender, or 0 if there is no news. */
+static pid_t receive_news(int channel, KeeperNews *news) {
+    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(struct ucred))];
+    struct msghdr message = {.msg_iov = &(struct iovec){news, sizeof *news},
+                             .msg_iovlen = 1,
+                             .msg_control = control,
+                             .msg_controllen = sizeof control};
+    if (recvmsg(channel, &message, 0) != sizeof *news || !CMSG_FIRSTHDR(&message)) return 0;
+    struct ucred sender;
+    memcpy(&sender, CMSG_DATA((struct cmsghdr *)control), sizeof sender);
+    return sender.pid;
+}
+
 static void read_news(Watch *watch, const Launch *launch) {
-    KeeperNews news;
-    while (read(watch->news, &news, sizeof news) == sizeof news) {
+    KeeperNews news = {0};
+    for (pid_t sender; (sender = receive_news(watch->news, &news));) {
         if (news.rank < 0 || news.rank >= launch->ranks) continue;
         WatchedRank *rank = &watch->ranks[news.rank];
-        rank->keeper = news.keeper;
+        rank->keeper = sender;
         rank->ended = news.ended;
         rank->status = news.status;
         if (!news.ended || watch->bereaved || (news.status == 0 && !left_a_case_open(watch, news.rank)))
@@ -98,15 +114,50 @@ static void renew_allowance(Watch *watch, int index) {
     free(path);
 }
 
+/* For each process, the rank whose keeper it descends from, or NO_RANK. A keeper adopts its rank's orphans,
+ * so no process can leave its rank's account. */
+static int *find_owners(const Watch *watch, const Launch *launch, const Descendants *processes) {
+    int *owners = allocate(processes->count + 1, sizeof *owners);
+    for (size_t i = 0; i < processes->count; i++) {
+        owners[i] = NO_RANK;
+        for (size_t j = 0; j < i; j++)
+            if (processes->items[j].id == processes->items[i].parent) owners[i] = owners[j];
+        for (int rank = 0; rank < launch->ranks; rank++)
+            if (watch->ranks[rank].keeper == processes->items[i].id) owners[i] = rank;
+    }
+    return owners;
+}
+
+/* On a loaded machine a thread may be ready to run and yet get no CPU time. */
+static bool has_ready_thread(pid_t process) {
+    char text[256];
+    snprintf(text, sizeof text, "/proc/%d/task/*/stat", (int)process);
+    glob_t threads = {0};
+    glob(text, GLOB_NOSORT, NULL, &threads);
+    bool ready = false;
+    for (size_t i = 0; i < threads.gl_pathc && !ready; i++) {
+        FILE *file = fopen(threads.gl_pathv[i], "re");
+        if (!file) continue;
+        const char *state = fgets(text, sizeof text, file) ? strrchr(text, ')') : NULL;
+        ready = state && strncmp(state, ") R", strlen(") R")) == 0;
+        fclose(file);
+    }
+    globfree(&threads);
+    return ready;
+}
+
 /* Returns whether the rank is at work. */
-static bool look_at_rank(Watch *watch, const Launch *launch, int index, const Descendants *processes) {
+static bool look_at_rank(Watch *watch, const Launch *launch, int index, const Descendants *processes,
+                         const int *owners) {
     WatchedRank *rank = &watch->ranks[index];
     double cpu = 0;
     int64_t resident = 0;
+    int count = 0;
     bool awake = false;
     for (size_t i = 0; i < processes->count; i++) {
         const Descendant *process = &processes->items[i];
-        if (process->session != rank->keeper) continue;
+        if (owners[i] != index) continue;
+        count += process->id != rank->keeper;
         cpu += process->cpu_seconds;
         resident += process->resident_bytes;
         awake |= process->awake;
@@ -119,6 +170,7 @@ static bool look_at_rank(Watch *watch, const Launch *launch, int index, const De
     else if (rank->drowsiness > 0)
         rank->drowsiness--;
 
+    if (launch->limits.processes && count > launch->limits.processes) breach(watch, BREACH_PROCESSES, index);
     if (resident > launch->limits.memory_bytes) breach(watch, BREACH_MEMORY, index);
     if (watch->bereaved) return awake;
     renew_allowance(watch, index);
@@ -140,17 +192,23 @@ static int deepest_sleeper(const Watch *watch, const Launch *launch) {
 
 static void look(Watch *watch, const Launch *launch) {
     Descendants processes = descendants_list();
+    int *owners = find_owners(watch, launch, &processes);
     bool awake = false;
     for (int i = 0; i < launch->ranks; i++)
         if (watch->ranks[i].keeper && !watch->ranks[i].ended)
-            awake |= look_at_rank(watch, launch, i, &processes);
-    for (size_t i = 0; i < processes.count && !watch->ranks[launch->ranks - 1].keeper; i++)
-        awake |= processes.items[i].awake; /* mpiexec is still starting them */
+            awake |= look_at_rank(watch, launch, i, &processes, owners);
+    for (size_t i = 0; i < processes.count && !awake; i++) {
+        if (owners[i] == NO_RANK)
+            awake = processes.items[i].awake; /* the ranks may be waiting for mpiexec */
+        else if (!watch->ranks[owners[i]].ended)
+            awake = has_ready_thread(processes.items[i].id);
+    }
+    free(owners);
     free(processes.items);
 
     /* A person at the keyboard may take as long as they like. */
     if (!awake && !(launch->attached && isatty(STDIN_FILENO))) watch->sleepy_looks++;
-    if (watch->sleepy_looks > launch->limits.seconds * 1000 / LOOK_MILLISECONDS)
+    if (watch->sleepy_looks > limits_sleep_seconds(&launch->limits) * 1000 / LOOK_MILLISECONDS)
         breach(watch, BREACH_SLEEP, deepest_sleeper(watch, launch));
 }
 

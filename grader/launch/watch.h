@@ -4,7 +4,15 @@
 
 #include "launch/launch.h"
 
-typedef enum { BREACH_NONE, BREACH_CPU, BREACH_SLEEP, BREACH_OUTPUT, BREACH_MEMORY, BREACH_ABORT } Breach;
+typedef enum {
+    BREACH_NONE,
+    BREACH_CPU,
+    BREACH_SLEEP,
+    BREACH_OUTPUT,
+    BREACH_MEMORY,
+    BREACH_PROCESSES,
+    BREACH_ABORT
+} Breach;
 
 typedef struct {
     pid_t keeper; /* 0 until the rank has started */

@@ -29,6 +29,7 @@ static const struct {
     {{FINDING("deadlock", 7, true), FINDING("crash", 8, true)}, "crash:8 "},
     {{FINDING("race", 1, false) FINDING("timeout", 2, true)}, "race:1 "},
     {{FINDING("leak", 1, false), FINDING("crash", 2, true)}, "crash:2 leak:1 "},
+    {{FINDING("leak", 1, true), FINDING("deadlock", 2, true)}, "leak:1 "},
     {{FINDING("race", 1, false) "{\"event\":\"find"}, "race:1 "},
 };
 
