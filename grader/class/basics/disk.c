@@ -1,0 +1,82 @@
+#include "class/basics/disk.h"
+
+#include "system/files.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+void move_into_place(const char *from, const char *to) {
+    if (rename(from, to) != 0) fail("cannot write %s: %s", to, strerror(errno));
+}
+
+/* One writer at a time has a path, by a lock, so a draft that a killed run left is simply used again. */
+static char *draft_path(const char *path) {
+    char *folder = folder_of(path), *draft = format_text("%s/.%s.new", folder, name_of(path));
+    if (!make_folders(folder)) fail("cannot make the folder %s: %s", folder, strerror(errno));
+    free(folder);
+    return draft;
+}
+
+void save_bytes(const char *path, const char *bytes, size_t size) {
+    char *draft = draft_path(path);
+    FILE *file = fopen(draft, "wbe");
+    if (!file || fwrite(bytes, 1, size, file) != size || fflush(file) != 0 || fsync(fileno(file)) != 0 ||
+        fclose(file) != 0)
+        fail("cannot write %s: %s", path, strerror(errno));
+    move_into_place(draft, path);
+    free(draft);
+}
+
+void save_text(const char *path, const char *text) { save_bytes(path, text, strlen(text)); }
+
+void save_json(const char *path, const json_t *json) {
+    char *text = json_dumps(json, JSON_INDENT(1));
+    if (!text) fail("cannot write %s: a name in it is not UTF-8", path);
+    save_text(path, text);
+    free(text);
+}
+
+void save_folder(const char *path, const Parcel *files) {
+    if (is_folder(path)) return;
+    const char *draft = draft_path(path);
+    remove_tree(draft);
+    for (const ParcelFile *file = files->items; file < files->items + files->count; file++)
+        save_bytes(format_text("%s/%s", draft, file->name), file->bytes, file->size);
+    move_into_place(draft, path);
+}
+
+/* Some clusters' file systems have no locks. There work may be done twice, to the same result. */
+int take_lock(const char *path, bool wait) {
+    make_folders(folder_of(path));
+    int lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (lock < 0) fail("cannot write %s: %s", path, strerror(errno));
+    while (flock(lock, LOCK_EX | (wait ? 0 : LOCK_NB)) != 0) {
+        if (errno == EWOULDBLOCK) {
+            close(lock);
+            return -1;
+        }
+        if (errno != EINTR) break;
+        process_heed_interrupt();
+    }
+    return lock;
+}
+
+Words folder_names(const char *folder) {
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, NULL, alphasort);
+    if (count < 0) fail("cannot read the folder %s: %s", folder, strerror(errno));
+    Words names = {0};
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0) WORDS_ADD(&names, format_text("%s", name));
+        free(entries[i]);
+    }
+    free(entries);
+    return names;
+}

@@ -1,0 +1,124 @@
+#include "class/basics/text.h"
+
+#include "system/files.h"
+#include "system/pattern.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <utf8proc.h>
+#include <xxhash.h>
+
+char *valid_text(const char *bytes) {
+    char *text = format_text("%s", bytes);
+    for (char *at = text; *at;) {
+        utf8proc_int32_t character = 0;
+        utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)at, -1, &character);
+        if (length < 1) *at = '?';
+        at += length < 1 ? 1 : length;
+    }
+    return text;
+}
+
+char *folded(const char *text) {
+    char *valid = valid_text(text), *plain = NULL;
+    if (utf8proc_map((const utf8proc_uint8_t *)valid, 0, (utf8proc_uint8_t **)&plain,
+                     UTF8PROC_NULLTERM | UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD |
+                         UTF8PROC_STRIPMARK | UTF8PROC_IGNORE) < 0)
+        return valid;
+    free(valid);
+    char *to = plain;
+    for (const char *from = plain; *from; from++) {
+        if (!isascii(*from) || isalnum(*from))
+            *to++ = *from;
+        else if (to > plain && to[-1] != ' ')
+            *to++ = ' ';
+    }
+    if (to > plain && to[-1] == ' ') to--;
+    *to = '\0';
+    return plain;
+}
+
+static int compare_words(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+char *folded_name(const char *name) {
+    Words words = {0};
+    for (char *rest = folded(name); rest;) LIST_ADD(words, strsep(&rest, " "));
+    if (words.count > 1) qsort(words.items, words.count, sizeof(char *), compare_words);
+    const char *sorted = "";
+    for (size_t i = 0; i < words.count; i++) sorted = joined(sorted, " ", words.items[i]);
+    free(words.items);
+    return format_text("%s", sorted);
+}
+
+char *trimmed(const char *text) {
+    static const char no_break_space[] = "\xC2\xA0";
+    while (isspace((unsigned char)*text) || starts_with(text, no_break_space))
+        text += isspace((unsigned char)*text) ? 1 : strlen(no_break_space);
+    char *copy = format_text("%s", text);
+    for (size_t length = strlen(copy); length > 0; copy[length] = '\0') {
+        if (isspace((unsigned char)copy[length - 1]))
+            length--;
+        else if (ends_with(copy, no_break_space))
+            length -= strlen(no_break_space);
+        else
+            break;
+    }
+    return copy;
+}
+
+bool same_text(const char *a, const char *b) { return a && b && strcmp(a, b) == 0; }
+
+const char *joined(const char *text, const char *separator, const char *more) {
+    return text && *text ? format_text("%s%s%s", text, separator, more) : more;
+}
+
+bool read_number(const char *text, double *number) {
+    char *plain = trimmed(text), *comma = strchr(plain, ',');
+    if (comma) *comma = '.';
+    bool is_number = !strchr(plain, '\n') && pattern_find("^[0-9]{1,9}(\\.[0-9]+)?$", plain, NULL);
+    if (is_number) *number = strtod(plain, NULL);
+    free(plain);
+    return is_number;
+}
+
+char *number_text(double number) {
+    char *text = format_text("%.2f", number), *end = text + strlen(text) - 1;
+    while (*end == '0') *end-- = '\0';
+    if (*end == '.') *end = '\0';
+    return text;
+}
+
+const char *text_at(const json_t *object, const char *key) {
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
+double number_at(const json_t *object, const char *key) {
+    return json_number_value(json_object_get(object, key));
+}
+
+Words words_at(const json_t *object, const char *key) {
+    const json_t *array = json_object_get(object, key);
+    Words words = {0};
+    for (size_t i = 0; i < json_array_size(array); i++)
+        WORDS_ADD(&words, json_string_value(json_array_get(array, i)));
+    return words;
+}
+
+static char *hash_bytes(const char *bytes, size_t size) {
+    XXH128_hash_t hash = XXH3_128bits(bytes, size);
+    return format_text("%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64);
+}
+
+char *hash_text(const char *text) { return hash_bytes(text, strlen(text)); }
+
+char *hash_parcel(const Parcel *parcel) {
+    const char *list = "";
+    for (const ParcelFile *file = parcel->items; file < parcel->items + parcel->count; file++)
+        list = hash_text(format_text("%s %s %s", list, hash_bytes(file->bytes, file->size), file->name));
+    return hash_text(list);
+}

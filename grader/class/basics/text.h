@@ -1,0 +1,32 @@
+/* Names and other text that came from people, and the hashes that name stored things. */
+#ifndef CLINIC_CLASS_BASICS_TEXT_H
+#define CLINIC_CLASS_BASICS_TEXT_H
+
+#include "submit/parcel.h"
+#include "system/process.h"
+
+#include <jansson.h>
+
+/* Valid UTF-8, with '?' for any other byte. */
+char *valid_text(const char *bytes);
+/* For comparing names: without letter case or accents, and with one space for each run of punctuation. */
+char *folded(const char *text);
+/* The folded words in order, so that "Last, First" equals "First Last". */
+char *folded_name(const char *name);
+char *trimmed(const char *text);
+bool same_text(const char *a, const char *b); /* false if either is NULL */
+/* `text` may be NULL or empty, and then no separator is added. */
+const char *joined(const char *text, const char *separator, const char *more);
+
+/* A number from a spreadsheet, with a decimal point or comma. */
+bool read_number(const char *text, double *number);
+char *number_text(double number); /* to two decimals at most */
+
+const char *text_at(const json_t *object, const char *key); /* "" if it is missing */
+double number_at(const json_t *object, const char *key);
+Words words_at(const json_t *object, const char *key);
+
+char *hash_text(const char *text);
+char *hash_parcel(const Parcel *parcel);
+
+#endif

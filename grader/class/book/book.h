@@ -1,0 +1,48 @@
+/* The gradebook: for each person and each exam, which work counts, and the mark that it comes to. */
+#ifndef CLINIC_CLASS_BOOK_BOOK_H
+#define CLINIC_CLASS_BOOK_BOOK_H
+
+#include "class/book/lateness.h"
+#include "class/intake/choose.h"
+#include "class/work/exam.h"
+
+typedef struct {
+    Checks checks; /* its source is NULL if there is nothing to grade */
+    Lateness lateness;
+    const char *problem, *note, *diagnosis;
+} Attempt;
+
+typedef struct {
+    Attempt latest, on_time; /* the second only where the first is late */
+    /* The rest is for book_settle. */
+    const Attempt *counted; /* or NULL */
+    bool has_value, needs_attention;
+    double value;
+    const char *notes, *public_notes; /* for the instructor and for the student; or NULL */
+} Mark;
+
+typedef struct {
+    const char *id, *name;
+    const Student *student;   /* or NULL */
+    const Enrolled *enrolled; /* or NULL */
+    Mark *marks;              /* one for each exam */
+} Person;
+
+typedef struct {
+    Plan *plan;
+    LatePolicy policy;
+    Roster *roster; /* or NULL */
+    LIST(Exam) exams;
+    LIST(Person) people;
+} Book;
+
+/* Lists the people, by their ids, and adds their work to the plan. The exams must be there already. */
+void book_enter(Book *book, const Course *course, const Download *download);
+/* Works out every mark from the results that the store has now. */
+void book_settle(Book *book, const json_t *hand_marks);
+
+/* All that the instructor should know of one person, or "". */
+const char *person_notes(const Book *book, const Person *person);
+bool person_needs_attention(const Book *book, const Person *person);
+
+#endif

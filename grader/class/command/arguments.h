@@ -1,0 +1,33 @@
+/* A command line as a JSON object, so that it can be kept and used again: each option under its name, and the
+ * operands under "operands". */
+#ifndef CLINIC_CLASS_COMMAND_ARGUMENTS_H
+#define CLINIC_CLASS_COMMAND_ARGUMENTS_H
+
+#include <jansson.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum { TAKES_NOTHING, TAKES_TEXT, TAKES_PATH, TAKES_TEXTS, TAKES_PATHS } Takes;
+
+typedef struct {
+    const char *name;
+    Takes takes;
+    const char *value, *help;
+} Option;
+
+typedef struct {
+    const char *usage;
+    const Option *options; /* up to one with no name */
+} Syntax;
+
+/* `words` starts at the command's name. Paths become absolute. With --help, prints it and exits. */
+json_t *arguments_parse(int count, char **words, const Syntax *syntax);
+
+const char *argument_text(const json_t *arguments, const char *name); /* or NULL */
+bool argument_flag(const json_t *arguments, const char *name);
+int64_t argument_number(const json_t *arguments, const char *name, int64_t least, int64_t most,
+                        int64_t otherwise);
+/* --seed, or else a fresh one. */
+uint32_t argument_seed(const json_t *arguments);
+
+#endif

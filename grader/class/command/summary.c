@@ -1,0 +1,99 @@
+#include "class/command/summary.h"
+
+#include "class/basics/text.h"
+#include "class/intake/layout.h"
+#include "report/terminal.h"
+#include "system/files.h"
+
+#include <string.h>
+
+enum { MOST_LISTED = 20, LONGEST_LINE = 300 };
+
+static void print_line(const char *label, const char *text) {
+    print_untrusted(stdout, format_text("  %s: ", label));
+    print_untrusted(stdout, format_text("%.*s\n", (int)strnlen(text, LONGEST_LINE), text));
+}
+
+void announce_download(const Download *download, const char *path) {
+    if (download->students.count == 0)
+        fail("%s holds no submissions. It should be a platform's download, or have a folder or an archive "
+             "for each student",
+             path);
+    printf("%zu student%s sent work (%s).\n", download->students.count,
+           download->students.count == 1 ? "" : "s", layout_name(download->layout));
+    for (size_t i = 0; i < download->strays.count && i < MOST_LISTED; i++)
+        print_line("left out, as it belongs to no student", download->strays.items[i]);
+    if (download->strays.count > MOST_LISTED)
+        printf("  and %zu more\n", download->strays.count - MOST_LISTED);
+}
+
+static void warn_of_unused_marks(const Book *book, json_t *hand_marks) {
+    const char *student = NULL, *exam = NULL;
+    json_t *own = NULL, *mark = NULL;
+    json_object_foreach(hand_marks, student, own) {
+        bool is_here = false;
+        for (size_t i = 0; i < book->people.count; i++)
+            is_here |= same_text(book->people.items[i].id, student);
+        json_object_foreach(own, exam, mark) {
+            bool is_graded = false;
+            for (size_t i = 0; i < book->exams.count; i++)
+                is_graded |= same_text(book->exams.items[i].name, exam);
+            if (!is_here || !is_graded)
+                print_line("marks.csv has a mark that this run has no place for",
+                           format_text("%s, %s", student, exam));
+        }
+    }
+}
+
+static void warn_of_unknown_times(const Book *book) {
+    size_t untimed = 0, timed = 0;
+    for (const Person *person = book->people.items; person < book->people.items + book->people.count;
+         person++) {
+        bool unknown = false;
+        for (size_t i = 0; i < book->exams.count; i++) {
+            const Attempt *latest = &person->marks[i].latest;
+            unknown |= latest->checks.source && latest->lateness.unknown;
+            timed += latest->lateness.days > 0;
+        }
+        untimed += unknown;
+    }
+    if (untimed)
+        printf(
+            "Nothing says when %zu of the students handed in, so they count as on time. Give a roster with a "
+            "\"Submitted\" column, or --file-times.\n",
+            untimed);
+    if (book->policy.penalty > 0 && !book->policy.deadline && !timed)
+        puts("There is no --deadline, and the download marks nobody as late, so no penalty was taken.");
+}
+
+static void print_person(const Book *book, const Person *person) {
+    for (size_t i = 0; i < book->exams.count; i++)
+        print_line(format_text("%s, %s", person->id, book->exams.items[i].name),
+                   person->marks[i].has_value ? number_text(person->marks[i].value) : "no mark");
+    if (*person_notes(book, person)) print_line("notes", person_notes(book, person));
+}
+
+bool summarize(const Book *book, const Person *only, json_t *hand_marks, const char *out) {
+    size_t marked = 0, open = 0;
+    const char *absent = NULL;
+    for (const Person *person = book->people.items; person < book->people.items + book->people.count;
+         person++) {
+        bool has_mark = false;
+        for (size_t i = 0; i < book->exams.count; i++) has_mark |= person->marks[i].has_value;
+        marked += has_mark;
+        if (!person->student) absent = joined(absent, "; ", *person->name ? person->name : person->id);
+        if (only || !person_needs_attention(book, person)) continue;
+        if (open++ == 0) puts("For you to decide:");
+        if (open <= MOST_LISTED) print_line(person->id, person_notes(book, person));
+    }
+    if (open > MOST_LISTED) printf("  and %zu more, on the class page\n", open - MOST_LISTED);
+    if (only) print_person(book, only);
+    if (absent && !only) print_untrusted(stdout, format_text("Sent nothing: %s\n", absent));
+    warn_of_unused_marks(book, hand_marks);
+    warn_of_unknown_times(book);
+    printf("%zu of %zu students have a mark.\n  Grades: %s/grades.csv\n  The class: %s/index.html\n  To hand "
+           "back: %s/reports/\n",
+           marked, book->people.count, out, out, out);
+    if (book->roster) printf("  To upload: %s/upload.csv\n", out);
+    return only ? !person_needs_attention(book, only) : open == 0;
+}

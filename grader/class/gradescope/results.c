@@ -1,0 +1,95 @@
+#include "class/gradescope/results.h"
+
+#include "class/basics/text.h"
+#include "judge/lab.h"
+#include "report/terminal.h"
+#include "system/files.h"
+
+enum { MOST_FINDINGS = 3 };
+
+json_t *results_without_score(const char *why) {
+    return json_pack("{ss ss}", "output",
+                     format_text("This is not a zero: the work has no mark yet.\n%s", why), "output_format",
+                     "text");
+}
+
+json_t *results_without_work(const char *why) {
+    return json_pack("{si ss ss}", "score", 0, "output",
+                     format_text("%s\nHand in the zip that `make submit` writes.", why), "output_format",
+                     "text");
+}
+
+json_t *results_start(const char *note, const char *diagnosis) {
+    json_t *tests = json_array();
+    if (diagnosis)
+        json_array_append_new(tests,
+                              json_pack("{ss ss}", "name", "Your written diagnosis", "output", diagnosis));
+    return json_pack("{sf ss ss ss ss so}", "score", 0.0, "output", note ? format_text("%s\n", note) : "",
+                     "output_format", "text", "test_output_format", "text", "test_name_format", "text",
+                     "tests", tests);
+}
+
+/* A finding's line is read from the file that it names, which a student can choose. So only theirs are kept.
+ */
+static void keep_own_place(Place *place, const Parcel *files, const char *folder) {
+    bool own = place->file && parcel_find(files, place->file);
+    *place =
+        own ? (Place){format_text("%s/%s", folder, place->file), place->line, place->column} : (Place){0};
+}
+
+static const char *describe_findings(const json_t *findings, const Parcel *files) {
+    const char *folder = scratch_folder("shown");
+    parcel_write_folder(files, folder);
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&text, &size);
+    if (!stream) out_of_memory();
+    for (size_t i = 0; i < json_array_size(findings) && i < MOST_FINDINGS; i++) {
+        Finding finding = {0};
+        if (!finding_from_json(json_array_get(findings, i), &finding)) continue;
+        keep_own_place(&finding.place, files, folder);
+        for (int j = 0; j < finding.related_count; j++)
+            keep_own_place(&finding.related[j].place, files, folder);
+        print_finding(stream, &finding);
+        fputc('\n', stream);
+    }
+    fclose(stream);
+    return valid_text(text);
+}
+
+static void add_test(json_t *results, const char *name, bool passed, double score, double most,
+                     const char *output, const char *visibility) {
+    json_t *tests = json_object_get(results, "tests");
+    json_array_append_new(tests, json_pack("{ss ss sf sf ss ss ss}", "name", name, "number",
+                                           format_text("%zu", json_array_size(tests) + 1), "score", score,
+                                           "max_score", most, "status", passed ? "passed" : "failed",
+                                           "output", output, "visibility", visibility));
+}
+
+void results_add(json_t *results, const Exam *exam, const Score *score, const Parcel *files) {
+    const json_t *report = json_object_get(score->result, "report"),
+                 *cases = json_object_get(report, "cases");
+    double all_points = LAB_POINTS;
+    for (size_t i = 0; i < json_array_size(exam->private_cases); i++)
+        all_points += number_at(json_array_get(exam->private_cases, i), "points");
+    double scale = LAB_POINTS / all_points;
+    for (size_t i = 0; i < json_array_size(cases); i++) {
+        const json_t *one = json_array_get(cases, i);
+        add_test(results, format_text("%s%s", exam->bench.tune ? "tune: " : "", text_at(one, "name")),
+                 case_passed(score->result, i), scale * number_at(one, "score"),
+                 scale * number_at(one, "max_score"), text_at(one, "message"), "visible");
+    }
+    for (size_t i = 0; i < json_array_size(exam->private_cases); i++) {
+        double points = scale * number_at(json_array_get(exam->private_cases, i), "points");
+        bool passed = case_passed(score->private_result, i);
+        add_test(results, format_text("private case %zu", i + 1), passed, passed ? points : 0, points, "",
+                 "after_published");
+    }
+    const char *output =
+        format_text("%s%s%s%sTo replay this: make %s SEED=%.0f\n", text_at(results, "output"),
+                    text_at(score->result, "why"), report ? "" : "\n",
+                    describe_findings(json_object_get(report, "findings"), files),
+                    exam->bench.tune ? "tune" : "check", number_at(score->result, "seed"));
+    json_object_set_new(results, "output", json_string(output));
+    json_object_set_new(results, "score", json_real(number_at(results, "score") + score->score));
+}

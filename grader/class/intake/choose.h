@@ -1,0 +1,33 @@
+/* Picks a lab's files out of all that a student sent. Where two could be meant, it says so and picks none. */
+#ifndef CLINIC_CLASS_INTAKE_CHOOSE_H
+#define CLINIC_CLASS_INTAKE_CHOOSE_H
+
+#include "class/intake/student.h"
+#include "submit/parcel.h"
+
+typedef struct {
+    const char *name, *folder;
+    Parcel starter;
+    bool graded; /* in this run */
+} CourseLab;
+
+typedef LIST(CourseLab) Course;
+
+typedef struct {
+    Parcel files;          /* all of the lab's, or none */
+    const char *problem;   /* why there are none; NULL if nothing at all was sent */
+    const char *note;      /* or NULL */
+    const char *diagnosis; /* or NULL */
+    Arrival arrival;       /* of the last of the files */
+    bool is_starter;
+} Choice;
+
+/* Every lab of the kit. Those in `names` are graded, and may be folders elsewhere. */
+Course course_open(const Words *names);
+Words course_file_names(const Course *course);
+/* With no lab named: grades those that somebody has plainly worked on. */
+void course_infer(Course *course, const Download *download);
+
+Choice choose_files(const Course *course, const CourseLab *lab, const Student *student);
+
+#endif

@@ -1,0 +1,247 @@
+#include "class/intake/layout.h"
+
+#include "class/basics/moment.h"
+#include "class/basics/text.h"
+#include "class/intake/metadata.h"
+#include "system/files.h"
+#include "system/pattern.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { LARGEST_METADATA = 256 << 20, MOST_COPIES = 1000, MOST_WRAPPERS = 3 };
+
+#define CANVAS_OWNER "^([^_]+(_[^_0-9][^_]*)*)_([0-9]{1,15})_"
+#define BLACKBOARD_ATTEMPT "_attempt_([0-9]{4}(-[0-9]{2}){5})"
+
+/* One file or folder at the top of the download, with all that is in it. */
+typedef struct {
+    const char *name;
+    bool is_folder;
+    Items items; /* their paths follow the name: empty for the entry itself */
+} Entry;
+
+typedef LIST(Entry) Entries;
+
+typedef struct {
+    Download download;
+    Entries entries;
+    json_t *places;         /* of the students, by their ids */
+    json_t *metadata;       /* Gradescope's */
+    const char *assignment; /* the start of every name from Blackboard */
+} Sorting;
+
+static size_t wanted_size(const char *name, const void *subject) {
+    const Words *file_names = subject;
+    if (same_text(name, METADATA_FILE)) return LARGEST_METADATA;
+    bool wanted = strstr(name, "_attempt_") && ends_with(name, ".txt");
+    const char *ending = strrchr(name, '.');
+    for (size_t i = 0; i < file_names->count && ending && !wanted; i++) {
+        const char *file = file_names->items[i], *its_ending = strrchr(file, '.');
+        if (!its_ending || strcasecmp(ending, its_ending) != 0) continue;
+        char *stem = format_text("%.*s", (int)(its_ending - file), file);
+        wanted = strcasestr(name, stem);
+        free(stem);
+    }
+    return wanted ? LARGEST_STUDENT_FILE : 0;
+}
+
+static Entries split_entries(const Items *items) {
+    Entries entries = {0};
+    json_t *places = json_object();
+    for (size_t i = 0; i < items->count; i++) {
+        Item item = items->items[i];
+        size_t length = strcspn(item.path, "/");
+        if (length == 0 && !item.refusal) continue;
+        char *name = format_text("%.*s", (int)length, item.path);
+        if (!json_object_get(places, name)) {
+            json_object_set_new(places, name, json_integer((json_int_t)entries.count));
+            LIST_ADD(entries, (Entry){.name = format_text("%s", name)});
+        }
+        Entry *entry = &entries.items[(size_t)number_at(places, name)];
+        entry->is_folder |= !archive_ending(name) && (item.is_folder || item.path[length]);
+        item.path += length + (item.path[length] == '/');
+        LIST_ADD(entry->items, item);
+        free(name);
+    }
+    json_decref(places);
+    return entries;
+}
+
+static Student *student_with(Sorting *sorting, const char *id, const char *name) {
+    Download *download = &sorting->download;
+    if (!json_object_get(sorting->places, id)) {
+        json_object_set_new(sorting->places, id, json_integer((json_int_t)download->students.count));
+        LIST_ADD(download->students, (Student){.id = format_text("%s", id), .name = ""});
+    }
+    Student *student = &download->students.items[(size_t)number_at(sorting->places, id)];
+    if (*name) student->name = format_text("%s", name);
+    return student;
+}
+
+/* `name` is the entry's as the student gave it: empty for a folder that the platform made. */
+static void give(Student *student, const Entry *entry, const char *name, int64_t order, Arrival arrival) {
+    name = format_text("%s", name);
+    for (size_t i = 0; i < entry->items.count; i++) {
+        Sent sent = {.item = entry->items.items[i], .order = order, .arrival = arrival};
+        sent.item.path = *sent.item.path ? joined(name, "/", sent.item.path) : name;
+        if (!*sent.item.path && sent.item.refusal) sent.item.path = entry->name;
+        sent.upload = *name ? name : format_text("%.*s", (int)strcspn(sent.item.path, "/"), sent.item.path);
+        if (*sent.item.path) LIST_ADD(student->sent, sent);
+    }
+}
+
+static bool sort_canvas(Sorting *sorting, const Entry *entry) {
+    Match match, copy;
+    bool has_file = pattern_find(CANVAS_OWNER "([0-9]{1,15})_(.+)$", entry->name, &match);
+    if (!has_file && !pattern_find(CANVAS_OWNER "()((text|link)\\.html)$", entry->name, &match)) return false;
+    char *owner = match.group[1];
+    bool late = ends_with(owner, "_LATE") || ends_with(owner, "_late");
+    if (late) owner[strlen(owner) - strlen("_LATE")] = '\0';
+    const char *name = match.group[5];
+    int64_t order = strtoll(match.group[4], NULL, 10) * MOST_COPIES;
+    if (pattern_find("^(.+)-([0-9]{1,3})(\\.[^.]+)$", name, &copy)) {
+        name = format_text("%s%s", copy.group[1], copy.group[3]);
+        order += match_number(&copy, 2);
+    }
+    give(student_with(sorting, match.group[3], owner), entry, name, order,
+         (Arrival){.flag = late ? FLAG_LATE : FLAG_ON_TIME});
+    return true;
+}
+
+static bool sort_moodle(Sorting *sorting, const Entry *entry) {
+    Match match;
+    if (!pattern_find("^(.*)_([0-9]+)_assignsubmission_[a-z]+_?(.*)$", entry->name, &match)) return false;
+    give(student_with(sorting, match.group[2], match.group[1]), entry, match.group[3], 0, (Arrival){0});
+    return true;
+}
+
+/* Both the assignment's name and a user's may hold underscores. A receipt says where one ends; without any,
+ * the assignment is what all the names share. */
+static const char *blackboard_assignment(const Entries *entries) {
+    char *shared = NULL;
+    Match match, receipt;
+    for (const Entry *entry = entries->items; entry < entries->items + entries->count; entry++) {
+        if (!pattern_find("^(.+)" BLACKBOARD_ATTEMPT "(.*)$", entry->name, &match)) continue;
+        const char *head = match.group[1], *text = entry->items.items[0].bytes;
+        if (text && same_text(match.group[4], ".txt") &&
+            pattern_find("^Name: .* \\(([^()]+)\\)", text, &receipt) && ends_with(head, receipt.group[1]))
+            return format_text("%.*s", (int)(strlen(head) - strlen(receipt.group[1])), head);
+        if (!shared) shared = format_text("%s", head);
+        size_t length = 0;
+        while (shared[length] && shared[length] == head[length]) length++;
+        while (length > 0 && shared[length - 1] != '_') length--;
+        shared[length] = '\0';
+    }
+    return shared ? shared : "";
+}
+
+static bool sort_blackboard(Sorting *sorting, const Entry *entry) {
+    Match match, receipt;
+    Moment moment = {0};
+    if (!sorting->assignment) sorting->assignment = blackboard_assignment(&sorting->entries);
+    if (!pattern_find("^(.+)" BLACKBOARD_ATTEMPT "(_(.+)|\\.txt)$", entry->name, &match) ||
+        !moment_read(match.group[2], &moment) || !starts_with(match.group[1], sorting->assignment))
+        return false;
+    const char *text = *match.group[5] ? NULL : entry->items.items[0].bytes;
+    bool named = text && pattern_find("^Name: (.*) \\([^()]+\\)", valid_text(text), &receipt);
+    Student *student = student_with(sorting, match.group[1] + strlen(sorting->assignment),
+                                    named ? valid_text(receipt.group[1]) : "");
+    give(student, entry, match.group[5], moment.first, (Arrival){.time = moment.first});
+    return true;
+}
+
+static bool sort_gradescope(Sorting *sorting, const Entry *entry) {
+    for (size_t i = 0; i < sorting->entries.count && !sorting->metadata; i++)
+        if (same_text(sorting->entries.items[i].name, METADATA_FILE))
+            sorting->metadata = metadata_read(&sorting->entries.items[i].items.items[0]);
+    if (!sorting->metadata) return false;
+    const json_t *facts = json_object_get(sorting->metadata, entry->name);
+    const json_t *submitters = json_object_get(facts, "submitters");
+    Moment moment = {0};
+    if (*text_at(facts, "created_at") && !moment_read(text_at(facts, "created_at"), &moment))
+        fail(METADATA_FILE ": cannot read the time of %s: %s", entry->name, text_at(facts, "created_at"));
+    for (size_t i = 0; i < json_array_size(submitters); i++) {
+        const json_t *one = json_array_get(submitters, i);
+        const char *id = text_at(one, "sid"), *email = text_at(one, "email"), *name = text_at(one, "name");
+        Student *student = student_with(sorting,
+                                        *id      ? id
+                                        : *email ? email
+                                        : *name  ? name
+                                                 : entry->name,
+                                        name);
+        student->email = email;
+        give(student, entry, "", moment.first, (Arrival){.time = moment.first});
+    }
+    return json_array_size(submitters) > 0 || same_text(entry->name, METADATA_FILE);
+}
+
+static bool sort_folders(Sorting *sorting, const Entry *entry) {
+    size_t ending = archive_ending(entry->name);
+    if (!*entry->name || entry->name[0] == '.' ||
+        (!entry->is_folder && !ending && !entry->items.items[0].refusal))
+        return false;
+    const char *id = format_text("%.*s", (int)(strlen(entry->name) - ending), entry->name);
+    give(student_with(sorting, id, ""), entry, entry->is_folder ? "" : entry->name, 0, (Arrival){0});
+    return true;
+}
+
+static const struct {
+    const char *name;
+    bool (*sort)(Sorting *sorting, const Entry *entry); /* false if the entry is not of this layout */
+} layouts[] = {[LAYOUT_FOLDERS] = {"one folder for each student", sort_folders},
+               [LAYOUT_CANVAS] = {"Canvas", sort_canvas},
+               [LAYOUT_MOODLE] = {"Moodle", sort_moodle},
+               [LAYOUT_BLACKBOARD] = {"Blackboard", sort_blackboard},
+               [LAYOUT_GRADESCOPE] = {"Gradescope", sort_gradescope}};
+
+const char *layout_name(Layout layout) { return layouts[layout].name; }
+
+static Download sort_as(Layout layout, const Entries *entries) {
+    Sorting sorting = {.download.layout = layout, .entries = *entries, .places = json_object()};
+    for (const Entry *entry = entries->items; entry < entries->items + entries->count; entry++) {
+        if (!(layout == LAYOUT_CANVAS && entry->is_folder) && layouts[layout].sort(&sorting, entry)) continue;
+        const Item *item = &entry->items.items[0];
+        if (item->refusal)
+            WORDS_ADD(&sorting.download.strays, format_text("%s, which %s", entry->name, item->refusal));
+        else if (entry->name[0] != '.')
+            WORDS_ADD(&sorting.download.strays, entry->name);
+    }
+    return sorting.download;
+}
+
+/* The platform whose names most of the entries have. The more particular forms are tried first. */
+static bool sort_by_platform(const Entries *entries, Download *download) {
+    for (Layout layout = LAYOUT_GRADESCOPE; layout > LAYOUT_FOLDERS; layout--) {
+        *download = sort_as(layout, entries);
+        if (download->students.count > 0 && 2 * download->strays.count <= entries->count) return true;
+    }
+    return false;
+}
+
+Download download_open(const char *path, const char *skipped_folder, const Words *file_names) {
+    Items items = unpack_download(path, skipped_folder, wanted_size, file_names);
+    Entries top = split_entries(&items), entries = top;
+    Download download = {0};
+    for (int wrappers = 0; wrappers <= MOST_WRAPPERS; wrappers++) {
+        if (sort_by_platform(&entries, &download)) return download;
+        if (entries.count != 1) break;
+        entries = split_entries(&entries.items[0].items);
+    }
+    /* Zipping the folder of a class puts that folder at the top of the archive. */
+    if (!is_folder(path) && top.count == 1 && top.items[0].is_folder) {
+        entries = split_entries(&top.items[0].items);
+        download = sort_as(LAYOUT_FOLDERS, &entries);
+        bool is_one_kit = false;
+        for (size_t i = 0; i < entries.count; i++) is_one_kit |= same_text(entries.items[i].name, "labs");
+        if (download.students.count > 1 && !is_one_kit) return download;
+    }
+    return sort_as(LAYOUT_FOLDERS, &top);
+}
+
+Student student_open(const char *folder, const Words *file_names) {
+    Student student = {.id = "", .name = ""};
+    give(&student, &(Entry){.name = "", .items = unpack_download(folder, NULL, wanted_size, file_names)}, "",
+         0, (Arrival){0});
+    return student;
+}

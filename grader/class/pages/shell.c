@@ -1,0 +1,42 @@
+#include "class/pages/shell.h"
+
+#include "class/basics/text.h"
+#include "system/files.h"
+#include "system/pattern.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+const char *text_between(const char *text, const char *start, const char *end) {
+    const char *from = strstr(text, start), *to = from ? strstr(from + strlen(start), end) : NULL;
+    return to ? format_text("%.*s", (int)(to - from - strlen(start)), from + strlen(start)) : "";
+}
+
+void write_style(FILE *page, const void *subject) {
+    (void)subject;
+    static const char *style;
+    if (!style)
+        style = joined(
+            text_between(parcel_read("", kit_path("grader/report/page.html")).bytes, "<style>", "</style>"),
+            "\n", parcel_read("", kit_path("grader/class/pages/class.css")).bytes);
+    fputs(style, page);
+}
+
+void write_section(FILE *page, const char *template, const Gap *gaps, size_t gap_count, const void *subject) {
+    char *path = format_text("%s/section", scratch_folder("page"));
+    write_page(path, kit_path(format_text("grader/class/pages/%s", template)), gaps, gap_count, subject);
+    ParcelFile section = parcel_read("", path);
+    fputs(section.bytes, page);
+    free((char *)section.bytes);
+    remove_tree(folder_of(path));
+}
+
+const char *report_name(const Person *person) {
+    if (!strchr(person->id, '\n') && pattern_find("^[A-Za-z0-9][A-Za-z0-9._@-]{0,99}$", person->id, NULL))
+        return format_text("%s.html", person->id);
+    char *plain = folded(person->id);
+    for (char *at = plain; *at; at++)
+        if (!isascii(*at) || !isalnum(*at)) *at = '-';
+    return format_text("%.60s_%.8s.html", plain, hash_text(person->id));
+}

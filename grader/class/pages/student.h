@@ -1,0 +1,10 @@
+/* A student's report: one page that needs no other file, and holds nothing of anybody else's. */
+#ifndef CLINIC_CLASS_PAGES_STUDENT_H
+#define CLINIC_CLASS_PAGES_STUDENT_H
+
+#include "class/book/book.h"
+
+/* `out` is the results' folder, as the instructor typed it. */
+void write_report(const Book *book, const Person *person, const char *out);
+
+#endif

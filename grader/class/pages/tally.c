@@ -1,0 +1,93 @@
+#include "class/pages/tally.h"
+
+#include "class/basics/text.h"
+#include "judge/lab.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void count_cases(Tally *tally, const json_t *result, bool is_private) {
+    const json_t *cases = json_object_get(json_object_get(result, "report"), "cases");
+    for (size_t i = 0; i < json_array_size(cases); i++) {
+        const char *name = text_at(json_array_get(cases, i), "name");
+        int ranks = (int)number_at(json_array_get(cases, i), "ranks");
+        size_t at = 0;
+        while (at < tally->cases.count &&
+               !(same_text(tally->cases.items[at].name, name) && tally->cases.items[at].ranks == ranks &&
+                 tally->cases.items[at].is_private == is_private))
+            at++;
+        if (at == tally->cases.count)
+            LIST_ADD(tally->cases, (CaseTally){format_text("%s", name), ranks, 0, is_private});
+        tally->cases.items[at].passed += case_passed(result, i);
+    }
+}
+
+/* Students give their arrays different names, and meet one mistake on different ranks. */
+static char *pattern_of(const json_t *finding) {
+    char *pattern = format_text("%s %s", text_at(finding, "kind"), text_at(finding, "message")),
+         *to = pattern;
+    bool quoted = false;
+    for (const char *from = pattern; *from; from++) {
+        if (strchr("`\"", *from) || (*from == '\'' && (quoted || from[-1] == ' '))) quoted = !quoted;
+        if (!quoted && !isdigit((unsigned char)*from)) *to++ = *from;
+    }
+    *to = '\0';
+    return pattern;
+}
+
+static void count_findings(Tally *tally, const json_t *result, const Person *person) {
+    const json_t *findings = json_object_get(json_object_get(result, "report"), "findings");
+    for (size_t i = 0; i < json_array_size(findings); i++) {
+        const json_t *finding = json_array_get(findings, i);
+        const char *pattern = pattern_of(finding);
+        size_t at = 0;
+        while (at < tally->findings.count && !same_text(tally->findings.items[at].pattern, pattern)) at++;
+        if (at == tally->findings.count)
+            LIST_ADD(tally->findings,
+                     (FindingTally){valid_text(text_at(finding, "kind")),
+                                    valid_text(text_at(finding, "message")),
+                                    valid_text(text_at(finding, "idea")), .pattern = pattern});
+        tally->findings.items[at].students += tally->findings.items[at].last != person;
+        tally->findings.items[at].last = person;
+    }
+}
+
+static int compare_marks(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static int compare_findings(const void *a, const void *b) {
+    const FindingTally *first = a, *second = b;
+    return first->students != second->students ? second->students - first->students
+                                               : strcmp(first->pattern, second->pattern);
+}
+
+Tally tally_exam(const Book *book, size_t exam) {
+    Tally tally = {.exam = &book->exams.items[exam]};
+    double *marks = allocate(book->people.count + 1, sizeof *marks);
+    for (const Person *person = book->people.items; person < book->people.items + book->people.count;
+         person++) {
+        const Mark *mark = &person->marks[exam];
+        if (!mark->has_value) continue;
+        marks[tally.marked++] = mark->value;
+        tally.mean += (mark->value - tally.mean) / tally.marked;
+        tally.spread[mark->value >= LAB_POINTS ? SPREAD_BINS - 1
+                                               : (int)mark->value * (SPREAD_BINS - 1) / LAB_POINTS]++;
+        Score score = mark->counted ? exam_score(book->plan, tally.exam, &mark->counted->checks) : (Score){0};
+        if (score.graded) {
+            tally.checked++;
+            count_cases(&tally, score.result, false);
+            count_cases(&tally, score.private_result, true);
+            count_findings(&tally, score.result, person);
+            count_findings(&tally, score.private_result, person);
+        }
+        score_free(&score);
+    }
+    qsort(marks, (size_t)tally.marked, sizeof *marks, compare_marks);
+    if (tally.marked) tally.median = (marks[(tally.marked - 1) / 2] + marks[tally.marked / 2]) / 2;
+    if (tally.findings.count > 1)
+        qsort(tally.findings.items, tally.findings.count, sizeof(FindingTally), compare_findings);
+    free(marks);
+    return tally;
+}

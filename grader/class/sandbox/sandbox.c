@@ -1,0 +1,93 @@
+#include "class/sandbox/sandbox.h"
+
+#include "class/basics/text.h"
+#include "class/sandbox/demote.h"
+#include "class/sandbox/view.h"
+#include "launch/cell.h"
+#include "system/files.h"
+
+#include <unistd.h>
+
+/* The warden stops a check before the disk is full, so that the judge never finds it so. */
+enum { DISK_BYTES = MOST_DISK_BYTES + (128 << 20) };
+
+static const char without_walls[] = "To grade without a sandbox, so that every submission runs with your own "
+                                    "rights, add --no-sandbox";
+
+static const char *bubblewrap(void) {
+    const char *bwrap = find_program("bwrap");
+    if (!bwrap)
+        fail("the sandbox cannot start: bwrap is not on PATH. Install bubblewrap.\n%s", without_walls);
+    return bwrap;
+}
+
+static const char *bind(Words *words, const char *how, const char *from, const char *to) {
+    if (from) WORDS_ADD(words, how, from, to);
+    return from ? to : NULL;
+}
+
+/* The same paths in every sandbox let all share a cache. What lies in /tmp is hidden from the ranks. */
+static Task add_walls(Words *words, const Sandbox *sandbox, const Task *task) {
+    const char *bwrap = bubblewrap();
+    bool writes_cache = same_text(task->name, TASK_WARM);
+    WORDS_ADD(words, format_text(CELL_BWRAP "=%s", bwrap), bwrap, "--unshare-all", "--unshare-user",
+              "--die-with-parent", "--new-session");
+    if (bwrap_has_option(bwrap, "--size")) WORDS_ADD(words, "--size", format_text("%d", DISK_BYTES));
+    WORDS_ADD(words, "--tmpfs", "/tmp");
+    Words view = view_words(bwrap, sandbox->backend, &sandbox->shared, &sandbox->hidden);
+    words_extend(words, &view);
+    Task inside = *task;
+    if (task->lab)
+        inside.lab = bind(words, "--ro-bind", task->lab, format_text("/tmp/labs/%s", name_of(task->lab)));
+    inside.source = bind(words, "--ro-bind", task->source, "/submission");
+    inside.cache = bind(words, writes_cache ? "--bind" : "--ro-bind", task->cache, "/tmp/cache");
+    if (writes_cache && geteuid() == 0 && chown(task->cache, NOBODY, NOBODY) != 0)
+        fail("cannot give %s to the user nobody. Grade as an ordinary user", task->cache);
+    WORDS_ADD(words, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/tmp", "--",
+              KIT_INSIDE "/build/bin/clinic-class");
+    return inside;
+}
+
+static Words sandbox_words(const Sandbox *sandbox, const Task *task) {
+    const char *self = kit_path("build/bin/clinic-class");
+    Words words = {0}, environment = view_environment();
+    if (sandbox->walls == WALLS_BUBBLEWRAP && geteuid() == 0) WORDS_ADD(&words, self, DEMOTE_COMMAND);
+    WORDS_ADD(&words, "env", "-i");
+    words_extend(&words, &environment);
+    Task inside = *task;
+    if (sandbox->walls == WALLS_BUBBLEWRAP)
+        inside = add_walls(&words, sandbox, task);
+    else if (sandbox->walls == WALLS_USER)
+        WORDS_ADD(&words, format_text(CELL_USER "=%d", NOBODY), self);
+    else
+        WORDS_ADD(&words, format_text("TMPDIR=%s", scratch_folder("tmp")), self);
+    json_t *order =
+        json_pack("{ss ss? ss? ss? sb ss sI si sb}", "task", inside.name, "lab", inside.lab, "source",
+                  inside.source, "cache", inside.cache, "tune", inside.tune, "backend",
+                  backend_name(sandbox->backend), "seed", (json_int_t)sandbox->seed, "compile_seconds",
+                  sandbox->compile_seconds, "own_disk", sandbox->walls == WALLS_BUBBLEWRAP);
+    WORDS_ADD(&words, WARDEN_COMMAND, json_dumps(order, 0));
+    return words;
+}
+
+json_t *sandbox_run(const Sandbox *sandbox, const Task *task) {
+    const char *folder = scratch_folder("sandbox");
+    Command command = {.words = sandbox_words(sandbox, task),
+                       .output = format_text("%s/outcome", folder),
+                       .errors = format_text("%s/errors", folder)};
+    int status = process_run(&command);
+    json_t *outcome = status == 0 ? json_load_file(command.output, 0, NULL) : NULL;
+    if (outcome) return outcome;
+    const char *errors = read_file(command.errors, NULL);
+    if (!errors || !*errors) errors = format_text("the sandbox ended with status %d", status);
+    return json_pack("{ss ss}", "outcome", OUTCOME_FAULT, "why", valid_text(trimmed(errors)));
+}
+
+void sandbox_require(const Sandbox *sandbox) {
+    const json_t *outcome = sandbox_run(sandbox, &(Task){.name = TASK_PROBE});
+    if (same_text(text_at(outcome, "outcome"), OUTCOME_GRADED)) return;
+    fail("the sandbox cannot start, so nothing was graded:\n  %s\nbubblewrap needs user namespaces, which "
+         "containers "
+         "and some systems turn off: see handouts/grading-reference.md.\n%s",
+         text_at(outcome, "why"), without_walls);
+}

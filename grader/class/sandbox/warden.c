@@ -1,0 +1,192 @@
+#include "class/sandbox/warden.h"
+
+#include "class/basics/disk.h"
+#include "class/basics/text.h"
+#include "judge/lab.h"
+#include "launch/cell.h"
+#include "launch/memcheck.h"
+#include "system/descendants.h"
+#include "system/files.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* Those on the whole are for code that slips the check's own limits, and no honest work comes near them. */
+enum {
+    LOOKS_A_SECOND = 5,
+    COMPILER_GIB = 2,
+    WHOLE_GIB_SIM = 12,
+    WHOLE_GIB_GPU = 80,
+    WHOLE_CPU_SECONDS = 1800,
+    WHOLE_IDLE_SECONDS = 120,
+    MOST_FILES = 20000,
+    MOST_THREADS = 1024,
+    LONGEST_WHY = 1500,
+};
+
+typedef struct {
+    const json_t *order;
+    pid_t check;
+    int idle_looks;
+} Vigil;
+
+static const char *disk_breach(void) {
+    struct statvfs disk;
+    if (statvfs("/tmp", &disk) != 0) return NULL;
+    if ((disk.f_blocks - disk.f_bfree) * disk.f_frsize > MOST_DISK_BYTES)
+        return format_text("it wrote more than %d MiB to disk", MOST_DISK_BYTES >> 20);
+    return disk.f_files - disk.f_ffree > MOST_FILES ? format_text("it made more than %d files", MOST_FILES)
+                                                    : NULL;
+}
+
+/* Ranks are in sessions of their own, so what shares ours is the check and its compilers. */
+static const char *compiler_breach(const Vigil *vigil, const Descendant *process) {
+    int seconds = (int)number_at(vigil->order, "compile_seconds");
+    if (process->session != getsid(0) || process->id == vigil->check || !process->awake) return NULL;
+    if (process->cpu_seconds > seconds)
+        return format_text("compiling it took more than %d seconds of CPU time", seconds);
+    if (process->resident_bytes > (int64_t)COMPILER_GIB << 30)
+        return format_text("compiling it took more than %d GiB of memory", COMPILER_GIB);
+    return NULL;
+}
+
+static const char *look(Vigil *vigil) {
+    Descendants processes = descendants_list();
+    const char *breach = json_is_true(json_object_get(vigil->order, "own_disk")) ? disk_breach() : NULL;
+    double cpu = 0;
+    int64_t resident = 0;
+    bool awake = false;
+    for (const Descendant *process = processes.items; process < processes.items + processes.count;
+         process++) {
+        if (!breach) breach = compiler_breach(vigil, process);
+        cpu += process->cpu_seconds;
+        resident += process->resident_bytes;
+        awake |= process->awake;
+    }
+    free(processes.items);
+    vigil->idle_looks += !awake;
+    int gib = same_text(text_at(vigil->order, "backend"), "gpu") ? WHOLE_GIB_GPU : WHOLE_GIB_SIM;
+    if (resident > (int64_t)gib << 30) return format_text("it used more than %d GiB of memory", gib);
+    if (cpu > WHOLE_CPU_SECONDS)
+        return format_text("it used more than %d seconds of CPU time", WHOLE_CPU_SECONDS);
+    if (vigil->idle_looks > WHOLE_IDLE_SECONDS * LOOKS_A_SECOND)
+        return format_text("it slept or waited for more than %d seconds", WHOLE_IDLE_SECONDS);
+    return breach;
+}
+
+/* Returns the limit that was broken, or else NULL and the check's status. A launcher that has just reaped its
+ * ranks shows their time as its own for an instant, so a breach counts when it is seen twice running. */
+static const char *keep_vigil(Vigil *vigil, int *status) {
+    sigset_t child_ended;
+    sigemptyset(&child_ended);
+    sigaddset(&child_ended, SIGCHLD);
+    sigprocmask(SIG_BLOCK, &child_ended, NULL);
+    for (const char *before = NULL; waitpid(vigil->check, status, WNOHANG) != vigil->check;) {
+        sigtimedwait(&child_ended, NULL, &(struct timespec){.tv_nsec = 1000000000 / LOOKS_A_SECOND});
+        process_heed_interrupt();
+        const char *breach = look(vigil);
+        if (breach && before) return breach;
+        before = breach;
+    }
+    return NULL;
+}
+
+/* New entries replace links, so the cache that every check starts from stays as it was. */
+static void link_cache(const char *from, const char *to) {
+    Words names = folder_names(from);
+    for (size_t i = 0; i < names.count; i++) {
+        const char *entry = format_text("%s/%s", from, names.items[i]),
+                   *link = format_text("%s/%s", to, names.items[i]);
+        if (is_folder(entry) && make_folders(link))
+            link_cache(entry, link);
+        else if (symlink(entry, link) != 0)
+            fail("cannot make %s", link);
+    }
+}
+
+static json_t *without_report(const char *outcome, const char *why) {
+    if (starts_with(why, "clinic: ")) why += strlen("clinic: ");
+    return json_pack("{ss ss}", "outcome", outcome, "why",
+                     valid_text(trimmed(format_text("%.*s", LONGEST_WHY, why))));
+}
+
+static json_t *run_check(const json_t *order) {
+    const char *folder = scratch_folder("verdict"), *cache = scratch_folder("cache");
+    const char *report_path = format_text("%s/report.json", folder),
+               *page_path = format_text("%s/page.html", folder);
+    link_cache(text_at(order, "cache"), cache);
+    Command check = {.folder = text_at(order, "source"),
+                     .output = "/dev/null",
+                     .errors = format_text("%s/errors", folder)};
+    WORDS_ADD(&check.environment, format_text("CLINIC_CACHE=%s", cache));
+    WORDS_ADD(&check.words, kit_path("build/bin/clinic"), "check", text_at(order, "lab"), "--source", ".",
+              "--backend", text_at(order, "backend"), "--seed", format_text("%.0f", number_at(order, "seed")),
+              "--json", report_path, "--html", page_path,
+              json_is_true(json_object_get(order, "tune")) ? "--tune" : NULL);
+    int status = 0;
+    const char *breach = keep_vigil(&(Vigil){.order = order, .check = process_start(&check)}, &status);
+    descendants_end();
+    if (breach) return without_report(OUTCOME_STOPPED, breach);
+
+    json_t *report = json_load_file(report_path, 0, NULL);
+    const char *page = read_file(page_path, NULL), *errors = read_file(check.errors, NULL);
+    if (WIFEXITED(status) && WEXITSTATUS(status) <= EXIT_FINDINGS && report && page)
+        return json_pack("{ss so ss}", "outcome", OUTCOME_GRADED, "report", report, "page", valid_text(page));
+    if (WIFSIGNALED(status))
+        errors = format_text("the check was ended by a signal: %s", strsignal(WTERMSIG(status)));
+    return without_report(OUTCOME_FAULT, errors && *errors ? errors : "the check gave no report");
+}
+
+/* Whether the starter links does not matter: its objects are not the point. */
+static void warm_cache(const json_t *order) {
+    setenv("CLINIC_CACHE", text_at(order, "cache"), 1);
+    Lab lab = lab_open(text_at(order, "lab"), NULL);
+    Backend backend = same_text(text_at(order, "backend"), "gpu") ? BACKEND_GPU : BACKEND_SIM;
+    Build build = lab_build(&lab, backend);
+    build_program(&build, &(Findings){0});
+    build_suite(format_text("%s/suite.c", lab.folder));
+    if (backend == BACKEND_GPU) memcheck_tool();
+}
+
+static void probe_cell(void) {
+    const char *program = format_text("%s/empty", scratch_folder("probe"));
+    write_file(program, "", 0);
+    Command trial = {.words = cell_words(program, &(Words){0})};
+    WORDS_ADD(&trial.words, "true");
+    int status = 0;
+    const char *said = process_capture(trial, &status);
+    if (status != 0) fail("the ranks cannot be kept apart from the judge: %s", said);
+}
+
+/* If the machine runs short of memory, the kernel should end this submission and nothing else. */
+static void lower_own_standing(void) {
+    FILE *score = fopen("/proc/self/oom_score_adj", "we");
+    if (score) {
+        fputs("1000", score);
+        fclose(score);
+    }
+    struct rlimit threads;
+    if (cell_is_wanted() && getrlimit(RLIMIT_NPROC, &threads) == 0 && threads.rlim_max > MOST_THREADS)
+        setrlimit(RLIMIT_NPROC, &(struct rlimit){MOST_THREADS, MOST_THREADS});
+    umask(022);
+}
+
+int warden_main(const char *order_text) {
+    const json_t *order = json_loads(order_text, 0, NULL);
+    const char *task = text_at(order, "task");
+    lower_own_standing();
+    json_t *outcome = json_pack("{ss}", "outcome", OUTCOME_GRADED);
+    if (same_text(task, TASK_CHECK))
+        outcome = run_check(order);
+    else if (same_text(task, TASK_WARM))
+        warm_cache(order);
+    else
+        probe_cell();
+    return json_dumpf(outcome, stdout, 0) == 0 ? EXIT_SUCCESS : EXIT_TROUBLE;
+}

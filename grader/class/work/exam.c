@@ -1,0 +1,129 @@
+#include "class/work/exam.h"
+
+#include "class/basics/text.h"
+#include "judge/lab.h"
+#include "loop/starter.h"
+#include "submit/given.h"
+#include "system/files.h"
+
+json_t *private_cases_read(const char *path) {
+    json_error_t error;
+    json_t *labs = json_loads(parcel_plain(parcel_read("", path)).bytes, JSON_REJECT_DUPLICATES, &error),
+           *cases = NULL;
+    if (!labs) fail("%s:%d: %s", path, error.line, error.text);
+    if (!json_is_object(labs)) fail("%s must look like {\"LAB\": [case, ...]}", path);
+    const char *lab = NULL;
+    json_object_foreach(labs, lab, cases) {
+        if (json_array_size(cases) < 1 || json_array_size(cases) > LAB_POINTS)
+            fail("%s: \"%s\" needs a list of 1 to %d cases", path, lab, LAB_POINTS);
+        for (size_t i = 0; i < json_array_size(cases); i++) {
+            const json_t *one = json_array_get(cases, i);
+            if (!*text_at(one, "name") || number_at(one, "points") <= 0 || number_at(one, "ranks") < 1 ||
+                !json_is_object(json_object_get(one, "input")))
+                fail("%s: case %zu of %s needs a name, ranks, points above 0 and an input", path, i + 1, lab);
+        }
+    }
+    return labs;
+}
+
+static json_t *manifest_of(const char *folder) {
+    return lab_read_manifest(format_text("%s/lab.json", folder));
+}
+
+bool lab_has_tune_stage(const char *folder) { return json_object_get(manifest_of(folder), "tune") != NULL; }
+
+/* A manifest's points must add up to 100. These are never used: only which cases pass is. */
+static Parcel with_private_cases(const char *folder, const json_t *private_cases) {
+    json_t *manifest = manifest_of(folder), *cases = json_deep_copy(private_cases);
+    size_t count = json_array_size(cases);
+    for (size_t i = 0; i < count; i++)
+        json_object_set_new(json_array_get(cases, i), "points",
+                            json_integer(i ? 1 : LAB_POINTS + 1 - (json_int_t)count));
+    json_object_set_new(manifest, "cases", cases);
+    json_object_del(manifest, "tune");
+    Parcel files = given_files(folder);
+    for (size_t i = 0; i < files.count; i++)
+        if (same_text(files.items[i].name, "lab.json"))
+            files.items[i] = parcel_text("lab.json", json_dumps(manifest, 0));
+    return files;
+}
+
+static Checks enter(Plan *plan, const Exam *exam, const char *source, bool is_proof) {
+    Checks checks = {.source = source, .key = plan_add(plan, exam->bench, source, is_proof)};
+    if (exam->private_cases) checks.private_key = plan_add(plan, exam->private_bench, source, is_proof);
+    return checks;
+}
+
+static void plan_proof(Plan *plan, const Exam *exam, const char *lab_folder) {
+    const char *folder =
+        format_text("%s%s", lab_counterpart(lab_folder, "solutions"), exam->bench.tune ? "/tuned" : "");
+    Parcel files = starter_files(lab_folder);
+    for (size_t i = 0; i < files.count; i++) {
+        const char *name = files.items[i].name, *path = format_text("%s/%s", folder, name);
+        if (!is_file(path)) return;
+        files.items[i] = parcel_plain(parcel_read(name, path));
+    }
+    enter(plan, exam, plan_keep_source(plan, &files), true);
+}
+
+Exam exam_open(Plan *plan, const char *lab_folder, bool tune, const json_t *private_cases) {
+    const char *lab = name_of(lab_folder);
+    Parcel files = given_files(lab_folder);
+    Exam exam = {.name = tune ? format_text("%s-tune", lab) : lab,
+                 .bench = plan_keep_bench(plan, lab, &files, tune),
+                 .private_cases = private_cases};
+    if (private_cases) {
+        files = with_private_cases(lab_folder, private_cases);
+        exam.private_bench = plan_keep_bench(plan, lab, &files, false);
+    }
+    plan_proof(plan, &exam, lab_folder);
+    return exam;
+}
+
+Checks exam_enter(Plan *plan, const Exam *exam, const char *source) {
+    return enter(plan, exam, source, false);
+}
+
+bool case_passed(const json_t *result, size_t index) {
+    const json_t *cases = json_object_get(json_object_get(result, "report"), "cases");
+    return json_is_true(json_object_get(json_array_get(cases, index), "passed"));
+}
+
+static bool is_settled(const json_t *result) {
+    return result && !same_text(text_at(result, "outcome"), OUTCOME_FAULT);
+}
+
+static const char *explain(const json_t *result) {
+    if (!result) return "not graded yet: run the same command again";
+    return *text_at(result, "why") ? format_text("%s: %s", text_at(result, "outcome"), text_at(result, "why"))
+                                   : NULL;
+}
+
+Score exam_score(const Plan *plan, const Exam *exam, const Checks *checks) {
+    Score score = {.result = result_read(plan, checks->key)};
+    score.graded = is_settled(score.result);
+    score.why = score.public_why = explain(score.result);
+    double earned = number_at(json_object_get(score.result, "report"), "score"), most = LAB_POINTS;
+    if (exam->private_cases) {
+        score.private_result = result_read(plan, checks->private_key);
+        score.graded &= is_settled(score.private_result);
+        if (!score.why && explain(score.private_result)) {
+            score.why = format_text("in the private cases, %s", explain(score.private_result));
+            score.public_why =
+                score.graded ? "stopped in the private cases" : "the private cases are not graded yet";
+        }
+        for (size_t i = 0; i < json_array_size(exam->private_cases); i++) {
+            double points = number_at(json_array_get(exam->private_cases, i), "points");
+            most += points;
+            earned += case_passed(score.private_result, i) ? points : 0;
+        }
+    }
+    score.score = LAB_POINTS * earned / most;
+    return score;
+}
+
+void score_free(Score *score) {
+    json_decref(score->result);
+    json_decref(score->private_result);
+    score->result = score->private_result = NULL;
+}

@@ -1,0 +1,40 @@
+/* One column of the gradebook: a lab or its tune stage, with the instructor's private cases if there are any.
+ * Private cases are a check of their own, in another sandbox, so nothing of them can reach a student's
+ * report. */
+#ifndef CLINIC_CLASS_WORK_EXAM_H
+#define CLINIC_CLASS_WORK_EXAM_H
+
+#include "class/work/plan.h"
+
+typedef struct {
+    const char *name; /* LAB or LAB-tune */
+    Bench bench, private_bench;
+    const json_t *private_cases; /* or NULL */
+} Exam;
+
+/* A source's checks, by their keys. */
+typedef struct {
+    const char *source, *key, *private_key;
+} Checks;
+
+typedef struct {
+    bool graded;
+    double score;           /* out of 100, with the private cases */
+    const char *why;        /* it was not graded, or was stopped; or NULL */
+    const char *public_why; /* the same, fit for the student to read */
+    json_t *result, *private_result;
+} Score;
+
+/* The file holds {"LAB": [case, ...], ...}, with cases as in a manifest. */
+json_t *private_cases_read(const char *path);
+bool lab_has_tune_stage(const char *folder);
+
+/* Also plans the proof, where the lab's solution is at hand. */
+Exam exam_open(Plan *plan, const char *lab_folder, bool tune, const json_t *private_cases);
+Checks exam_enter(Plan *plan, const Exam *exam, const char *source);
+Score exam_score(const Plan *plan, const Exam *exam, const Checks *checks);
+void score_free(Score *score);
+
+bool case_passed(const json_t *result, size_t index);
+
+#endif

@@ -1,0 +1,59 @@
+/* The checks that a run needs, and the store that keeps them. Everything in the store is named by a hash of
+ * what it depends on and appears by rename, so what is there is finished, and what has not changed is not
+ * done again:
+ *
+ *     sources/HASH/      a submission's files       labs/HASH/LAB/   the lab that it is checked in
+ *     results/KEY.json   a check's outcome          caches/KEY/      a lab's given files, compiled
+ */
+#ifndef CLINIC_CLASS_WORK_PLAN_H
+#define CLINIC_CLASS_WORK_PLAN_H
+
+#include "class/sandbox/sandbox.h"
+#include "submit/parcel.h"
+
+enum { STORE_FORMAT = 1 };
+
+/* A lab as one kind of check sees it. */
+typedef struct {
+    const char *lab, *hash;
+    bool tune;
+} Bench;
+
+typedef struct {
+    const char *key, *source;
+    Bench bench;
+    bool is_proof; /* of the lab's own solution, which must get full marks before any student is judged */
+} Job;
+
+typedef LIST(Job) Jobs;
+
+typedef struct {
+    const char *store; /* absolute */
+    Sandbox sandbox;
+    json_t *toolchain; /* versions, and a hash of the grader */
+    Jobs jobs;
+    json_t *places; /* of the jobs, by their keys */
+} Plan;
+
+Plan plan_open(const char *store, Sandbox sandbox);
+char *store_path(const Plan *plan, const char *kind, const char *name);
+
+/* Both keep the files in the store. */
+const char *plan_keep_source(const Plan *plan, const Parcel *files);
+Bench plan_keep_bench(const Plan *plan, const char *lab, const Parcel *files, bool tune);
+char *bench_folder(const Plan *plan, Bench bench);
+/* Returns the job's key. The same check is added only once. */
+const char *plan_add(Plan *plan, Bench bench, const char *source, bool is_proof);
+
+char *result_path(const Plan *plan, const char *key);
+json_t *result_read(const Plan *plan, const char *key); /* NULL if there is none; the caller frees it */
+/* Removes a result that is not there to stay: a fault, which may have passed. */
+void result_drop_fault(const Plan *plan, const char *key);
+
+/* Of `wanted`, those with no result yet, after the proofs of their benches. */
+Jobs plan_pending(const Plan *plan, const Jobs *wanted);
+
+json_t *plan_to_json(const Plan *plan, const Jobs *jobs);
+Plan plan_from_json(json_t *json);
+
+#endif

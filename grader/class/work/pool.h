@@ -1,0 +1,12 @@
+/* Does jobs on this machine, each in a process of its own. Several pools may share a store. */
+#ifndef CLINIC_CLASS_WORK_POOL_H
+#define CLINIC_CLASS_WORK_POOL_H
+
+#include "class/work/plan.h"
+
+/* `jobs` is from plan_pending. If the sandbox cannot start or a proof fails, the process ends with the
+ * reason. */
+void pool_run(const Plan *plan, const Jobs *jobs, int at_once);
+int count_cores(void);
+
+#endif

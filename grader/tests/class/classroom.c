@@ -1,0 +1,115 @@
+#include "tests/class/classroom.h"
+
+#include "class/basics/sheet.h"
+#include "class/basics/text.h"
+#include "tests/harness/test.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <locale.h>
+#include <sys/stat.h>
+
+/* As the program's own main function does. */
+__attribute__((constructor)) static void use_utf8(void) { setlocale(LC_CTYPE, "C.UTF-8"); }
+
+Parcel files_of(const ParcelFile *files) {
+    Parcel parcel = {0};
+    for (; files->name; files++) LIST_ADD(parcel, *files);
+    return parcel;
+}
+
+ParcelFile packed(const char *name, Parcel files) {
+    const char *path = format_text("%s/archive", scratch_folder("packed"));
+    struct archive *archive = archive_write_new();
+    ck_assert_int_eq(archive_write_set_format_filter_by_ext(archive, ends_with(name, "gz") ? ".tgz" : ".zip"),
+                     ARCHIVE_OK);
+    ck_assert_int_eq(archive_write_open_filename(archive, path), ARCHIVE_OK);
+    for (const ParcelFile *file = files.items; file < files.items + files.count; file++) {
+        struct archive_entry *entry = archive_entry_new();
+        archive_entry_set_pathname(entry, file->name);
+        archive_entry_set_mode(entry, (file->executable ? AE_IFLNK : AE_IFREG) | 0644);
+        if (file->executable) archive_entry_set_symlink(entry, file->bytes);
+        archive_entry_set_size(entry, (la_int64_t)file->size);
+        ck_assert_int_eq(archive_write_header(archive, entry), ARCHIVE_OK);
+        if (file->size) archive_write_data(archive, file->bytes, file->size);
+        archive_entry_free(entry);
+    }
+    archive_write_free(archive);
+    return parcel_read(name, path);
+}
+
+const char *laid(ParcelFile file) {
+    laid_folder(".", FILES(file));
+    return file.name;
+}
+
+const char *laid_folder(const char *folder, Parcel files) {
+    parcel_write_folder(&files, folder);
+    return folder;
+}
+
+const char *text_of(const char *path) { return parcel_read("", path).bytes; }
+const char *kit_text(const char *relative) { return text_of(kit_path(relative)); }
+
+const char *replaced(const char *text, const char *from, const char *to) {
+    const char *at = strstr(text, from);
+    ck_assert_msg(at, "\"%s\" is not in:\n%.2000s", from, text);
+    return format_text("%.*s%s%s", (int)(at - text), text, to, at + strlen(from));
+}
+
+const char *twice_lab(void) { return kit_path("grader/tests/class/course/labs/twice"); }
+
+const char *twice_source(int last_right, const char *statement) {
+    return format_text("#define _GNU_SOURCE\n#include <fcntl.h>\n#include <glob.h>\n#include "
+                       "<signal.h>\n#include <stdio.h>\n"
+                       "#include <stdlib.h>\n#include <string.h>\n#include <unistd.h>\n"
+                       "int twice(int number, int size) {\n%s\nreturn size <= %d ? 2 * number : 0;\n}\n",
+                       statement, last_right);
+}
+
+/* Not through `clinic`, whose make would build in the kit while other tests run. */
+Command grade_command(const char *const *arguments) {
+    Command command = {0};
+    WORDS_ADD(&command.words, kit_path("build/bin/clinic-class"), "grade", "--out", "out");
+    words_add(&command.words, arguments);
+    WORDS_ADD(&command.environment, "TZ=UTC");
+    return command;
+}
+
+static Sheet grades(void) { return sheet_open("out/grades.csv", (const char *const[]){"student", NULL}); }
+
+const char *marks_in(const char *column) {
+    Sheet sheet = grades();
+    const char *marks = "";
+    ck_assert_int_ne(SHEET_COLUMN(&sheet, folded(column)), NO_COLUMN);
+    for (size_t row = 1; row < sheet.rows.count; row++)
+        marks = joined(marks, " ",
+                       format_text("%s=%s", sheet_cell(&sheet, row, 0),
+                                   sheet_cell(&sheet, row, SHEET_COLUMN(&sheet, folded(column)))));
+    return marks;
+}
+
+const char *notes_of(const char *student) {
+    Sheet sheet = grades();
+    for (size_t row = 1; row < sheet.rows.count; row++)
+        if (same_text(sheet_cell(&sheet, row, 0), student))
+            return sheet_cell(&sheet, row, SHEET_COLUMN(&sheet, "notes"));
+    return "(no such row)";
+}
+
+const char *stored_results(void) {
+    Words paths = is_folder("out/store/results") ? folder_entries("out/store/results") : (Words){0};
+    const char *lines = "";
+    struct stat file;
+    for (size_t i = 0; i < paths.count; i++)
+        if (stat(paths.items[i], &file) == 0)
+            lines = format_text("%s%s %ju %jd.%ld\n", lines, paths.items[i], (uintmax_t)file.st_ino,
+                                (intmax_t)file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
+    return lines;
+}
+
+int count_of(const char *text, const char *part) {
+    int count = 0;
+    for (; (text = strstr(text, part)); text++) count++;
+    return count;
+}
