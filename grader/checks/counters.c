@@ -47,6 +47,7 @@ static void on_launch_end(Launch *launch) {
         .blocks = shape_size(launch->plan.grid),
         .threads = shape_size(launch->plan.block),
         .longest_warp = so_far.longest_warp};
+    if (spread.blocks == 1) spread.counts.of[COUNT_SINGLE_BLOCK] = so_far.busiest_block;
     counts_add(&running->counts, &spread.counts);
     if (costs_by_line()) line_costs_add(costs_at(site_place(&launch->plan.site)), &spread);
 }

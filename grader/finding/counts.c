@@ -20,6 +20,7 @@ static const char *const counter_names[COUNTER_COUNT] = {
     [COUNT_HOST_MEMORY_BYTES] = "host_memory_bytes",
     [COUNT_LONGEST_WARP] = "longest_warp_instructions",
     [COUNT_BUSIEST_BLOCK] = "busiest_block_sectors",
+    [COUNT_SINGLE_BLOCK] = "single_block_sectors",
     [COUNT_LAUNCHES] = "launches",
     [COUNT_COPIES] = "copies",
     [COUNT_BYTES_TO_DEVICE] = "bytes_to_device",

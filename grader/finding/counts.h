@@ -23,6 +23,7 @@ typedef enum {
     COUNT_HOST_MEMORY_BYTES,
     COUNT_LONGEST_WARP,
     COUNT_BUSIEST_BLOCK,
+    COUNT_SINGLE_BLOCK,
     /* Of a run. */
     COUNT_LAUNCHES,
     COUNT_COPIES,

@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { MEASURE_WIDTH = 34 };
+enum { RESULT_WIDTH = 8, MEASURE_WIDTH = 38 };
 
 const char *spending_points(const Spending *spending) {
     int points = spending->budget->points;
@@ -17,7 +17,7 @@ const char *spending_points(const Spending *spending) {
 const char *tuning_standing(const Tuning *tuning) {
     if (tuning->spendings.count == 0) return "Speed counts only once every case passes.";
     if (!tuning->leading) return "Every budget is met.";
-    return tuning->leading->points ? "The code is right. Now meet the budget at the top."
+    return tuning->leading->points ? "The code is right. Now work on the first budget that it misses."
                                    : "The code is right, but no points count while it is over a guard.";
 }
 
@@ -25,11 +25,13 @@ static void print_spendings(FILE *stream, const Tuning *tuning) {
     const LabCase *shown = NULL;
     for (size_t i = 0; i < tuning->spendings.count; i++) {
         const Spending *spending = &tuning->spendings.items[i];
-        if (spending->lab_case != shown)
-            fprintf(stream, "%-*s %13s %13s %9s\n", MEASURE_WIDTH + 8,
-                    format_text("%s, on %s", spending->lab_case->name,
-                                counted((uint64_t)spending->lab_case->ranks, "rank")),
-                    shown ? "" : "spent", shown ? "" : "budget", shown ? "" : "points");
+        const char *title = format_text("%s, on %s", spending->lab_case->name,
+                                        counted((uint64_t)spending->lab_case->ranks, "rank"));
+        if (!shown)
+            fprintf(stream, "%-*s %13s %13s %9s\n", MEASURE_WIDTH + RESULT_WIDTH, title, "spent", "budget",
+                    "points");
+        else if (spending->lab_case != shown)
+            fprintf(stream, "%s\n", title);
         shown = spending->lab_case;
         fprintf(stream, "  %s%-4s%s  %-*s %13s %13s %9s\n",
                 style(stream, spending->met ? STYLE_GOOD : STYLE_BAD), spending->met ? "met" : "OVER",

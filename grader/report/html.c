@@ -144,9 +144,10 @@ static void write_accesses(FILE *page, const void *subject) {
         Picture picture = picture_of_line(lines.items, measure->picture);
         fputs("<p>", page);
         write_place(page, tuning->verdict.lab, lines.items->place);
-        fprintf(page, "spends the most %s: %s.</p>\n", measure->words, escaped(measure->remark(lines.items)));
-        if (!leads_with_picture(&tuning->verdict.findings, lines.items->place, picture.kind))
-            draw_picture(page, &picture);
+        bool drawn = leads_with_picture(&tuning->verdict.findings, lines.items->place, picture.kind);
+        fprintf(page, "spends the most %s: %s%s.</p>\n", measure->words,
+                escaped(measure->remark(lines.items)), drawn ? ", as drawn above" : "");
+        if (!drawn) draw_picture(page, &picture);
         free(lines.items);
     }
 }

@@ -45,6 +45,13 @@ static const Measure measures[] = {
      "A block runs on one multiprocessor, and a GPU has dozens. Work that is left to a few blocks leaves "
      "the rest of the GPU idle.",
      "Launch at least a block for each multiprocessor, and better several, and share the work evenly."},
+    {"single_block_sectors", "sectors in launches of one block", COUNTER(SINGLE_BLOCK), PICTURE_NONE,
+     remark_on_launches,
+     "While a launch of one block runs, all but one of the GPU's multiprocessors are idle. Even a small part "
+     "of "
+     "the work takes most of the time if it is done so.",
+     "Share that step among several blocks. Where they must wait for each other, end the kernel and launch "
+     "another."},
     {"launches", "kernel launches", COUNTER(LAUNCHES), PICTURE_NONE, remark_on_launches,
      "A launch takes some microseconds, in which a GPU could have moved megabytes.",
      "Let one launch do more: a larger grid, a loop inside the kernel, or two kernels joined in one."},

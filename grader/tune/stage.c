@@ -4,17 +4,19 @@
 
 #include <string.h>
 
-/* These cases are large, and slow code must live to be told why it is slow. */
-enum { TUNE_STALL_STEPS = 100000000, TUNE_TOTAL_STEPS = 600000000, TUNE_SECONDS = 60 };
+/* These cases are large, and slow code must live to be told why it is slow. The steps run out first. */
+enum { TUNE_STALL_STEPS = 100000000, TUNE_TOTAL_STEPS = 1000000000, TUNE_SECONDS = 180 };
 
 static void read_budget(Stage *stage, const char *where, json_t *json) {
     Budget budget = {.case_index = stage->lab.cases.count};
     const char *measure = NULL;
+    json_t *hints = NULL;
     json_error_t error;
-    if (json_unpack_ex(json, &error, JSON_STRICT, "{ss sI s?i s?[sss]}", "measure", &measure, "limit",
-                       &budget.limit, "points", &budget.points, "hints", &budget.hints[0], &budget.hints[1],
-                       &budget.hints[2]) != 0)
+    if (json_unpack_ex(json, &error, JSON_STRICT, "{ss sI s?i s?o}", "measure", &measure, "limit",
+                       &budget.limit, "points", &budget.points, "hints", &hints) != 0)
         fail("%s: %s", where, error.text);
+    if (hints && json_unpack(hints, "[sss!]", &budget.hints[0], &budget.hints[1], &budget.hints[2]) != 0)
+        fail("%s: \"hints\" must list %d texts", where, BUDGET_HINTS);
     budget.measure = measure_named(measure);
     if (!budget.measure)
         fail("%s: there is no measure \"%s\". The measures are: %s", where, measure, measure_names());

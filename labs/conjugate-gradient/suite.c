@@ -89,7 +89,8 @@ void judge_answer(const Arrays *input, const Arrays *answer) {
     /* With no eigenvalue below 1, an x is no further from the truth than its residual is from 0. That holds
      * for both answers, and a third share covers rounding, which is all that parts two runs that are cut
      * short. */
-    for (int i = 0; i < n; i++) allowed[i] = 3 * tolerance * sqrt(dot(b, b, n));
+    double size_of_b = sqrt(dot(b, b, n));
+    for (int i = 0; i < n; i++) allowed[i] = 3 * tolerance * size_of_b;
     expect_doubles(answer, "x", x, allowed, n);
 
     /* Rounding can move the iteration in which a long run first meets its goal. */
