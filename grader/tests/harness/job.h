@@ -21,6 +21,7 @@ typedef LIST(Job) Jobs;
 
 void add_corpus_jobs(Jobs *jobs, const char *file_or_folder);
 void add_lab_jobs(Jobs *jobs, const char *lab);
+void add_tuning_jobs(Jobs *jobs, const char *lab);
 void add_slip_jobs(Jobs *jobs, const char *file);
 
 /* Prints what was expected, and what the command said, if the job failed. */

@@ -45,7 +45,7 @@ static void add_jobs(Jobs *jobs, const char *path) {
     if (starts_with(name_of(path), "test_"))
         add_unit_jobs(jobs, path);
     else if (is_file(format_text("%s/lab.json", path)))
-        add_lab_jobs(jobs, path);
+        add_lab_jobs(jobs, path), add_tuning_jobs(jobs, path);
     else if (ends_with(path, ".json"))
         add_slip_jobs(jobs, path);
     else

@@ -1,0 +1,82 @@
+/* The self-check of a tune stage: the plain solution keeps every guard but misses a budget, and the tuned one
+ * meets all. Other approaches are patches to the plain solution, in grader/tests/answers/LAB/. A fast-*.patch
+ * must meet all; a slow-*.patch must miss the measure on its "Misses:" line, or draw that kind of finding. */
+#include "system/files.h"
+#include "tests/harness/job.h"
+#include "tests/harness/planting.h"
+
+#include <dirent.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { FULL_SCORE = 100 };
+
+static Outcome tune(const char *lab, const char *source) {
+    return CLINIC("check", lab, "--source", source, "--tune");
+}
+
+/* With no name, any guard. */
+static bool has_missed(const Outcome *check, const char *measure) {
+    const json_t *budgets = json_object_get(check->report, "budgets");
+    for (size_t i = 0; i < json_array_size(budgets); i++) {
+        const json_t *budget = json_array_get(budgets, i);
+        bool named = measure ? strcmp(text_field(budget, "measure"), measure) == 0
+                             : !number_field(budget, "max_score");
+        if (named && json_is_false(json_object_get(budget, "met"))) return true;
+    }
+    return false;
+}
+
+static JobResult check_plain(const Job *job) {
+    Outcome check = tune(job->subject, solution_folder(job->subject));
+    const json_t *first = outcome_first_finding(&check);
+    bool in_solution =
+        is_file(format_text("%s/%s", solution_folder(job->subject), name_of(text_field(first, "file"))));
+    return conclude(check.status == 1 && strcmp(text_field(first, "kind"), "over-budget") == 0 &&
+                        in_solution && !has_missed(&check, NULL) && number_field(check.report, "score") == 0,
+                    "every guard kept, no points, and an over-budget finding in the solution", &check);
+}
+
+static JobResult expect_fast(const char *lab, const char *source) {
+    Outcome check = tune(lab, source);
+    return conclude(check.status == 0 && number_field(check.report, "score") == FULL_SCORE,
+                    "every budget to be met", &check);
+}
+
+static JobResult check_tuned(const Job *job) {
+    return expect_fast(job->subject, format_text("%s/tuned", solution_folder(job->subject)));
+}
+
+/* `part` is the patch. */
+static JobResult check_patch(const Job *job) {
+    const char *folder = plant(job->subject, &(Hunks){0}, 0);
+    Command patch = {.input = job->part};
+    WORDS_ADD(&patch.words, "patch", "--batch", "--directory", folder);
+    Outcome patched = command_outcome(patch);
+    if (patched.status != 0) return conclude(false, "the patch to fit the solution", &patched);
+    if (starts_with(name_of(job->part), "fast-")) return expect_fast(job->subject, folder);
+
+    char *rest = strstr(read_file(job->part, NULL), "Misses: ");
+    if (!rest) fail("%s has no \"Misses:\" line", job->part);
+    const char *missed = next_line(&rest) + strlen("Misses: ");
+    Outcome check = tune(job->subject, folder);
+    bool as_said =
+        has_missed(&check, missed) || strcmp(text_field(outcome_first_finding(&check), "kind"), missed) == 0;
+    int most = has_missed(&check, NULL) || !has_missed(&check, missed) ? 0 : FULL_SCORE - 1;
+    return conclude(check.status == 1 && as_said && number_field(check.report, "score") <= most &&
+                        number_field(check.report, "correctness_score") == FULL_SCORE,
+                    format_text("right answers that lose marks for %s", missed), &check);
+}
+
+void add_tuning_jobs(Jobs *jobs, const char *lab) {
+    if (!manifest_field(lab, "tune")) return;
+    const char *title = format_text("labs/%s/tune", name_of(lab));
+    LIST_ADD(*jobs, (Job){.name = format_text("%s/plain", title), .run = check_plain, .subject = lab});
+    LIST_ADD(*jobs, (Job){.name = format_text("%s/tuned", title), .run = check_tuned, .subject = lab});
+    char *folder = kit_path(format_text("grader/tests/answers/%s", name_of(lab)));
+    struct dirent **entries = NULL;
+    for (int i = 0, count = scandir(folder, &entries, NULL, alphasort); i < count; i++)
+        if (ends_with(entries[i]->d_name, ".patch"))
+            LIST_ADD(*jobs, (Job){format_text("%s/%s", title, entries[i]->d_name), check_patch, lab,
+                                  format_text("%s/%s", folder, entries[i]->d_name), 0});
+}
