@@ -25,18 +25,18 @@ static bool is_being_captured(cudaStream_t stream) {
 Span meter_begin(WorkKind kind, const char *name, cudaStream_t stream) {
     Span span = {.kind = kind, .name = name, .stream = stream};
     if (depth++ > 0 || !running || is_being_captured(stream)) return span;
-    CUDA_CHECK(cudaEventCreate(&span.begun));
-    CUDA_CHECK(cudaEventCreate(&span.ended));
     /* An idle GPU would stamp the first event at once, and then count its wait for the host's launch. */
     if (kind == WORK_KERNEL && !after_kernel) card_hold(stream);
     after_kernel = kind == WORK_KERNEL;
-    CUDA_CHECK(cudaEventRecord(span.begun, stream));
+    /* After a kernel's fault these fail, and so will the work itself: the program's own check says where. */
+    if (cudaEventCreate(&span.begun) != cudaSuccess || cudaEventCreate(&span.ended) != cudaSuccess ||
+        cudaEventRecord(span.begun, stream) != cudaSuccess)
+        span.begun = NULL;
     return span;
 }
 
 void meter_end(Span span) {
     depth--;
-    /* After a kernel's fault this fails too. The program's own check says where. */
     if (!span.begun || cudaEventRecord(span.ended, span.stream) != cudaSuccess) return;
     pthread_mutex_lock(&lock);
     if (span_count == span_room) {

@@ -23,6 +23,7 @@
 #define PASS_IN_V in, in_counts, in_starts, in_type
 #define PASS_FOLD out, in, count, type, operation
 
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 METERED(Send, (OUT, int to, int tag, MPI_Comm comm), (PASS_OUT, to, tag, comm))
 METERED(Ssend, (OUT, int to, int tag, MPI_Comm comm), (PASS_OUT, to, tag, comm))
 METERED(Isend, (OUT, int to, int tag, MPI_Comm comm, MPI_Request *request),
@@ -58,3 +59,4 @@ METERED(Reduce, (FOLD, int root, MPI_Comm comm), (PASS_FOLD, root, comm))
 METERED(Allreduce, (FOLD, MPI_Comm comm), (PASS_FOLD, comm))
 METERED(Scan, (FOLD, MPI_Comm comm), (PASS_FOLD, comm))
 METERED(Exscan, (FOLD, MPI_Comm comm), (PASS_FOLD, comm))
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

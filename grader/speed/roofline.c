@@ -6,13 +6,12 @@
 #include "system/files.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-/* The frame in roofline.svg. */
-enum { LEFT = 80, RIGHT = 870, TOP = 50, BOTTOM = 505, LINE_HEIGHT = 17, LABEL_WIDTH = 170, GAP = 6 };
-static const double giga = 1e9, margin = 0.2; /* of a decade */
-static const char *const precisions[] = {"fp32", "fp64"};
+/* The frame in roofline.svg, and the panel round it. */
+enum { LEFT = 70, RIGHT = 430, TOP = 28, BOTTOM = 228, GAP = 5, LINE_HEIGHT = 14 };
+enum { PANEL_WIDTH = 450, PANEL_HEIGHT = 270, PANELS_ACROSS = 2, HEAD_HEIGHT = 46 };
+static const double giga = 1e9, margin = 0.15; /* of a power of ten */
 
 /* In powers of ten. */
 typedef struct {
@@ -20,20 +19,43 @@ typedef struct {
 } Axis;
 
 typedef struct {
-    const char *lab;
-    const json_t *entries;
-    double intensity;
-} Column;
+    const char *code;
+    double intensity, flops, ratio;
+} Point;
 
 typedef struct {
-    const json_t *report, *peak;
-    LIST(Column) columns;
+    LIST(Point) points;
+    const char *precision;
+    double bandwidth, flops; /* the peaks */
     Axis x, y;
 } Plot;
 
 static void include(Axis *axis, double value) {
     axis->low = fmin(axis->low, floor(log10(value) - margin));
     axis->high = fmax(axis->high, ceil(log10(value) + margin));
+}
+
+static Plot plot_of(const json_t *lab, const json_t *peak) {
+    const json_t *workloads = json_object_get(lab, "workloads");
+    Plot plot = {.precision = label(json_array_get(workloads, 0), "precision"), .y = {INFINITY, -INFINITY}};
+    plot.bandwidth = figure(peak, "bytes_per_second");
+    plot.flops = figure(peak, plot.precision);
+    for (size_t i = 0; i < json_array_size(workloads); i++) {
+        const json_t *workload = json_array_get(workloads, i),
+                     *entries = json_object_get(workload, "entries");
+        for (size_t j = 0; j < json_array_size(entries); j++) {
+            const json_t *entry = json_array_get(entries, j);
+            Point point = {label(entry, "code"), figure(workload, "flops") / figure(workload, "bytes"),
+                           figure(entry, "flops_per_second"), figure(entry, "ratio")};
+            LIST_ADD(plot.points, point);
+            include(&plot.x, point.intensity);
+            include(&plot.y, point.flops);
+        }
+    }
+    include(&plot.x, plot.flops / plot.bandwidth);
+    include(&plot.y, plot.flops);
+    include(&plot.y, pow(10, plot.x.low) * plot.bandwidth);
+    return plot;
 }
 
 static double x_of(const Plot *plot, double intensity) {
@@ -44,15 +66,6 @@ static double y_of(const Plot *plot, double flops) {
     return BOTTOM - (BOTTOM - TOP) * (log10(flops) - plot->y.low) / (plot->y.high - plot->y.low);
 }
 
-static double entry_flops(const Column *column, size_t i) {
-    return figure(json_array_get(column->entries, i), "flops_per_second");
-}
-
-static void write_card(FILE *page, const void *subject) {
-    const Plot *plot = subject;
-    fprintf(page, "%s, %s", escaped(label(plot->report, "card")), escaped(label(plot->report, "toolkit")));
-}
-
 static void write_line(FILE *page, const char *class, double x1, double y1, double x2, double y2) {
     fprintf(page, "<path class=\"%s\" d=\"M%.1f %.1fL%.1f %.1f\"/>\n", class, x1, y1, x2, y2);
 }
@@ -61,8 +74,7 @@ static void write_words(FILE *page, const char *class, double x, double y, const
     fprintf(page, "<text class=\"%s\" x=\"%.1f\" y=\"%.1f\">%s</text>\n", class, x, y, escaped(words));
 }
 
-static void write_axes(FILE *page, const void *subject) {
-    const Plot *plot = subject;
+static void write_axes(FILE *page, const Plot *plot) {
     for (int power = (int)plot->x.low; power <= (int)plot->x.high; power++) {
         double x = x_of(plot, pow(10, power));
         write_line(page, "grid", x, TOP, x, BOTTOM);
@@ -71,86 +83,57 @@ static void write_axes(FILE *page, const void *subject) {
     for (int power = (int)plot->y.low; power <= (int)plot->y.high; power++) {
         double y = y_of(plot, pow(10, power));
         write_line(page, "grid", LEFT, y, RIGHT, y);
-        write_words(page, "end", LEFT - GAP, y + 4, format_text("%.7g", pow(10, power) / giga));
+        write_words(page, "end", LEFT - GAP, y + GAP - 1, format_text("%.7g", pow(10, power) / giga));
     }
 }
 
-static void write_roofs(FILE *page, const void *subject) {
-    const Plot *plot = subject;
-    double bandwidth = figure(plot->peak, "bytes_per_second"), start = pow(10, plot->x.low);
-    for (size_t i = 0; i < COUNT_OF(precisions); i++) {
-        double flops = figure(plot->peak, precisions[i]), ridge = x_of(plot, flops / bandwidth),
-               y = y_of(plot, flops);
-        write_line(page, "roof", LEFT, y_of(plot, start * bandwidth), ridge, y);
-        write_line(page, "roof", ridge, y, RIGHT, y);
-        write_words(page, "end", ridge - GAP, y - 2,
-                    format_text("%s, %.0f GFLOP/s", precisions[i], flops / giga));
-    }
-    write_words(page, "end", x_of(plot, 2), y_of(plot, 2 * bandwidth) - GAP,
-                format_text("%.0f GB/s", bandwidth / giga));
+static void write_roof(FILE *page, const Plot *plot) {
+    double ridge = x_of(plot, plot->flops / plot->bandwidth), y = y_of(plot, plot->flops);
+    write_line(page, "roof", LEFT, y_of(plot, pow(10, plot->x.low) * plot->bandwidth), ridge, y);
+    write_line(page, "roof", ridge, y, RIGHT, y);
+    write_words(page, "end", RIGHT - GAP, BOTTOM - GAP,
+                format_text("roof: %.0f GB/s, and %.0f GFLOP/s in %s", plot->bandwidth / giga,
+                            plot->flops / giga, plot->precision));
 }
 
-/* Names stand at the foot of their columns. Those of close columns go up like stairs, so no leader crosses
- * one. */
-static void write_points(FILE *page, const void *subject) {
-    const Plot *plot = subject;
-    double last_x = -INFINITY, name_y = 0;
-    for (size_t i = 0; i < plot->columns.count; i++) {
-        const Column *column = &plot->columns.items[i];
-        double x = x_of(plot, column->intensity), top = BOTTOM;
-        for (size_t j = 0; j < json_array_size(column->entries); j++) {
-            const json_t *entry = json_array_get(column->entries, j);
-            double y = y_of(plot, entry_flops(column, j));
-            top = fmin(top, y);
-            fprintf(
-                page,
-                "<use href=\"#%1$s\" x=\"%2$.1f\" y=\"%3$.1f\"><title>%4$s, %1$s: %5$.3fx</title></use>\n",
-                escaped(label(entry, "code")), x, y, escaped(column->lab), figure(entry, "ratio"));
-        }
-        if (i > 0 && x - last_x < GAP && strcmp(column->lab, column[-1].lab) == 0) continue;
-        name_y = x - last_x < LABEL_WIDTH ? name_y - LINE_HEIGHT : BOTTOM - GAP;
-        last_x = x;
-        write_line(page, "leader", x, top, x, name_y);
-        write_words(page, "name", x + 3, name_y, column->lab);
+static void write_points(FILE *page, const Plot *plot) {
+    const char *ratios = "";
+    for (size_t i = 0; i < plot->points.count; i++) {
+        const Point *point = &plot->points.items[i];
+        const char *ratio = format_text("%s %.3gx", point->code, point->ratio);
+        fprintf(page, "<use href=\"#%s\" x=\"%.1f\" y=\"%.1f\"><title>%s</title></use>\n",
+                escaped(point->code), x_of(plot, point->intensity), y_of(plot, point->flops), escaped(ratio));
+        if (strcmp(point->code, "library") != 0)
+            ratios = format_text("%s%s%s", ratios, *ratios ? ", " : "", ratio);
+    }
+    write_words(page, "end", RIGHT - GAP, BOTTOM - GAP - LINE_HEIGHT, ratios);
+}
+
+static void write_panels(FILE *page, const void *report) {
+    const json_t *labs = json_object_get(report, "labs");
+    for (size_t i = 0; i < json_array_size(labs); i++) {
+        Plot plot = plot_of(json_array_get(labs, i), json_object_get(report, "peak"));
+        fprintf(page, "<g transform=\"translate(%zu %zu)\">\n", i % PANELS_ACROSS * PANEL_WIDTH,
+                HEAD_HEIGHT + i / PANELS_ACROSS * PANEL_HEIGHT);
+        write_words(page, "name", LEFT, TOP - GAP, label(json_array_get(labs, i), "lab"));
+        write_axes(page, &plot);
+        write_roof(page, &plot);
+        write_points(page, &plot);
+        fputs("<use href=\"#frame\"/></g>\n", page);
     }
 }
 
-static int by_intensity(const void *first, const void *second) {
-    const Column *a = first, *b = second;
-    double gap = log10(a->intensity / b->intensity);
-    int order = (gap > 0) - (gap < 0);
-    return order ? order : strcmp(a->lab, b->lab);
+static void write_size(FILE *page, const void *report) {
+    size_t panels = json_array_size(json_object_get(report, "labs"));
+    fprintf(page, "%zu %zu", PANEL_WIDTH * (panels < PANELS_ACROSS ? panels : PANELS_ACROSS),
+            HEAD_HEIGHT + (panels + PANELS_ACROSS - 1) / PANELS_ACROSS * PANEL_HEIGHT);
 }
 
-static void add_columns(Plot *plot, const json_t *lab) {
-    const json_t *workloads = json_object_get(lab, "workloads");
-    for (size_t i = 0; i < json_array_size(workloads); i++) {
-        const json_t *workload = json_array_get(workloads, i);
-        Column column = {label(lab, "lab"), json_object_get(workload, "entries"),
-                         figure(workload, "flops") / figure(workload, "bytes")};
-        LIST_ADD(plot->columns, column);
-        include(&plot->x, column.intensity);
-        for (size_t j = 0; j < json_array_size(column.entries); j++)
-            include(&plot->y, entry_flops(&column, j));
-    }
+static void write_card(FILE *page, const void *report) {
+    fprintf(page, "%s, %s", escaped(label(report, "card")), escaped(label(report, "toolkit")));
 }
 
 void write_roofline(const char *path, const json_t *report) {
-    static const Gap gaps[] = {
-        {"card", write_card}, {"axes", write_axes}, {"roofs", write_roofs}, {"points", write_points}};
-    Plot plot = {
-        .report = report, .peak = json_object_get(report, "peak"), .x = {0, 0}, .y = {INFINITY, -INFINITY}};
-    const json_t *labs = json_object_get(report, "labs");
-    for (size_t i = 0; i < json_array_size(labs); i++) add_columns(&plot, json_array_get(labs, i));
-    if (plot.columns.count > 0) qsort(plot.columns.items, plot.columns.count, sizeof(Column), by_intensity);
-
-    double bandwidth = figure(plot.peak, "bytes_per_second");
-    for (size_t i = 0; i < COUNT_OF(precisions); i++) {
-        include(&plot.x, figure(plot.peak, precisions[i]) / bandwidth);
-        include(&plot.y, figure(plot.peak, precisions[i]));
-    }
-    include(&plot.y, pow(10, plot.x.low) * bandwidth);
-    plot.y.low--; /* room for the names */
-    write_page(path, kit_path("grader/speed/roofline.svg"), gaps, COUNT_OF(gaps), &plot);
-    free(plot.columns.items);
+    static const Gap gaps[] = {{"size", write_size}, {"card", write_card}, {"panels", write_panels}};
+    write_page(path, kit_path("grader/speed/roofline.svg"), gaps, COUNT_OF(gaps), report);
 }

@@ -1,5 +1,5 @@
-/* The benchmark's report as a roofline: arithmetic a second against arithmetic a byte, under the card's
- * peaks. */
+/* The benchmark's report as a roofline for each lab: arithmetic a second against arithmetic a byte, under the
+ * card's peaks. */
 #ifndef CLINIC_SPEED_ROOFLINE_H
 #define CLINIC_SPEED_ROOFLINE_H
 

@@ -84,7 +84,8 @@ void print_lab_speed(FILE *stream, const json_t *lab) {
         fprintf(stream, "\n%sNo ratio for %s:%s ", style(stream, STYLE_BAD), code,
                 style(stream, STYLE_PLAIN));
         print_untrusted(stream, json_string_value(problem));
-        fputs("\nRun `make check` in the lab's folder: the simulator points at the line.\n", stream);
+        fputs("\nIn the lab's folder, `make check` points at a faulty line, and `make tune` at a slow one.\n",
+              stream);
     }
 }
 

@@ -146,6 +146,7 @@ TEST(bench_draws_code_at_the_peak_on_the_roof) {
         coordinate(svg, roof, 2) + slope * (coordinate(svg, tuned, 1) - coordinate(svg, roof, 1));
     ck_assert_double_eq_tol(coordinate(svg, tuned, 2), on_roof, 0.5);
     ck_assert(coordinate(svg, yours, 1) > on_roof + 20);
+    ASSERT_CONTAINS(svg, "yours 0.2x, tuned 2x");
     ck_assert(!strstr(svg, "<card>") && !strstr(svg, "{{") && !strstr(svg, "nan"));
 }
 
@@ -180,7 +181,7 @@ TEST(bench_programs_build) {
 }
 
 /* What bench.cu says of a source, run on the simulator at a tiny size, with a meter that reads nothing. */
-static const char *judged_by_bench(const char *lab, const char *source, const char *ranks) {
+static const char *judged_by_bench(const char *lab, const char *source) {
     const char *meter =
         write_text("meter.c", "#include \"bench/card.h\"\n#include \"bench/meter.h\"\n"
                               "void meter_start(void) {}\n"
@@ -190,7 +191,7 @@ static const char *judged_by_bench(const char *lab, const char *source, const ch
         "order.json",
         "{\"peaks\": false, \"workload\": 0, \"seed\": 5, \"shrink\": 7, \"trial\": true, \"limit\": 600}");
     const char *folder = lab_find_folder(lab);
-    Outcome run = CLINIC("run", "-n", ranks, "-I", kit_path("common"), "-I", folder, source,
+    Outcome run = CLINIC("run", "-I", kit_path("common"), "-I", folder, source,
                          format_text("%s/bench.cu", folder), kit_path("common/bench/main.c"), meter);
     const char *wrong = read_file("wrong", NULL);
     ck_assert_msg(wrong || is_file("result.json"), "%s", run.err);
@@ -199,13 +200,13 @@ static const char *judged_by_bench(const char *lab, const char *source, const ch
 
 TEST(bench_passes_a_right_answer_and_catches_one_wrong_element) {
     const char *solution = kit_path("solutions/matmul/matmul.cu");
-    ck_assert_ptr_null(judged_by_bench("matmul", solution, "1"));
+    ck_assert_ptr_null(judged_by_bench("matmul", solution));
     const char *spoiled = format_text(
         "#define matmul right_matmul\n#include \"%s\"\n#undef matmul\n"
         "extern \"C\" void matmul(const float *a, const float *b, float *c, int m, int n, int k) {\n"
         "    right_matmul(a, b, c, m, n, k);\n    c[5 * n + 7] += 1;\n}\n",
         solution);
-    const char *wrong = judged_by_bench("matmul", write_text("spoiled.cu", spoiled), "1");
+    const char *wrong = judged_by_bench("matmul", write_text("spoiled.cu", spoiled));
     ck_assert_ptr_nonnull(wrong);
     ASSERT_CONTAINS(wrong, "row 5 of C");
 }
@@ -217,5 +218,5 @@ TEST(bench_on_a_real_gpu) {
     ASSERT_STATUS(run, 0);
     const json_t *workload = item(item(json_load_file("b.json", 0, NULL), "labs", 0), "workloads", 0);
     ck_assert_uint_eq(json_array_size(json_object_get(workload, "entries")), 3);
-    ASSERT_CONTAINS(read_file("roofline.svg", NULL), "matmul, tuned");
+    ASSERT_CONTAINS(read_file("roofline.svg", NULL), ", tuned ");
 }

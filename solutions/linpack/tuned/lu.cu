@@ -1,7 +1,8 @@
 /* Blocked LU, with nearly all of its arithmetic in one fast matrix product. What changed from the plain
  * version:
  *
- * 1. The update is a tiled product in which a thread keeps a patch of the result in registers.
+ * 1. The update is a tiled product in which a thread keeps a patch of the result in registers. It uses the
+ *    tensor cores where they take doubles.
  * 2. A panel is halved again and again, so that most of its own work is that product too.
  * 3. The narrow strips that remain are factored by the whole GPU, with one grid-wide barrier for a column.
  * 4. A run of row swaps is worked out first, and then made all at once.
@@ -14,10 +15,11 @@
 
 #include <cooperative_groups.h>
 #include <cuda_pipeline_primitives.h>
+#include <limits.h>
 
 enum { WARP = 32, BLOCK = 128, STRIP = 32, SWAPS = BLOCK / 2, SWAPPED_COLUMNS = 8 };
 /* A block's tile of the product, a thread's patch of it, and how many tiles across run at the same time. */
-enum { TILE_M = 128, TILE_N = 64, TILE_K = 8, PATCH = 8, BAND = 8, STAGES = 3, BLOCKS_PER_SM = 2 };
+enum { TILE_M = 128, TILE_N = 64, TILE_K = 8, PATCH = 8, BAND = 8, STAGES = 3 };
 static const unsigned ALL_LANES = 0xFFFFFFFF;
 
 /* A matrix on the device, or the part of one that begins at some element. */
@@ -115,8 +117,7 @@ __device__ static void start_tiles(Tiles *tiles, Feed *feed) {
 
 /* C -= A B, where C has m rows and n columns, and A has k columns. While one pair of tiles is used, the next
  * ones are on their way. Blocks go down a band of C together, so that A comes from the cache. */
-__global__ void __launch_bounds__(BLOCK, BLOCKS_PER_SM)
-    subtract_product(View c, View a, View b, int m, int n, int k) {
+__global__ void __launch_bounds__(BLOCK, 2) subtract_product(View c, View a, View b, int m, int n, int k) {
     __shared__ Tiles tiles[STAGES];
     int t = threadIdx.x, top = blockIdx.y * TILE_M, left = (blockIdx.z * gridDim.x + blockIdx.x) * TILE_N;
     if (left >= n) return;
@@ -191,7 +192,7 @@ static void swap(View columns, int count, const int *d_drops, int width, cudaStr
 }
 
 /* Forward substitution in at most WARP rows. A warp takes a column, and a lane a row. */
-__global__ void __launch_bounds__(BLOCK, 4) substitute(View columns, int count, View lower, int width) {
+__global__ void substitute(View columns, int count, View lower, int width) {
     int row = threadIdx.x % WARP, column = (blockIdx.x * BLOCK + threadIdx.x) / WARP;
     if (column >= count) return;
     double value = row < width ? *cell(columns, row, column) : 0;
@@ -227,7 +228,7 @@ static void apply_panel(View columns, int count, View panel, int height, int wid
 /* ---- Factoring a panel ---- */
 
 typedef struct {
-    double size; /* negative for no row at all */
+    long long size; /* negative for no row at all */
     int row;
 } Candidate;
 
@@ -236,6 +237,10 @@ typedef struct {
     Candidate candidate;
     double values[STRIP];
 } Offer;
+
+/* Without the sign, doubles have the same order as their bits. Comparing those does not wait for the units
+ * that the product keeps busy. */
+__device__ static long long size_of(double value) { return __double_as_longlong(value) & LLONG_MAX; }
 
 __device__ static Candidate better(Candidate a, Candidate b) {
     return b.size > a.size || (b.size == a.size && b.row < a.row) ? b : a;
@@ -264,26 +269,24 @@ __device__ static double eliminate_row(View strip, int row, int j, int width, co
     return held[1];
 }
 
-/* Row r belongs to thread r of the grid, and so on round. `rows` reaches this block's own, with `skipped`
- * taken off their numbers. There are two sets of offers, used in turn, since a quick block may make its next
- * offer while a slow one still reads the last. Each has one for every block, and one for the row on the
- * diagonal. */
-__device__ static void factor_rows(View rows, int skipped, int height, int width, int *drops,
-                                   Offer *both_sets) {
+/* Factors at most STRIP columns. A row stays with one thread throughout. There are two sets of offers, used
+ * in turn, since a quick block may make its next offer while a slow one still reads the last. Each set has
+ * one for every block, and then one for the row on the diagonal. */
+__global__ void factor_strip(View strip, int height, int width, int *drops, Offer *both_sets) {
     __shared__ Candidate warp_bests[2][BLOCK / WARP];
     __shared__ double pivot_row[STRIP];
     int t = threadIdx.x, blocks = gridDim.x, first_row = blockIdx.x * BLOCK + t;
     Candidate mine = {-1, 0};
 #pragma unroll 1
     for (int row = first_row; row < height; row += blocks * BLOCK)
-        mine = better(mine, Candidate{fabs(*cell(rows, row - skipped, 0)), row});
+        mine = better(mine, Candidate{size_of(*cell(strip, row, 0)), row});
 
     for (int j = 0; j < width; j++) {
         Offer *offers = both_sets + j % 2 * (blocks + 1), *diagonal = &offers[blocks];
         mine = best_in_block(mine, warp_bests[0]);
         if (t == 0) offers[blockIdx.x].candidate = mine;
-        if (t < width && mine.size >= 0) offers[blockIdx.x].values[t] = *cell(rows, mine.row - skipped, t);
-        if (t < width && blockIdx.x == 0) diagonal->values[t] = *cell(rows, j, t);
+        if (t < width && mine.size >= 0) offers[blockIdx.x].values[t] = *cell(strip, mine.row, t);
+        if (t < width && blockIdx.x == 0) diagonal->values[t] = *cell(strip, j, t);
         cooperative_groups::this_grid().sync();
 
         Candidate best = {-1, j};
@@ -294,31 +297,16 @@ __device__ static void factor_rows(View rows, int skipped, int height, int width
         if (t < width) {
             double displaced = diagonal->values[t];
             pivot_row[t] = offers[winner].values[t];
-            if (blockIdx.x == winner) *cell(rows, pivot - skipped, t) = displaced;
-            if (blockIdx.x == 0) *cell(rows, j, t) = pivot_row[t];
+            if (blockIdx.x == winner) *cell(strip, pivot, t) = displaced;
+            if (blockIdx.x == 0) *cell(strip, j, t) = pivot_row[t];
         }
         __syncthreads();
 
         mine = Candidate{-1, j + 1};
         for (int row = first_row; row < height; row += blocks * BLOCK)
             if (row > j)
-                mine = better(mine,
-                              Candidate{fabs(eliminate_row(rows, row - skipped, j, width, pivot_row)), row});
+                mine = better(mine, Candidate{size_of(eliminate_row(strip, row, j, width, pivot_row)), row});
     }
-}
-
-/* Factors at most STRIP columns: in shared memory if each thread has only one row, and otherwise in place. */
-__global__ void factor_strip(View strip, int height, int width, int *drops, Offer *offers) {
-    __shared__ double copy[STRIP][BLOCK + 1];
-    if (height > gridDim.x * BLOCK) return factor_rows(strip, 0, height, width, drops, offers);
-
-    int t = threadIdx.x, top = blockIdx.x * BLOCK, held = top + t < height ? width : 0;
-    for (int c = 0; c < held; c++)
-        __pipeline_memcpy_async(&copy[c][t], cell(strip, top + t, c), sizeof(double));
-    __pipeline_commit();
-    __pipeline_wait_prior(0);
-    factor_rows(View{copy[0], BLOCK + 1}, top, height, width, drops, offers);
-    for (int c = 0; c < held; c++) *cell(strip, top + t, c) = copy[c][t];
 }
 
 /* What factors the panels. A grid-wide barrier needs every block to be running, so a strip gets at most one

@@ -10,9 +10,9 @@
 #include "cuda_check.h"
 
 /* A block's tile of C, how far one step goes along k, and a thread's patch. */
-enum { TILE_M = 128, TILE_N = 256, TILE_K = 8, PATCH_M = 16, PATCH_N = 8, BLOCKS_PER_SM = 1 };
+enum { TILE_M = 128, TILE_N = 256, TILE_K = 8, PATCH_M = 8, PATCH_N = 16 };
 /* A warp's lanes form a rectangle, so that many of them want the same numbers from shared memory. */
-enum { WARP = 32, LANES_M = 4, LANES_N = WARP / LANES_M, WARPS_N = TILE_N / PATCH_N / LANES_N };
+enum { WARP = 32, LANES_M = 8, LANES_N = WARP / LANES_M, WARPS_N = TILE_N / PATCH_N / LANES_N };
 enum { BLOCK = (TILE_M / PATCH_M) * (TILE_N / PATCH_N) };
 enum { A_LOADS = TILE_M * TILE_K / 4 / BLOCK, B_LOADS = TILE_K * TILE_N / 4 / BLOCK };
 
@@ -72,7 +72,19 @@ __device__ static void read_factors(Factors *factors, const Tiles *tiles, int de
         *(float4 *)&factors->b[j] = *(const float4 *)&tiles->b[depth][column + j * LANES_N];
 }
 
-__global__ void __launch_bounds__(BLOCK, BLOCKS_PER_SM)
+/* Odd rows go backwards. Each product then shares a factor with the one before, and the GPU need not fetch
+ * that from its registers again. */
+__device__ static void add_products(float patch[PATCH_M][PATCH_N], const Factors *factors) {
+#pragma unroll
+    for (int i = 0; i < PATCH_M; i++)
+#pragma unroll
+        for (int turn = 0; turn < PATCH_N; turn++) {
+            int j = i % 2 == 1 ? PATCH_N - 1 - turn : turn;
+            patch[i][j] += factors->a[i] * factors->b[j];
+        }
+}
+
+__global__ void __launch_bounds__(BLOCK, 1)
     multiply_tiles(const float *__restrict__ a, const float *__restrict__ b, float *c, int n, int k) {
     __shared__ Tiles tiles[2];
     int warp = threadIdx.x / WARP, lane = threadIdx.x % WARP;
@@ -103,11 +115,7 @@ __global__ void __launch_bounds__(BLOCK, BLOCKS_PER_SM)
                 __syncthreads();
             }
             read_factors(&factors[(depth + 1) % 2], &tiles[side], (depth + 1) % TILE_K, row, column);
-            const Factors *now = &factors[depth % 2];
-#pragma unroll
-            for (int i = 0; i < PATCH_M; i++)
-#pragma unroll
-                for (int j = 0; j < PATCH_N; j++) patch[i][j] += now->a[i] * now->b[j];
+            add_products(patch, &factors[depth % 2]);
         }
     }
 
