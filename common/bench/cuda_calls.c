@@ -36,7 +36,7 @@ static const char *kernel_name(const void *kernel) {
     return "(a kernel)";
 }
 
-#if CUDART_VERSION >= 13000
+#if CUDART_VERSION >= 12090
 LAUNCH(__cudaLaunchKernel, cudaKernel_t)
 #endif
 LAUNCH(cudaLaunchKernel, const void *)

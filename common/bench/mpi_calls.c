@@ -23,7 +23,7 @@
 #define PASS_IN_V in, in_counts, in_starts, in_type
 #define PASS_FOLD out, in, count, type, operation
 
-/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): MPI has no one set of names */
 METERED(Send, (OUT, int to, int tag, MPI_Comm comm), (PASS_OUT, to, tag, comm))
 METERED(Ssend, (OUT, int to, int tag, MPI_Comm comm), (PASS_OUT, to, tag, comm))
 METERED(Isend, (OUT, int to, int tag, MPI_Comm comm, MPI_Request *request),
