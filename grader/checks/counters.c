@@ -76,6 +76,10 @@ static void on_barrier(Block *block) {
 }
 
 static void on_access(const Access *access) {
+    if (is_plain_shared(access)) { /* not worth a call */
+        running->counts.of[COUNT_SHARED_WAVEFRONTS]++;
+        return;
+    }
     Traffic traffic = count_access(&running->counts, access);
     if (access->region->space != PTX_GLOBAL || !traffic.cost) return;
     const Warp *warp = access->path->warp;

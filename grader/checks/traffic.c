@@ -55,8 +55,7 @@ static unsigned busiest_bank(const Access *access, Mask lanes) {
 }
 
 static Traffic count_wavefronts(const Access *access) {
-    bool no_conflict =
-        access->contiguous || access->highest / BANK_BYTES - access->lowest / BANK_BYTES < BANK_COUNT;
+    bool no_conflict = spans_each_bank_once(access);
     Traffic traffic = {.group = lanes_served_together(access)};
     for (unsigned start = 0; start < LANES; start += traffic.group) {
         Mask lanes = access->lanes & (Mask)low_bits(traffic.group) << start;

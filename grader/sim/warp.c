@@ -131,12 +131,13 @@ static void leave_or_wait(Path *path, Mask lanes) {
     }
 }
 
-/* Runs a path until it splits, waits, or reaches `meet`, where another one stands. */
-static void path_run(Path *path, const Instruction *meet) {
+/* Runs a path until it splits, waits, or reaches `meet`, where another one stands. Returns how many
+ * instructions it ran. */
+static uint64_t path_run(Path *path, const Instruction *meet) {
     Warp *warp = path->warp;
     Launch *launch = warp->launch;
     const Frame *frame = path->frame;
-    unsigned active_lanes = path->lanes == ALL_LANES ? LANES : lane_count(path->lanes);
+    uint64_t ran = 0;
     while (path->next < meet) {
         const Instruction *instruction = path->next;
         Mask lanes = path->lanes;
@@ -145,8 +146,7 @@ static void path_run(Path *path, const Instruction *meet) {
                 predicate_lanes(frame, instruction->guard) ^ (instruction->guard_negated ? ALL_LANES : 0);
         if (warp->traced) NOTIFY(step, path, lanes);
         launch->steps++;
-        warp->instructions++;
-        warp->active_lanes += active_lanes;
+        ran++;
         switch (lanes ? instruction->op : OP_NOTHING) {
         case OP_NOTHING:
             break;
@@ -171,7 +171,7 @@ static void path_run(Path *path, const Instruction *meet) {
         case OP_ATOMIC:
             launch->steps += COST_OF_ACCESS;
             execute_access(path, lanes);
-            if (!path->lanes) return;
+            if (!path->lanes) return ran;
             break;
         case OP_FENCE:
             warp->polled = true;
@@ -179,13 +179,14 @@ static void path_run(Path *path, const Instruction *meet) {
             break;
         case OP_BRANCH:
             if (branch(path, lanes, instruction->target)) continue;
-            return;
+            return ran;
         default:
             leave_or_wait(path, lanes);
-            return;
+            return ran;
         }
         path->next++;
     }
+    return ran;
 }
 
 void warp_run(Warp *warp) {
@@ -194,7 +195,12 @@ void warp_run(Warp *warp) {
     while (!warp->launch->halted) {
         const Instruction *meet = NULL;
         Path *path = warp_choose(warp, &meet);
-        if (path) path_run(path, meet);
+        if (path) {
+            unsigned active = path->lanes == ALL_LANES ? LANES : lane_count(path->lanes);
+            uint64_t ran = path_run(path, meet);
+            warp->instructions += ran;
+            warp->active_lanes += ran * active;
+        }
         if (warp->path_count == 1 && warp->paths[0].state == PATH_AT_BARRIER)
             return; /* the usual end of a turn */
         if (!path && !warp_release(warp)) return;

@@ -49,6 +49,10 @@ static JobResult check_tuned(const Job *job) {
 
 /* `part` is the patch. */
 static JobResult check_patch(const Job *job) {
+    if (!find_program("patch")) {
+        puts("this needs the program patch");
+        return JOB_SKIPPED;
+    }
     const char *folder = plant(job->subject, &(Hunks){0}, 0);
     Command patch = {.input = job->part};
     WORDS_ADD(&patch.words, "patch", "--batch", "--directory", folder);
