@@ -80,6 +80,16 @@ bool origin_was_reported(const Origin *origin) { return origin->reported_tick ==
 
 static void explain_memory(Finding *finding, const Region *region) {
     finding_say(finding->message, "read of %s that was never written", name_space(region));
+    uint32_t written = region->space == PTX_GLOBAL && region->notes[NOTE_UNDEFINED]
+                           ? ((const ByteStates *)region->notes[NOTE_UNDEFINED])->defined_prefix
+                           : 0;
+    if (written > 0) {
+        finding_say(finding->idea,
+                    "The first %u bytes of this array were written, and the next were not. Whatever was "
+                    "meant to fill it stopped short, or the read goes too far.",
+                    written);
+        return;
+    }
     finding_say(finding->idea, "%s",
                 region->space == PTX_GLOBAL
                     ? "New device memory is not zeroed: it holds whatever was there before."

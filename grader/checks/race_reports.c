@@ -61,15 +61,14 @@ void report_race(Stamp earlier, const Access *access, unsigned lane, AccessKind 
     } distances[] = {
         {"threads of one warp",
          "The threads of a warp need not run in step, with or without volatile. If one uses what "
-         "another writes, something must make it wait; if several update one value, each update "
-         "must be indivisible."},
+         "another writes, something must make it wait, or the writes must go elsewhere; if several update "
+         "one value, each update must be atomic."},
         {"threads of one block",
          "The threads of a block run in any order. If one uses what another writes, or overwrites "
-         "what another reads, something must make it wait; if several update one value, each "
-         "update must be indivisible."},
-        {"blocks", "Blocks run in any order, and __syncthreads() holds only within one. What they share "
-                   "within a launch "
-                   "they must update indivisibly, or hand over with a fence."},
+         "what another reads, something must make it wait; if several update one value, each update must be "
+         "atomic."},
+        {"blocks", "Blocks run in any order, and __syncthreads() holds only within one. So in one launch, no "
+                   "block may write what another reads, unless atomically or behind a fence."},
         {"streams", between_streams},
     };
     if (!is_new(stamp_instruction(earlier), access->instruction)) return;

@@ -1,6 +1,7 @@
 /* clinic check: grades one lab. */
 #include "cli/commands.h"
 #include "launch/memcheck.h"
+#include "loop/work.h"
 #include "report/budgets.h"
 #include "report/html.h"
 #include "report/json.h"
@@ -10,6 +11,7 @@
 #include "toolchain/card.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const char *describe_backend(Backend backend) {
     if (backend == BACKEND_SIM) return "simulator";
@@ -17,9 +19,26 @@ static const char *describe_backend(Backend backend) {
     return format_text("%s, %s compute-sanitizer", card, memcheck_tool() ? "under" : "without");
 }
 
+/* Only for a student at work in the lab's own folder: a script's check leaves nothing behind. */
+static void remark_on_lost_cases(const Verdict *verdict, const Options *options) {
+    const Lab *lab = verdict->lab;
+    if (!getenv("CLINIC_FROM_MAKE") || !verdict->built || options->backend != BACKEND_SIM ||
+        strcmp(folder_of(lab->student_files.items[0]), lab->folder) != 0)
+        return;
+    Words passing = {0};
+    for (size_t i = 0; i < lab->cases.count; i++)
+        if (verdict->cases[i].passed) WORDS_ADD(&passing, lab->cases.items[i].name);
+    Words lost =
+        work_note_passes(&(Work){.starter = {.folder = lab->folder}, .folder = lab->folder}, &passing);
+    if (lost.count > 0)
+        printf("\"%s\" passed before your last change, and fails now. Is that change complete?\n",
+               lost.items[0]);
+}
+
 static int check_correctness(const Lab *lab, const Options *options, uint32_t seed) {
     Verdict verdict = judge_lab(lab, options->backend, seed);
     print_scorecard(stdout, &verdict, options->all);
+    remark_on_lost_cases(&verdict, options);
     if (options->json) report_write_json(options->json, report_verdict_json(&verdict));
     if (options->html) report_write_html(options->html, &verdict);
     return verdict.score;

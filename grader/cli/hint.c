@@ -10,29 +10,29 @@
 
 static void print_steps(const Patient *patient, const char *subject,
                         const char *const hints[static HINT_STEPS]) {
+    int steps = 0;
+    while (steps < HINT_STEPS && *hints[steps]) steps++;
     int given = work_take_hint(&patient->work, subject);
-    for (int step = 0; step <= given && step < HINT_STEPS; step++) {
-        printf("\n%sHint %d of %d%s\n", style(stdout, STYLE_NOTE), step + 1, HINT_STEPS,
+    for (int step = 0; step <= given && step < steps; step++) {
+        printf("\n%sHint %d of %d%s\n", style(stdout, STYLE_NOTE), step + 1, steps,
                style(stdout, STYLE_PLAIN));
         print_prose(stdout, hints[step]);
     }
     putchar('\n');
-    if (given + 1 < HINT_STEPS)
+    if (given + 1 < steps)
         printf("Try that first. For the next step: make hint%s\n", patient->tunes ? " TUNE=1" : "");
     else
-        puts("That was the last step.");
+        puts(steps == HINT_STEPS ? "That was the last step."
+                                 : "Your instructor gives no more hints on this.");
 }
 
 static void hint_at_planted_bug(const Patient *patient) {
     const Suspect *suspect = &patient->suspect;
     int number = patient_bug_number(patient, suspect->bug);
     if (!suspect->fits)
-        printf("No planted bug gives just that by itself, but bug %d is still in your code, and may be "
-               "behind it.\n",
-               number);
+        printf("You have not yet changed the lines of planted bug %d, which may be behind that.\n", number);
     else if (suspect->state == PLACE_UNTOUCHED)
-        printf("Bug %d of the lab's %zu gives that, and its place is as the starter had it.\n", number,
-               patient->work.starter.bugs.count);
+        printf("That comes from planted bug %d of %zu.\n", number, patient->work.starter.bugs.count);
     else
         printf("Bug %d gives that. You have changed the code around it, so check your change against these "
                "hints.\n",
@@ -64,7 +64,7 @@ static const char *where_to_look(const Patient *patient, const Finding *finding)
             finding->place.line, name_of(finding->place.file));
     return format_text(
         "Take the failing input that the report shows, and follow it through your code on paper. "
-        "handouts/%s.md describes each stage: which is the first to go wrong?",
+        "Which step is the first to differ from what handouts/%s.md describes?",
         patient->lab->name);
 }
 

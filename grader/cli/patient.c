@@ -24,7 +24,7 @@ Patient patient_examine(const char *command, const Options *options) {
     if (options->bug)
         patient.suspect.bug = &starter->bugs.items[options->bug - 1];
     else if (patient.verdict.findings.count > 0 && !patient.budget)
-        patient.suspect = find_suspect(&patient.work, &patient.verdict.findings.items[0]);
+        patient.suspect = find_suspect(&patient.work, &patient.verdict);
     return patient;
 }
 
@@ -33,14 +33,20 @@ int patient_bug_number(const Patient *patient, const Bug *bug) {
 }
 
 void patient_offer_other_bugs(const Patient *patient, const char *command) {
-    const char *numbers = "";
+    const char *alike = "", *begun = "";
     for (size_t i = 0; i < patient->work.starter.bugs.count; i++) {
         const Bug *bug = &patient->work.starter.bugs.items[i];
-        if (bug != patient->suspect.bug && place_state(&patient->work, bug) != PLACE_REWRITTEN &&
-            gives_finding(&patient->work, bug, &patient->verdict.findings.items[0]))
-            numbers = format_text("%s%s%zu", numbers, *numbers ? ", " : "", i + 1);
+        PlaceState state = place_state(&patient->work, bug);
+        if (bug == patient->suspect.bug || state == PLACE_REWRITTEN) continue;
+        if (state == PLACE_EDITED)
+            begun = format_text("%s%s%zu", begun, *begun ? ", " : "", i + 1);
+        else if (gives_finding(&patient->work, bug, &patient->verdict))
+            alike = format_text("%s%s%zu", alike, *alike ? ", " : "", i + 1);
     }
-    if (*numbers)
-        printf("Planted bugs that look the same, cured or not: %s. To choose one: make %s BUG=N\n", numbers,
-               command);
+    if (*alike)
+        printf("Other planted bugs that give the same: %s. To choose one: make %s BUG=N\n", alike, command);
+    if (*begun && !patient->suspect.fits && patient->verdict.built)
+        printf("A cure may be only half done. You have worked on these bugs: %s. To go back to one: make %s "
+               "BUG=N\n",
+               begun, command);
 }

@@ -18,7 +18,8 @@ typedef struct {
 
 Patient patient_examine(const char *command, const Options *options);
 int patient_bug_number(const Patient *patient, const Bug *bug);
-/* Names the other planted bugs that give the same finding, since the guess may be wrong. */
+/* Names the other planted bugs that give the same finding, or may be half cured, since the guess may be
+ * wrong. */
 void patient_offer_other_bugs(const Patient *patient, const char *command);
 
 #endif

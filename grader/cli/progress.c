@@ -1,5 +1,6 @@
 /* clinic progress: the score of every lab in the course, and which to take next. */
 #include "cli/commands.h"
+#include "layout/placing.h"
 #include "loop/course.h"
 #include "loop/work.h"
 #include "report/terminal.h"
@@ -31,7 +32,9 @@ static bool print_lab(const char *folder, uint32_t seed) {
 static int command_progress(const Options *options) {
     if (options->operands.count > 1 || options->arguments.count > 0)
         fail("progress takes at most one folder of labs. See: clinic progress --help");
-    Words labs = course_labs(options->operands.count ? options->operands.items[0] : kit_path("labs"));
+    const char *home = placing_find_folder();
+    Words labs = course_labs(options->operands.count ? options->operands.items[0]
+                                                     : format_text("%s/labs", home ? home : kit_path("")));
     const char *next = NULL;
     size_t cured = 0;
     for (size_t i = 0; i < labs.count; i++) {

@@ -8,7 +8,7 @@
 
 static void begin_again(const Work *work, bool blank) {
     const char *copy = work_is_starter(work) ? NULL : work_keep_copy(work);
-    if (copy) printf("Your work is kept in %s/\n", short_path(copy));
+    if (copy) printf("Your work is kept in %s/ (copy it back to go on with it)\n", short_path(copy));
     for (size_t i = 0; i < work->starter.files.count; i++) {
         const StarterFile *file = &work->starter.files.items[i];
         const char *text = join_lines(&file->lines, "\n");

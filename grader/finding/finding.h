@@ -2,6 +2,7 @@
 #ifndef CLINIC_FINDING_FINDING_H
 #define CLINIC_FINDING_FINDING_H
 
+#include "base/memory.h"
 #include "finding/picture.h"
 
 #include <jansson.h>
@@ -55,6 +56,8 @@ typedef struct {
     Related related[FINDING_MOST_RELATED];
     Picture picture;
 } Finding;
+
+typedef LIST(Finding) Findings;
 
 /* Fills one of the three texts, cutting what does not fit. */
 void finding_say(char field[static FINDING_TEXT], const char *format, ...)

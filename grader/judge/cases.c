@@ -71,7 +71,8 @@ static void explain_unfinished(const Trace *trace, int index, Findings *findings
                  (Finding){.kind = KIND_CRASH, .message = "the program ended before it gave an answer"});
     Finding *first = &findings->items[0];
     if (index == 0 && !trace_case_begun(trace, index) && !first->place.file)
-        fail("the lab's program did not start, so nothing was graded: %s\n%s", first->message, trace->output);
+        fail_machine("the lab's program did not start, so nothing was graded: %s\n%s", first->message,
+                     trace->output);
     /* In a lab MPI_Finalize is the driver's to call, so the advice to call it would mislead. */
     if (first->kind == KIND_MPI_ERROR && strstr(first->message, "without calling MPI_Finalize")) {
         first->kind = KIND_CRASH;

@@ -176,6 +176,9 @@ static void explain_breach(Trace *trace, const Watch *watch, const Limits *limit
 static void refuse_unsupported(const Trace *trace) {
     const json_t *event = trace_unsupported(trace);
     if (!event) return;
+    if (json_is_true(json_object_get(event, "machine")))
+        fail_machine("%s, which is no fault of your program",
+                     json_string_value(json_object_get(event, "what")));
     const char *file = json_string_value(json_object_get(event, "file"));
     int line = (int)json_integer_value(json_object_get(event, "line"));
     fail("%snot supported: %s. That is a limit of the kit, not a fault in your program",
@@ -224,8 +227,8 @@ Trace launch_program(const Launch *launch) {
     bool started = false;
     for (int rank = 0; rank < launch->ranks; rank++) started |= watch.ranks[rank].keeper != 0;
     if (!started)
-        fail("%s could not start the program:\n%s%s", toolchain()->mpiexec,
-             read_file(format_text("%s/mpiexec.log", watch.folder), NULL), trace.output);
+        fail_machine("%s could not start the program:\n%s%s", toolchain()->mpiexec,
+                     read_file(format_text("%s/mpiexec.log", watch.folder), NULL), trace.output);
     refuse_unsupported(&trace);
     if (launch->backend == BACKEND_GPU) memcheck_read(&trace, watch.folder, &launch->student_files);
     for (int rank = 0; rank < launch->ranks; rank++)

@@ -8,7 +8,9 @@ enum { RECORD_FORMAT = 1 };
 char *starter_record_path(const char *lab_folder) { return format_text("%s/.starter.json", lab_folder); }
 
 char *lab_counterpart(const char *lab_folder, const char *kit_folder) {
-    return format_text("%s/%s/%s", folder_of(folder_of(lab_folder)), kit_folder, name_of(lab_folder));
+    const char *home = folder_of(folder_of(lab_folder));
+    if (is_file(format_text("%s/.layout.json", home))) home = kit_path("");
+    return format_text("%s/%s/%s", home, kit_folder, name_of(lab_folder));
 }
 
 static json_t *manifest_list(const char *lab_folder, const char *key) {
@@ -60,8 +62,8 @@ static bool read_bug(Starter *starter, json_t *recorded, json_t *listed) {
     int file = 0;
     if (json_unpack(recorded, "{si s[ii] s[ii]}", "file", &file, "place", &bug.place.start, &bug.place.end,
                     "cure", &bug.cure.start, &bug.cure.end) != 0 ||
-        json_unpack(listed, "{ss s?i s[sss]}", "kind", &kind, "line", &bug.line, "hints", &bug.hints[0],
-                    &bug.hints[1], &bug.hints[2]) != 0 ||
+        json_unpack(listed, "{ss s?i s?s s[sss]}", "kind", &kind, "line", &bug.line, "case",
+                    &bug.smallest_case, "hints", &bug.hints[0], &bug.hints[1], &bug.hints[2]) != 0 ||
         !finding_kind_named(kind, &bug.kind))
         return false;
     bug.file = (size_t)file;

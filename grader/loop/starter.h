@@ -18,8 +18,9 @@ typedef struct {
     Span place; /* in the starter */
     Span cure;  /* the solution's lines that belong there */
     FindingKind kind;
-    int line; /* of its finding, as in the manifest */
-    const char *hints[HINT_STEPS];
+    int line;                      /* of its finding, as in the manifest */
+    const char *smallest_case;     /* that it gives a wrong answer in, or NULL */
+    const char *hints[HINT_STEPS]; /* empty where they are withheld */
 } Bug;
 
 typedef struct {
@@ -34,7 +35,8 @@ char *starter_record_path(const char *lab_folder);
 /* What the record should hold, from the lab's files and its solution as they are now. */
 json_t *starter_record(const char *lab_folder);
 
-/* The lab's place in another folder of its kit: "solutions" gives KIT/solutions/LAB. */
+/* The lab's place in another folder of its kit: "solutions" gives KIT/solutions/LAB. For a lab that `clinic
+ * init` laid out, the kit is this one. */
 char *lab_counterpart(const char *lab_folder, const char *kit_folder);
 
 #endif

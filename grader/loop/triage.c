@@ -1,5 +1,6 @@
 #include "loop/triage.h"
 
+#include "judge/evidence.h"
 #include "system/files.h"
 
 #include <string.h>
@@ -50,9 +51,17 @@ static bool is_at_starter_line(const Work *work, Place place, int line) {
     return span_holds_line(follow_span(&edits, (Span){line - 1, line}).after, place.line);
 }
 
+/* With several bugs present, the smallest wrong answer is the smallest that any of them gives alone. */
+static bool belongs_to_another_case(const Bug *bug, const Verdict *verdict) {
+    if (!bug->smallest_case || verdict->findings.items[0].kind != KIND_WRONG_ANSWER) return false;
+    const LabCase *shown = &verdict->lab->cases.items[smallest_wrong_case(verdict) - verdict->cases];
+    return strcmp(shown->name, bug->smallest_case) != 0;
+}
+
 /* A race has two accesses, and either may lead. */
-bool gives_finding(const Work *work, const Bug *bug, const Finding *finding) {
-    if (bug->kind != finding->kind) return false;
+bool gives_finding(const Work *work, const Bug *bug, const Verdict *verdict) {
+    const Finding *finding = &verdict->findings.items[0];
+    if (bug->kind != finding->kind || belongs_to_another_case(bug, verdict)) return false;
     return is_at_starter_line(work, finding->place, bug->line) ||
            (finding->kind == KIND_RACE && is_at_starter_line(work, finding->related[0].place, bug->line));
 }
@@ -66,26 +75,36 @@ static bool is_students_own(const Work *work, const Finding *finding) {
     return false;
 }
 
-typedef enum { NO_MATCH, STILL_THERE, SAME_KIND, FITS_EDITED, FITS_NEARBY, FITS_UNTOUCHED } Likelihood;
+typedef enum {
+    NO_MATCH,
+    PERHAPS_THERE,
+    STILL_THERE,
+    SAME_KIND,
+    FITS_EDITED,
+    FITS_NEARBY,
+    FITS_UNTOUCHED
+} Likelihood;
 
 static Likelihood likelihood(const Work *work, Suspect suspect, const Finding *finding) {
     if (suspect.fits && suspect.state == PLACE_UNTOUCHED) return FITS_UNTOUCHED;
     if (suspect.fits && suspect.state == PLACE_EDITED_NEARBY) return FITS_NEARBY;
-    /* Without a line, nothing tells a mend that failed from one that worked. */
-    if (suspect.fits && suspect.state == PLACE_EDITED && suspect.bug->line > 0 &&
-        finding->kind != KIND_BUILD_ERROR)
+    /* Without a line or a case, nothing tells a mend that failed from one that worked. */
+    if (suspect.fits && suspect.state == PLACE_EDITED &&
+        (suspect.bug->line > 0 || suspect.bug->smallest_case) && finding->kind != KIND_BUILD_ERROR)
         return FITS_EDITED;
-    if (suspect.state != PLACE_UNTOUCHED || is_students_own(work, finding)) return NO_MATCH;
+    if (suspect.state > PLACE_EDITED_NEARBY || is_students_own(work, finding)) return NO_MATCH;
+    if (suspect.state == PLACE_EDITED_NEARBY) return PERHAPS_THERE;
     return suspect.bug->kind == finding->kind ? SAME_KIND : STILL_THERE;
 }
 
-Suspect find_suspect(const Work *work, const Finding *finding) {
+Suspect find_suspect(const Work *work, const Verdict *verdict) {
     Suspect best = {0};
     Likelihood highest = NO_MATCH;
     for (size_t i = 0; i < work->starter.bugs.count; i++) {
         const Bug *bug = &work->starter.bugs.items[i];
-        Suspect suspect = {bug, place_state(work, bug), gives_finding(work, bug, finding)};
-        Likelihood own = likelihood(work, suspect, finding);
+        if (belongs_to_another_case(bug, verdict)) continue;
+        Suspect suspect = {bug, place_state(work, bug), gives_finding(work, bug, verdict)};
+        Likelihood own = likelihood(work, suspect, &verdict->findings.items[0]);
         if (own > highest) best = suspect, highest = own;
     }
     return best;

@@ -1,8 +1,10 @@
 /* Tells which planted bug a finding comes from. Kind and line are not enough, since lines move and wrong
- * answers have none, so it also asks which of the bugs' places the student has left as they were. */
+ * answers have none, so it also asks which case is shown, and which of the bugs' places the student has left
+ * as they were. */
 #ifndef CLINIC_LOOP_TRIAGE_H
 #define CLINIC_LOOP_TRIAGE_H
 
+#include "judge/judge.h"
 #include "loop/work.h"
 
 typedef enum {
@@ -19,8 +21,9 @@ typedef struct {
 } Suspect;
 
 PlaceState place_state(const Work *work, const Bug *bug);
-/* Whether the bug alone gives a finding of this kind, at what has become of this line. */
-bool gives_finding(const Work *work, const Bug *bug, const Finding *finding);
-Suspect find_suspect(const Work *work, const Finding *finding);
+/* Whether the bug alone gives the verdict's first finding: of this kind, in this case, at what has become of
+ * this line. */
+bool gives_finding(const Work *work, const Bug *bug, const Verdict *verdict);
+Suspect find_suspect(const Work *work, const Verdict *verdict);
 
 #endif

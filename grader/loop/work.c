@@ -69,9 +69,27 @@ static char *hints_path(const Work *work) {
     return format_text("%s/.hints-%s.json", work->folder, name_of(work->starter.folder));
 }
 
+static json_t *read_notes(const Work *work) {
+    json_t *notes = json_load_file(hints_path(work), 0, NULL);
+    return json_is_object(notes) ? notes : json_object();
+}
+
+/* If this cannot be written, only a remark is lost. */
+Words work_note_passes(const Work *work, const Words *passing) {
+    json_t *notes = read_notes(work), *before = json_object_get(notes, "passing"), *now = json_array();
+    Words lost = {0};
+    for (size_t i = 0; i < json_array_size(before); i++) {
+        const char *name = json_string_value(json_array_get(before, i));
+        if (name && !words_hold(passing, name)) WORDS_ADD(&lost, format_text("%s", name));
+    }
+    for (size_t i = 0; i < passing->count; i++) json_array_append_new(now, json_string(passing->items[i]));
+    json_object_set_new(notes, "passing", now);
+    json_dump_file(notes, hints_path(work), 0);
+    return lost;
+}
+
 int work_take_hint(const Work *work, const char *subject) {
-    json_t *counts = json_load_file(hints_path(work), 0, NULL);
-    if (!json_is_object(counts)) counts = json_object();
+    json_t *counts = read_notes(work);
     json_int_t given = json_integer_value(json_object_get(counts, subject));
     if (given < 0 || given >= HINT_STEPS) return HINT_STEPS;
     json_object_set_new(counts, subject, json_integer(given + 1));

@@ -25,6 +25,8 @@ void work_write(const Work *work, size_t file, const char *text);
 
 /* Counts one more hint on a subject, up to HINT_STEPS, and returns how many had been given before. */
 int work_take_hint(const Work *work, const char *subject);
+/* The cases that passed at the last call and are not among `passing` now. */
+Words work_note_passes(const Work *work, const Words *passing);
 void work_forget_hints(const Work *work);
 
 #endif

@@ -5,6 +5,7 @@
 #include "probe/probe.h"
 #include "probe/sanitizer.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 static Site init_site;
@@ -28,7 +29,11 @@ static void before_init(const char *name) {
 static int after_init(int error) {
     sanitizer_trusts_caller--;
     if (error) return error;
-    int level = MPI_THREAD_SINGLE;
+    const char *started = getenv("PMI_SIZE");
+    int level = MPI_THREAD_SINGLE, ranks = 0;
+    PMPI_Comm_size(MPI_COMM_WORLD, &ranks);
+    if (started && strtol(started, NULL, 10) != ranks)
+        probe_machine_trouble("the ranks that mpiexec started did not find each other");
     PMPI_Query_thread(&level);
     calls_begin(level);
     board_open();

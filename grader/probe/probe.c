@@ -122,6 +122,11 @@ void probe_unsupported(Place place, const char *format, ...) {
     stop();
 }
 
+void probe_machine_trouble(const char *what) {
+    probe_event("unsupported", json_pack("{ss sb}", "what", what, "machine", true));
+    stop();
+}
+
 void clinic_case_begin(int index) {
     current_case = index;
     reported.count = 0;

@@ -16,7 +16,8 @@
  *       case-begin, case-end
  *       device-used      "device": once in a case for each that is given a kernel, if there are several
  *       finding          the fields of finding_to_json, and "fatal"
- *       unsupported      "what", "file", "line": the kit's limit and not the student's fault (exit 2)
+ *       unsupported      "what", "file", "line": the kit's limit and not the student's fault (exit 2);
+ *                        with "machine", a trouble of the machine
  *       kernel           one for each kernel that ran, at the end of a case and at exit: "name", "launches",
  *                        "threads" (of its largest launch); on the simulator also "counters",
  *                        "loaded_bytes" and "stored_bytes" (global memory, atomics included), and
@@ -49,6 +50,8 @@ void probe_report(const Finding *finding);
 /* For a fault after which going on would only mislead. */
 _Noreturn void probe_fatal(const Finding *finding);
 _Noreturn void probe_unsupported(Place place, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+_Noreturn void probe_machine_trouble(const char *what);
 
 typedef enum {
     PROBE_CASE_BEGIN,

@@ -42,7 +42,7 @@ static const char *describe_pattern(const json_t *evidence) {
     if (*where) return format_text("Wrong: %s.\n", where);
     if (!*how) return "";
     return format_text("%s is %s.\n",
-                       json_object_get(evidence, "samples") ? "Each wrong value" : "The answer", how);
+                       json_object_get(evidence, "samples") ? "Each wrong value" : "Your answer", how);
 }
 
 const char *describe_wrong_answer(const Verdict *verdict) {
@@ -50,10 +50,15 @@ const char *describe_wrong_answer(const Verdict *verdict) {
     if (!smallest) return "";
     const json_t *input = json_object_get(smallest->evidence, "input");
     const json_t *samples = json_object_get(smallest->evidence, "samples");
-    const char *text = format_text("The smallest input that fails: %s\n",
-                                   describe_sizes(&verdict->lab->cases.items[smallest - verdict->cases]));
-    for (size_t i = 0; i < json_array_size(input) && i < MOST_INPUT_LINES; i++)
-        text = format_text("%s    %s\n", text, json_string_value(json_array_get(input, i)));
+    const char *sizes = describe_sizes(&verdict->lab->cases.items[smallest - verdict->cases]);
+    const char *text = format_text("The smallest input that fails: %s\n", sizes);
+    for (size_t i = 0, shown = 0; i < json_array_size(input) && shown < MOST_INPUT_LINES; i++) {
+        const char *line = json_string_value(json_array_get(input, i));
+        if (!line || strstr(format_text(", %s", sizes), format_text(", %s,", line)))
+            continue; /* said already */
+        text = format_text("%s    %s\n", text, line);
+        shown++;
+    }
     if (samples)
         text =
             format_text("%s%s\n%s\n%s\n", text, sample_row(samples, "", "at"),

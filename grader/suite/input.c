@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { SHOWN_NUMBERS = 8, SHOWN_CHARACTERS = 60 };
+enum { SHOWN_NUMBERS = 9, SHOWN_CHARACTERS = 60 };
 
 static void print_double(FILE *stream, const void *item) { fprintf(stream, "%.7g", *(const double *)item); }
 static void print_float(FILE *stream, const void *item) { fprintf(stream, "%.7g", *(const float *)item); }

@@ -106,6 +106,38 @@ TEST(loop_hints_come_in_steps_and_follow_the_bug_with_no_solutions) {
     assert_prints(CLINIC("hint", LAB), 0, "nothing to hint at");
 }
 
+static void edit_manifest(const char *from, const char *to) {
+    const char *text = read_file(LAB "/lab.json", NULL), *at = strstr(text, from);
+    write_text(LAB "/lab.json", format_text("%.*s%s%s", (int)(at - text), text, to, at + strlen(from)));
+}
+
+TEST(loop_a_hint_is_on_the_bug_behind_the_case_that_is_shown) {
+    make_lab();
+    edit_manifest("\"hints\": [\"A1", "\"case\": \"large\", \"hints\": [\"A1");
+    edit_manifest("\"hints\": [\"B1", "\"case\": \"small\", \"hints\": [\"B1");
+    write_text(FILE_OF_STUDENT, TABLE("rows - 2", "2 * product", "size - 1"));
+    assert_prints(CLINIC("hint", LAB), 0, "B1");
+    write_text(FILE_OF_STUDENT, TABLE("rows - 1", "2 * product", "size - 1"));
+    assert_prints(CLINIC("hint", LAB), 0, "B2");
+    write_text(FILE_OF_STUDENT, TABLE("rows - (rows > 5)", "3 * product - 2 * product", "size - 1"));
+    assert_prints(CLINIC("hint", LAB), 0, "A1");
+}
+
+TEST(loop_withheld_hints_are_not_counted) {
+    make_lab();
+    edit_manifest("\"C2\", \"C3\"", "\"\", \"\"");
+    assert_prints(CLINIC("hint", LAB), 0, "Hint 1 of 1\nC1\n\nYour instructor gives no more");
+}
+
+TEST(loop_a_case_that_a_change_loses_is_named) {
+    make_lab();
+    setenv("CLINIC_FROM_MAKE", "1", 1);
+    write_text(FILE_OF_STUDENT, TABLE("rows - (rows > 5)", "product", "size - 1"));
+    ck_assert_ptr_null(strstr(CLINIC("check", LAB).out, "passed before"));
+    write_text(FILE_OF_STUDENT, starter);
+    assert_prints(CLINIC("check", LAB), 1, "\"small\" passed before your last change");
+}
+
 TEST(loop_a_students_own_fault_is_not_blamed_on_a_planted_bug) {
     static const char broken[] = TABLE("rows - 2", "2 * prodct", "size");
     make_lab();

@@ -108,6 +108,8 @@ static void work_in_a_lab(const char *lab) {
     ASSERT_CONTAINS(expect(0, RUN(lab, "make", "check")).out, "100 / 100");
     ASSERT_CONTAINS(expect(0, RUN(lab, "make", "reset")).out, "saved/1");
     ck_assert_str_eq(read_file(file, NULL), read_file(kit_path("labs/dot-product/dot.cu"), NULL));
+    write_text(file, read_file(kit_path("solutions/dot-product/tuned/dot.cu"), NULL));
+    ASSERT_CONTAINS(expect(0, RUN(lab, "make", "tune")).out, "100 / 100");
 }
 
 /* One test, since each step needs the build that the one before it made. */

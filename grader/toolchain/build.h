@@ -5,8 +5,6 @@
 #include "finding/finding.h"
 #include "toolchain/toolchain.h"
 
-typedef LIST(Finding) Findings;
-
 typedef struct {
     Backend backend;
     bool plain;    /* an optimized program for NVIDIA's runtime, with nothing of the grader in it */

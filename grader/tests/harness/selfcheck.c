@@ -38,7 +38,9 @@ static bool leads_to(const char *lab, const Hunks *hunks, unsigned present, size
     const json_t *bug = json_array_get(manifest_field(lab, "bugs"), index),
                  *first = outcome_first_finding(check);
     int line = line_with_bugs(hunks, present, name_of(text_field(first, "file")), number_field(bug, "line"));
-    return strcmp(text_field(first, "kind"), text_field(bug, "kind")) == 0 && is_at_line(first, line);
+    return strcmp(text_field(first, "kind"), text_field(bug, "kind")) == 0 && is_at_line(first, line) &&
+           (!json_object_get(bug, "case") ||
+            strstr(check->out, format_text("first seen in the case \"%s\"", text_field(bug, "case"))));
 }
 
 /* The way to the cure ends with one bug, whose own job has been run, so verdicts are kept in the runner's
@@ -62,10 +64,10 @@ static JobResult check_bug(const Job *job) {
     bool as_expected =
         check.status == 1 && leads_to(job->subject, &hunks, alone, (size_t)job->number, &check);
     free(hunks.items);
-    return conclude(
-        as_expected,
-        format_text("%s at the starter's line %d", text_field(bug, "kind"), number_field(bug, "line")),
-        &check);
+    return conclude(as_expected,
+                    format_text("%s at the starter's line %d, in the case \"%s\"", text_field(bug, "kind"),
+                                number_field(bug, "line"), text_field(bug, "case")),
+                    &check);
 }
 
 /* From the starter, cures the bug that the report leads to, or else the first that is left, until one
