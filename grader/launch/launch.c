@@ -17,9 +17,9 @@
 
 static const char *const rank_environment[] = {
     /* The probe sets the sanitizers' options itself, and ASan must be the first library loaded. */
-    "ASAN_OPTIONS", "UBSAN_OPTIONS", "LSAN_OPTIONS", "LD_PRELOAD", "MPIEXEC_TIMEOUT",
-    /* Messages stay on this machine, and crashes are left to the probe. */
-    "UCX_TLS=self,sm", "FI_TCP_IFACE=lo", "FI_SOCKETS_IFACE=lo", "UCX_ERROR_SIGNALS=", "UCX_LOG_LEVEL=error",
+    "ASAN_OPTIONS", "UBSAN_OPTIONS", "LSAN_OPTIONS", "LD_PRELOAD",
+    /* Crashes are left to the probe. */
+    "UCX_ERROR_SIGNALS=",
     /* hwloc would load OpenCL and X11 into every rank, and have each survey the PCI bus. */
     "HWLOC_PLUGINS_PATH=", "HWLOC_COMPONENTS=no_os,stop", NULL};
 
@@ -77,11 +77,12 @@ static void start_ranks(const Launch *launch, Watch *watch) {
 
     Words shared = {0};
     WORDS_ADD(&shared, watch->folder, launch->exchange);
+    Command mpiexec = toolchain_mpiexec(launch->ranks);
     Command command = {.words = cell_words(launch->command.items[0], &shared),
+                       .environment = mpiexec.environment,
                        .output = format_text("%s/mpiexec.log", watch->folder)};
-    WORDS_ADD(&command.words, toolchain()->mpiexec, "-launcher", "fork", "-hosts", "localhost", "-localhost",
-              "127.0.0.1", "-n", format_text("%d", launch->ranks), kit_path("build/bin/clinic"),
-              KEEPER_COMMAND);
+    words_extend(&command.words, &mpiexec.words);
+    WORDS_ADD(&command.words, kit_path("build/bin/clinic"), KEEPER_COMMAND);
     words_add(&command.environment, rank_environment);
     WORDS_ADD(&command.environment, format_text("CLINIC_RUN_DIR=%s", watch->folder));
     watch->mpiexec = process_start(&command);

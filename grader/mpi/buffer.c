@@ -116,7 +116,7 @@ static void check_room(const Call *call, const Buffer *buffer, const Stretch *st
                 "MPI cannot see how large a buffer is: it trusts the count, which is in elements "
                 "of the datatype. In a gather, scatter or all-to-all, the count is for each rank.");
     char limit[FINDING_TEXT];
-    finding_say(limit, "but the memory ends after %td bytes",
+    finding_say(limit, "but from where that starts, only %td bytes are left",
                 (ptrdiff_t)((uintptr_t)stretch->start + valid - buffer->base));
     report_memory(call, buffer, finding, valid ? limit : "but part of that lies outside the buffer");
 }
