@@ -31,7 +31,7 @@ static int after_init(int error) {
     if (error) return error;
     const char *started = getenv("PMI_SIZE");
     int level = MPI_THREAD_SINGLE, ranks = 0;
-    PMPI_Comm_size(MPI_COMM_WORLD, &ranks);
+    REAL(Comm_size)(MPI_COMM_WORLD, &ranks);
     if (started && strtol(started, NULL, 10) != ranks)
         probe_machine_trouble("the ranks that mpiexec started did not find each other");
     PMPI_Query_thread(&level);
