@@ -52,8 +52,7 @@ static void write_findings(FILE *page, const void *subject) {
     const Verdict *verdict = ((const Graded *)subject)->verdict;
     for (size_t i = 0; i < verdict->findings.count; i++) {
         const Finding *finding = &verdict->findings.items[i];
-        const char *also = finding->kind == KIND_OVER_BUDGET ? "Also over budget"
-                                                             : "Also found, perhaps from the same cause";
+        const char *also = finding->kind == KIND_OVER_BUDGET ? "Also over budget" : "Also found";
         if (i < 2) fprintf(page, "<h2>%s</h2>\n", i ? also : "Fix this first");
         fprintf(page, "<details%s><summary>%s <small>%s</small></summary>\n<p>", i ? "" : " open",
                 escaped(finding->message), finding_kind_name(finding->kind));

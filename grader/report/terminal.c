@@ -113,7 +113,7 @@ void print_findings(FILE *stream, const Findings *findings, size_t in_full) {
         if (shown > 0) fputc('\n', stream);
         print_finding(stream, &findings->items[shown]);
     }
-    if (shown < findings->count) fputs("\nAlso found, perhaps from the same cause:\n", stream);
+    if (shown < findings->count) fputs("\nAlso found:\n", stream);
     for (; shown < findings->count && shown < in_full + MOST_HEADLINES; shown++)
         print_headline(stream, &findings->items[shown]);
     if (shown < findings->count) fprintf(stream, "and %zu more\n", findings->count - shown);
