@@ -11,4 +11,7 @@ build/bin/clinic init "$stage" "${labs[@]}" ${3:+--hints "$3"} --given-only >/de
 # The tests and the benchmarks hold cured kernels, and the class's grader needs what students do not have.
 gather --exclude=grader/tests --exclude=grader/bench --exclude=grader/class --exclude=grader/README.md \
   Makefile LICENSE environment.yml .devcontainer .gitignore common grader
+# `make submit` checks a pack against these, in case the student has edited a given file.
+mkdir "$stage/.given"
+cp -r "$stage/labs" "$stage/common" "$stage/.given/"
 finish_package

@@ -2,7 +2,9 @@
 .PHONY: install dist release offline
 PREFIX := /usr/local
 
-install: all $(if $(wildcard grader/class),instructor)
+# The class's grader has libraries of its own, which a student need not be able to get.
+install: all
+	@test ! -d grader/class || $(MAKE) instructor || echo "Installing without \`clinic grade\`, which could not be built."
 	@grader/ship/install.sh "$$DESTDIR" "$$PREFIX" $(if $(WITH_SOLUTIONS),with-solutions)
 install: export PREFIX := $(PREFIX)
 
