@@ -1,7 +1,6 @@
 /* The limits on a lab's cases. */
 #include "tests/harness/test.h"
 
-/* Scattered accesses make the slowest steps, so here the CPU time comes nearest to deciding. */
 TEST(endless_large_launches_meet_the_budget_and_count_as_hangs) {
     write_text(
         "reduce.cu",

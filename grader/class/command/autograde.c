@@ -40,7 +40,8 @@ int autograde_main(int count, char **words) {
     if (argument_flag(settings, "tune"))
         LIST_ADD(exams, exam_open(&plan, course.items[0].folder, true, NULL));
     const char *source = plan_keep_source(&plan, &choice.files);
-    for (size_t i = 0; i < exams.count; i++) exam_enter(&plan, &exams.items[i], source);
+    /* The private cases go last, since here a program can leave a file for the next to print. */
+    for (size_t i = exams.count; i-- > 0;) exam_enter(&plan, &exams.items[i], source);
     pool_run(&plan, &plan.jobs, 1);
 
     json_t *results = results_start(choice.note, choice.diagnosis);

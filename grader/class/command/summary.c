@@ -95,5 +95,7 @@ bool summarize(const Book *book, const Person *only, json_t *hand_marks, const c
            "back: %s/reports/\n",
            marked, book->people.count, out, out, out);
     if (book->roster) printf("  To upload: %s/upload.csv\n", out);
+    if (!book->roster && is_file(format_text("%s/upload.csv", out)))
+        puts("upload.csv is from an earlier run. Give --roster to bring it up to date.");
     return only ? !person_needs_attention(book, only) : open == 0;
 }

@@ -67,8 +67,7 @@ static void add_test(json_t *results, const char *name, bool passed, double scor
 }
 
 void results_add(json_t *results, const Exam *exam, const Score *score, const Parcel *files) {
-    const json_t *report = json_object_get(score->result, "report"),
-                 *cases = json_object_get(report, "cases");
+    const json_t *report = json_object_get(score->result, "report"), *cases = result_parts(score->result);
     double all_points = LAB_POINTS;
     for (size_t i = 0; i < json_array_size(exam->private_cases); i++)
         all_points += number_at(json_array_get(exam->private_cases, i), "points");
@@ -76,7 +75,7 @@ void results_add(json_t *results, const Exam *exam, const Score *score, const Pa
     for (size_t i = 0; i < json_array_size(cases); i++) {
         const json_t *one = json_array_get(cases, i);
         add_test(results, format_text("%s%s", exam->bench.tune ? "tune: " : "", text_at(one, "name")),
-                 case_passed(score->result, i), scale * number_at(one, "score"),
+                 json_is_true(json_object_get(one, "passed")), scale * number_at(one, "score"),
                  scale * number_at(one, "max_score"), text_at(one, "message"), "visible");
     }
     for (size_t i = 0; i < json_array_size(exam->private_cases); i++) {

@@ -70,6 +70,7 @@ static Entries split_entries(const Items *items) {
 
 static Student *student_with(Sorting *sorting, const char *id, const char *name) {
     Download *download = &sorting->download;
+    if (*trimmed(id)) id = trimmed(id); /* as it will be read back from grades.csv */
     if (!json_object_get(sorting->places, id)) {
         json_object_set_new(sorting->places, id, json_integer((json_int_t)download->students.count));
         LIST_ADD(download->students, (Student){.id = format_text("%s", id), .name = ""});

@@ -49,10 +49,11 @@ static void write_cases(FILE *page, const void *subject) {
     for (const CaseTally *one = tally->cases.items; one < tally->cases.items + tally->cases.count; one++) {
         double percent = 100.0 * one->passed / tally->checked;
         fprintf(page,
-                "<tr><td>%s%s</td><td class='number'>%d</td><td class='number'>%d of %d (%.0f%%)</td>"
+                "<tr><td>%s%s</td><td class='number'>%s</td><td class='number'>%d of %d (%.0f%%)</td>"
                 "<td class='rate'><span><i style='width: %.0f%%'></i></span></td></tr>\n",
                 escaped(one->name), one->is_private ? " <span class='faint'>(private)</span>" : "",
-                one->ranks, one->passed, tally->checked, percent, percent);
+                one->ranks ? format_text("%d", one->ranks) : "", one->passed, tally->checked, percent,
+                percent);
     }
 }
 

@@ -8,7 +8,7 @@
 #include <string.h>
 
 static void count_cases(Tally *tally, const json_t *result, bool is_private) {
-    const json_t *cases = json_object_get(json_object_get(result, "report"), "cases");
+    json_t *cases = result_parts(result);
     for (size_t i = 0; i < json_array_size(cases); i++) {
         const char *name = text_at(json_array_get(cases, i), "name");
         int ranks = (int)number_at(json_array_get(cases, i), "ranks");
@@ -19,8 +19,9 @@ static void count_cases(Tally *tally, const json_t *result, bool is_private) {
             at++;
         if (at == tally->cases.count)
             LIST_ADD(tally->cases, (CaseTally){format_text("%s", name), ranks, 0, is_private});
-        tally->cases.items[at].passed += case_passed(result, i);
+        tally->cases.items[at].passed += json_is_true(json_object_get(json_array_get(cases, i), "passed"));
     }
+    json_decref(cases);
 }
 
 /* Students give their arrays different names, and meet one mistake on different ranks. */

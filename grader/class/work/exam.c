@@ -89,6 +89,23 @@ bool case_passed(const json_t *result, size_t index) {
     return json_is_true(json_object_get(json_array_get(cases, index), "passed"));
 }
 
+json_t *result_parts(const json_t *result) {
+    const json_t *report = json_object_get(result, "report"), *budgets = json_object_get(report, "budgets");
+    if (!budgets) return json_incref(json_object_get(report, "cases"));
+    json_t *parts = json_array();
+    for (size_t i = 0; i < json_array_size(budgets); i++) {
+        const json_t *budget = json_array_get(budgets, i);
+        const char *name = format_text("%s: %s", text_at(budget, "case"), text_at(budget, "measure"));
+        const char *message =
+            format_text("spent %.0f of %.0f", number_at(budget, "spent"), number_at(budget, "limit"));
+        json_array_append_new(parts, json_pack("{ss ss sb sf sf}", "name", name, "message", message, "passed",
+                                               json_is_true(json_object_get(budget, "met")), "score",
+                                               number_at(budget, "score"), "max_score",
+                                               number_at(budget, "max_score")));
+    }
+    return parts;
+}
+
 static bool is_settled(const json_t *result) {
     return result && !same_text(text_at(result, "outcome"), OUTCOME_FAULT);
 }

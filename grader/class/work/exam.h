@@ -35,6 +35,9 @@ Checks exam_enter(Plan *plan, const Exam *exam, const char *source);
 Score exam_score(const Plan *plan, const Exam *exam, const Checks *checks);
 void score_free(Score *score);
 
+/* What a result's points were for: its cases or, in a tune stage, its budgets. Each has a case's fields. The
+ * caller frees the array. */
+json_t *result_parts(const json_t *result);
 bool case_passed(const json_t *result, size_t index);
 
 #endif
