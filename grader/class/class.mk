@@ -24,7 +24,8 @@ build/bin/clinic-class: $(CLASS_OBJECTS) build/class-rooms.a
 	$(Q)$(CC) $(LDFLAGS) $^ $(COMMAND_LIBS) $(CLASS_LIBS) -o $@.new && mv $@.new $@
 
 # The source that a Gradescope autograder builds from: no labs, no solutions and no tests.
-AUTOGRADER_FILES := Makefile LICENSE environment.yml $(shell find common grader -path grader/tests -prune -o -type f -print)
+AUTOGRADER_FILES := Makefile LICENSE environment.yml \
+                    $(shell find common grader \( -path grader/tests -o -path grader/bench \) -prune -o -type f -print)
 build/lib/autograder-kit.tar.gz: $(AUTOGRADER_FILES)
 	@mkdir -p $(@D)
 	$(Q)tar -czf $@.new $^ && mv $@.new $@

@@ -96,6 +96,15 @@ TEST(a_mixed_class_gets_the_same_grades_in_every_layout) {
     ASSERT_CONTAINS(report, "&#60;img src=x&#62;");
     ck_assert(!strstr(report, "<script") && !strstr(report, "<img"));
     ASSERT_CONTAINS(text_of("out/reports/7.html"), "No such file");
+
+    /* In the same store, where the plain solution is already checked. */
+    write_text("speed/plain/dot.cu", kit_text("solutions/dot-product/dot.cu"));
+    write_text("speed/tuned/dot.cu", kit_text("solutions/dot-product/tuned/dot.cu"));
+    GRADE("speed", "--lab", "dot-product", "--tune");
+    ck_assert_str_eq(marks_in("dot-product"), "plain=100 tuned=100");
+    ck_assert_str_eq(marks_in("dot-product-tune"), "plain=0 tuned=100");
+    ASSERT_CONTAINS(text_of("out/index.html"),
+                    ": barriers</td><td class='number'></td><td class='number'>1 of 2");
 }
 
 static const char *small_class(int students) {

@@ -56,7 +56,7 @@ TEST(what_is_hidden_stays_so_inside_a_shared_folder) {
     WORDS_ADD(&words, "bwrap", "--unshare-all");
     words_extend(&words, &view);
     WORDS_ADD(&words, "find", real_path("open"), KIT_INSIDE, "-name", "tool.h", "-o", "-name", "twice.c",
-              "-o", "-name", "solutions");
+              "-o", "-name", "solutions", "-o", "-name", "kernels.cu");
     Outcome seen = command_outcome((Command){.words = words});
     ASSERT_STATUS(seen, 0);
     ck_assert_str_eq(seen.out, format_text("%s\n", real_path("open/tool.h")));

@@ -3,6 +3,7 @@
 #include "class/basics/disk.h"
 #include "class/basics/text.h"
 #include "system/files.h"
+#include "system/pattern.h"
 
 #include <glob.h>
 #include <stdlib.h>
@@ -37,8 +38,8 @@ Words kit_parts(void) {
     WORDS_ADD(&parts, "build/bin/clinic", "build/lib", "build/toolchain.json", "common");
     for (size_t i = 0; i < rooms.count; i++) {
         const char *room = format_text("grader/%s", rooms.items[i]);
-        if (is_folder(kit_path(room)) && !same_text(rooms.items[i], "tests") &&
-            !same_text(rooms.items[i], "class"))
+        /* The tests and the benchmarks hold cured kernels. */
+        if (is_folder(kit_path(room)) && !pattern_find("^(tests|bench|class)$", rooms.items[i], NULL))
             WORDS_ADD(&parts, room);
     }
     return parts;
