@@ -151,7 +151,7 @@ TEST(a_second_run_grades_only_what_changed_and_keeps_marks_set_by_hand) {
 
     /* As a spreadsheet saves it: with semicolons, and without the id's zeros. */
     write_text("out/grades.csv", "student;twice;name;notes\r\n7;42,5;;\r\ns0;0,00;;\r\ns1;10;;\r\n");
-    write_text("out/marks.csv", "student,lab,mark,reason\ns0,twice,55,oral exam\n");
+    write_text("out/marks.csv", "student,lab,mark,reason\nS0,Twice,55,oral exam\n");
     write_text("class/s1/twice.c", twice_source(3, ""));
     Outcome second = GRADE_TWICE("class");
     ASSERT_CONTAINS(second.out, "Checks to do: 1. Done before: 2. Seed 5.");

@@ -6,7 +6,7 @@
 
 enum { LEAST_YEAR = 70, LONGEST_MOMENT = 64 };
 
-static const char *const dates[] = {"%Y-%m-%d",      "%Y/%m/%d", "%A, %d %B %Y",
+static const char *const dates[] = {"%Y-%m-%d",      "%Y/%m/%d", "%d.%m.%Y", "%A, %d %B %Y",
                                     "%A, %B %d, %Y", "%d %B %Y", "%B %d, %Y"};
 
 static const struct {

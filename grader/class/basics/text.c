@@ -40,6 +40,11 @@ char *folded(const char *text) {
     return plain;
 }
 
+const char *folded_id(const char *id) {
+    const char *key = folded(id);
+    return key[strspn(key, "0123456789")] ? key : key + strspn(key, "0");
+}
+
 static int compare_words(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }

@@ -11,6 +11,8 @@
 char *valid_text(const char *bytes);
 /* For comparing names: without letter case or accents, and with one space for each run of punctuation. */
 char *folded(const char *text);
+/* Folded, and if it is a number, without the leading zeros that a spreadsheet drops. */
+const char *folded_id(const char *id);
 /* The folded words in order, so that "Last, First" equals "First Last". */
 char *folded_name(const char *name);
 char *trimmed(const char *text);

@@ -49,15 +49,19 @@ static json_t *cells_of(const char *path) {
     return rows;
 }
 
-/* A spreadsheet drops the leading zeros of an id that is a number. */
-static const char *id_as_written(json_t *rows, const char *id) {
-    const char *written = NULL;
-    const json_t *cells = NULL;
-    if (json_object_get(rows, id)) return id;
-    json_object_foreach(rows, written, cells) {
-        if (*id && same_text(written + strspn(written, "0"), id)) return written;
+/* The one key of `object` that a person or a spreadsheet may have turned into `typed`, or else that itself.
+ */
+static const char *as_written(json_t *object, const char *typed) {
+    const char *key = NULL, *found = NULL;
+    const json_t *value = NULL;
+    int count = 0;
+    if (!*typed || json_object_get(object, typed)) return typed;
+    json_object_foreach(object, key, value) {
+        if (!same_text(folded_id(key), folded_id(typed))) continue;
+        found = key;
+        count++;
     }
-    return id;
+    return count == 1 ? found : typed;
 }
 
 static bool is_as_written(const json_t *rows, const char *student, const char *heading, const char *text) {
@@ -74,10 +78,12 @@ static json_t *read_marks_file(const char *path, json_t *last) {
     int exam = SHEET_COLUMN(&sheet, "lab"), mark = SHEET_COLUMN(&sheet, "mark"),
         reason = SHEET_COLUMN(&sheet, "reason");
     if (exam == NO_COLUMN || mark == NO_COLUMN) fail("%s needs the columns student, lab and mark", path);
-    for (size_t row = sheet.header + 1; row < sheet.rows.count; row++)
-        set_mark(marks, &sheet, row, id_as_written(last, student_in(&sheet, row)),
-                 valid_text(sheet_cell(&sheet, row, exam)), sheet_cell(&sheet, row, mark),
-                 valid_text(csv_unguarded(sheet_cell(&sheet, row, reason))));
+    for (size_t row = sheet.header + 1; row < sheet.rows.count; row++) {
+        const char *student = as_written(last, student_in(&sheet, row));
+        set_mark(marks, &sheet, row, student,
+                 as_written(json_object_get(last, student), valid_text(sheet_cell(&sheet, row, exam))),
+                 sheet_cell(&sheet, row, mark), valid_text(csv_unguarded(sheet_cell(&sheet, row, reason))));
+    }
     return marks;
 }
 
@@ -98,7 +104,7 @@ static bool take_edits(json_t *marks, const char *path, json_t *last, json_t *ne
     Sheet sheet = sheet_open(path, student_heading);
     bool edited = false;
     for (size_t row = sheet.header + 1; row < sheet.rows.count; row++) {
-        const char *student = id_as_written(last, student_in(&sheet, row));
+        const char *student = as_written(last, student_in(&sheet, row));
         if (!*student) continue;
         if (!json_object_get(last, student) && !json_object_get(next, student))
             fail("%s:%zu: \"%s\" was not in this file when it was written. Mend the id, or delete the row",

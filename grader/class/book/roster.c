@@ -104,12 +104,6 @@ Roster roster_open(const char *path) {
     return roster;
 }
 
-/* A spreadsheet drops a number's leading zeros. */
-static const char *id_key(const char *id) {
-    const char *key = folded(id);
-    return key[strspn(key, "0123456789")] ? key : key + strspn(key, "0");
-}
-
 typedef struct {
     Roster *roster;
     const Download *download;
@@ -130,15 +124,15 @@ static void match_by(Matching *matching, const char *heading, bool by_email) {
     json_t *rows = json_object(), *students = json_object(), *student = NULL;
     for (size_t i = 0; i < roster->people.count; i++) {
         const Enrolled *person = &roster->people.items[i];
-        index_key(rows,
-                  heading ? id_key(id_in(&roster->sheet, person->row, heading)) : folded_name(person->name),
-                  i);
+        index_key(
+            rows,
+            heading ? folded_id(id_in(&roster->sheet, person->row, heading)) : folded_name(person->name), i);
     }
     for (size_t i = 0; i < matching->download->students.count; i++) {
         const Student *one = &matching->download->students.items[i];
         const char *id = by_email ? one->email : one->id;
         if (!matching->placed[i] && id)
-            index_key(students, heading ? id_key(id) : folded_name(*one->name ? one->name : id), i);
+            index_key(students, heading ? folded_id(id) : folded_name(*one->name ? one->name : id), i);
     }
     const char *key = NULL;
     json_object_foreach(students, key, student) {
