@@ -38,7 +38,7 @@ int sheet_width(const Sheet *sheet);
 const char *sheet_cell(const Sheet *sheet, size_t row, int column); /* "" where there is none */
 
 /* `text` is written as it is, so it comes from csv_cell. The row grows if it must. */
-void sheet_set(Sheet *sheet, size_t row, int column, const char *text);
+void sheet_set(Sheet *sheet, size_t index, int column, const char *text);
 void sheet_save(const Sheet *sheet, const char *path);
 
 /* Quoted where it needs to be, and never taken for a formula. */

@@ -40,15 +40,15 @@ static json_t *read_submitters(yaml_document_t *document, const yaml_node_t *lis
 }
 
 json_t *metadata_read(const Item *file) {
-    if (!file->bytes) fail("%s %s", file->path, file->refusal);
+    if (!file->bytes) fail(METADATA_FILE " %s", file->refusal);
     yaml_parser_t parser;
     yaml_document_t document;
     if (!yaml_parser_initialize(&parser)) out_of_memory();
     yaml_parser_set_input_string(&parser, (const unsigned char *)file->bytes, file->size);
     if (!yaml_parser_load(&parser, &document))
-        fail("%s:%zu: %s", file->path, parser.problem_mark.line + 1, parser.problem);
+        fail(METADATA_FILE ":%zu: %s", parser.problem_mark.line + 1, parser.problem);
     const yaml_node_t *root = yaml_document_get_root_node(&document);
-    if (!root || root->type != YAML_MAPPING_NODE) fail("%s lists no submissions", file->path);
+    if (!root || root->type != YAML_MAPPING_NODE) fail(METADATA_FILE " lists no submissions");
     json_t *folders = json_object();
     for (const yaml_node_pair_t *pair = root->data.mapping.pairs.start; pair < root->data.mapping.pairs.top;
          pair++) {

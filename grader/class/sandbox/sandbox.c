@@ -41,10 +41,10 @@ static Task add_walls(Words *words, const Sandbox *sandbox, const Task *task) {
         inside.lab = bind(words, "--ro-bind", task->lab, format_text("/tmp/labs/%s", name_of(task->lab)));
     inside.source = bind(words, "--ro-bind", task->source, "/submission");
     inside.cache = bind(words, writes_cache ? "--bind" : "--ro-bind", task->cache, "/tmp/cache");
-    if (writes_cache && geteuid() == 0 && chown(task->cache, NOBODY, NOBODY) != 0)
+    if (writes_cache && task->cache && geteuid() == 0 && chown(task->cache, NOBODY, NOBODY) != 0)
         fail("cannot give %s to the user nobody. Grade as an ordinary user", task->cache);
     WORDS_ADD(words, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/tmp", "--",
-              KIT_INSIDE "/build/bin/clinic-class");
+              format_text("%s/build/bin/clinic-class", KIT_INSIDE));
     return inside;
 }
 
