@@ -7,7 +7,6 @@
 #include "speed/tables.h"
 #include "system/pattern.h"
 #include "tests/harness/test.h"
-#include "toolchain/card.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -212,9 +211,11 @@ TEST(bench_passes_a_right_answer_and_catches_one_wrong_element) {
 }
 
 TEST(bench_on_a_real_gpu) {
-    if (!card_architecture() || missing_library(toolchain()->cuda_lib)) SKIP("there is no GPU, or no cuBLAS");
     Outcome run = CLINIC("bench", "matmul", "--backend", "gpu", "--source", kit_path("solutions/matmul"),
                          "--json", "b.json");
+    /* The command is asked, since NVIDIA's driver does not start in a process under ASan. */
+    if (strstr(run.err, "no NVIDIA GPU") || missing_library(toolchain()->cuda_lib))
+        SKIP("there is no GPU, or no cuBLAS");
     ASSERT_STATUS(run, 0);
     const json_t *workload = item(item(json_load_file("b.json", 0, NULL), "labs", 0), "workloads", 0);
     ck_assert_uint_eq(json_array_size(json_object_get(workload, "entries")), 3);
