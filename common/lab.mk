@@ -36,7 +36,7 @@ tune: kit
 	@$(CLINIC) check $(JUDGED) --tune $(PAGE) $(if $(ALL),--all)
 
 bench: kit
-	@$(CLINIC) bench . --source "$(SOURCE)" --backend $(BACKEND) $(if $(JSON),--json "$(JSON)")
+	@$(CLINIC) bench . --source "$(SOURCE)" --backend $(BACKEND) $(if $(SEED),--seed $(SEED)) $(if $(JSON),--json "$(JSON)")
 
 submit: kit
 	@$(CLINIC) submit . --source "$(SOURCE)" $(if $(SEED),--seed $(SEED))
