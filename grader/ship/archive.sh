@@ -15,7 +15,8 @@ begin_package() {
 # Takes paths, and tar's options for leaving some out. What editors and the labs' commands leave behind stays.
 gather() {
   tar -c --exclude='*~' --exclude='.*.sw?' --exclude='*.orig' --exclude=.DS_Store --exclude='labs/*/saved' \
-    --exclude='labs/*/*.html' --exclude='labs/*/*.zip' --exclude='labs/*/*.svg' --exclude='.hints-*.json' --exclude=.score.json "$@" |
+    --exclude='labs/*/*.html' --exclude='labs/*/*.zip' --exclude='labs/*/*.svg' --exclude='.hints-*.json' --exclude=.score.json \
+    --exclude='labs/*/diagnosis.md' "$@" |
     tar -x -C "$stage"
 }
 

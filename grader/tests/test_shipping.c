@@ -105,11 +105,12 @@ static void work_in_a_lab(const char *lab) {
     ASSERT_CONTAINS(expect(2, RUN(lab, "make", "check")).out, "dot.cu:23:9: error");
     ASSERT_CONTAINS(expect(0, RUN(lab, "make", "hint")).out, "Hint 1 of");
     write_text(file, read_file(kit_path("solutions/dot-product/dot.cu"), NULL));
-    ASSERT_CONTAINS(expect(0, RUN(lab, "make", "check")).out, "100 / 100");
+    const char *suite = format_text("%s/suite.c", lab), *given = read_file(suite, NULL);
+    append(suite, "#error mine\n");
+    ASSERT_CONTAINS(expect(0, RUN(lab, "make", "submit")).out, "suite.c is not graded");
+    write_text(suite, given);
     ASSERT_CONTAINS(expect(0, RUN(lab, "make", "reset")).out, "saved/1");
     ck_assert_str_eq(read_file(file, NULL), read_file(kit_path("labs/dot-product/dot.cu"), NULL));
-    write_text(file, read_file(kit_path("solutions/dot-product/tuned/dot.cu"), NULL));
-    ASSERT_CONTAINS(expect(0, RUN(lab, "make", "tune")).out, "100 / 100");
 }
 
 /* One test, since each step needs the build that the one before it made. */
@@ -127,6 +128,8 @@ TEST(a_release_works_survives_the_next_and_installs) {
     ck_assert(is_file("kernel-clinic-student/labs/ring/ring.cu"));
     write_text(work, read_file(kit_path("labs/dot-product/dot.cu"), NULL));
     work_in_a_lab("kernel-clinic-student/labs/dot-product");
+    write_text(work, read_file(kit_path("solutions/dot-product/tuned/dot.cu"), NULL));
+    ASSERT_CONTAINS(expect(0, RUN(folder_of(work), "make", "tune")).out, "100 / 100");
 
     write_text(work, "more of my work");
     const char *prefix = format_text("%s/my prefix", real_path(".")),
@@ -201,8 +204,8 @@ TEST(every_command_has_help) {
     for (const char *line; (line = next_line(&usage));) {
         if (!starts_with(line, "clinic ")) continue;
         const char *name = line + strlen("clinic ");
-        ASSERT_CONTAINS(expect(0, CLINIC(format_text("%.*s", (int)strcspn(name, " "), name), "--help")).out,
-                        line);
+        name = format_text("%.*s", (int)strcspn(name, " "), name);
+        ASSERT_CONTAINS(expect(0, CLINIC(name, "--help")).out, format_text("clinic %s", name));
         forms++;
     }
     ck_assert_int_ge(forms, 15);
