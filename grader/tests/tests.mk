@@ -14,11 +14,12 @@ CORPUS := $(wildcard grader/tests/corpus)
 test-programs: all build/tests/runner $(TEST_PROGRAMS)
 
 test: test-programs
-	@command -v cmark-gfm >/dev/null || grader/setup/setup.sh cmark-gfm # for the test of the handouts
+	@grader/setup/setup.sh cmark-gfm patch
 	@build/tests/runner $(if $(ONLY),--only '$(ONLY)') $(if $(TIMES),--times) $(TEST_PROGRAMS) \
 	    $(wildcard labs/*/) $(CORPUS)
 
 self-check: all build/tests/runner
+	@grader/setup/setup.sh patch
 	@build/tests/runner $(wildcard labs/*/)
 
 corpus: all build/tests/runner
