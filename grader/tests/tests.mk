@@ -1,7 +1,9 @@
-# `make test [ONLY=WORD] [TIMES=1]` runs everything; `make corpus [FILES="PATH..."]` runs corpus files alone,
-# and `make self-check` the labs' alone.
-# `make slips [ONLY=LAB]` is for after a change to a lab's cases: it takes as long as the tests.
-.PHONY: test self-check corpus slips test-programs
+# The targets are listed in grader/README.md.
+.PHONY: test test-slow test-tools self-check corpus slips test-programs
+
+# What would take `make test` past a quarter of an hour on two cores. CI runs these too.
+SLOW_TESTS := left_blank|thrust|a_spinning_rank|endless_large|bench_programs_build|a_release_works|[.]patch$$
+SLOW_TESTS := $(SLOW_TESTS)|test_class_(slurm|gradescope|sandbox)
 
 TESTED_ROOMS := base finding ptx system toolchain launch judge tune loop submit speed layout report
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
@@ -13,14 +15,20 @@ CORPUS := $(wildcard grader/tests/corpus)
 
 test-programs: all build/tests/runner $(TEST_PROGRAMS)
 
-test: test-programs
+CHOSEN = $(if $(ONLY),--only '$(ONLY)',--except '$(SLOW_TESTS)')
+EVERY_TEST = $(if $(TIMES),--times) $(TEST_PROGRAMS) $(wildcard labs/*/) $(CORPUS)
+
+test-tools: test-programs
 	@grader/setup/setup.sh cmark-gfm patch
-	@build/tests/runner $(if $(ONLY),--only '$(ONLY)') $(if $(TIMES),--times) $(TEST_PROGRAMS) \
-	    $(wildcard labs/*/) $(CORPUS)
+
+test: test-tools
+	@build/tests/runner $(CHOSEN) $(EVERY_TEST)
+
+test-slow: test-tools
+	@build/tests/runner --only '$(SLOW_TESTS)' $(EVERY_TEST)
 
 self-check: all build/tests/runner
-	@grader/setup/setup.sh patch
-	@build/tests/runner $(wildcard labs/*/)
+	@build/tests/runner $(CHOSEN) $(wildcard labs/*/)
 
 corpus: all build/tests/runner
 	@build/tests/runner $(or $(FILES),$(CORPUS))

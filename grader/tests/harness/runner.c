@@ -1,10 +1,11 @@
 /* Runs tests on every core, and ends on the line "N passed, N failed".
  *
- *     build/tests/runner [--only WORD] [--jobs N] [--times] PATH...
+ *     build/tests/runner [--only PATTERN] [--except PATTERN] [--jobs N] [--times] PATH...
  *
  * A path is a program built from a test_*.c file, a lab's folder, a list of slips, or a corpus file or
  * folder. --times prints each test's CPU seconds. */
 #include "system/files.h"
+#include "system/pattern.h"
 #include "system/process.h"
 #include "tests/harness/job.h"
 
@@ -110,13 +111,15 @@ static Tally run_jobs(const Jobs *jobs, int at_once, bool timed) {
 int main(int argc, char **argv) {
     cpu_set_t cores;
     int at_once = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-    const char *only = "";
+    const char *only = "", *except = "^$";
     bool timed = false;
     Jobs all = {0}, chosen = {0};
     process_guard();
     for (int i = 1; i < argc; i++) {
         if (strcmp(argv[i], "--only") == 0 && i + 1 < argc)
             only = argv[++i];
+        else if (strcmp(argv[i], "--except") == 0 && i + 1 < argc)
+            except = argv[++i];
         else if (strcmp(argv[i], "--jobs") == 0 && i + 1 < argc)
             at_once = (int)strtol(argv[++i], NULL, 10);
         else if (strcmp(argv[i], "--times") == 0)
@@ -125,9 +128,11 @@ int main(int argc, char **argv) {
             add_jobs(&all, real_path(argv[i]));
     }
     for (size_t i = 0; i < all.count; i++)
-        if (strstr(all.items[i].name, only)) LIST_ADD(chosen, all.items[i]);
+        if (pattern_find(only, all.items[i].name, NULL) && !pattern_find(except, all.items[i].name, NULL))
+            LIST_ADD(chosen, all.items[i]);
     if (chosen.count == 0 || at_once < 1)
-        fail("no tests to run. Usage: runner [--only WORD] [--jobs N] [--times] PATH...");
+        fail("no tests to run. Usage: runner [--only PATTERN] [--except PATTERN] [--jobs N] [--times] "
+             "PATH...");
 
     setvbuf(stdout, NULL, _IOLBF, 0);
     printf("Running %zu tests, %d at a time\n", chosen.count, at_once);
