@@ -4,8 +4,6 @@
 #include "system/files.h"
 
 #include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -21,10 +19,6 @@ static int hand_over(const Options *options) {
     if (is_file(makefile) && is_file(kit_path("grader/class/class.mk")) &&
         access(kit_path("build"), W_OK) == 0)
         build_instructors_program();
-    if (!is_file(program) && words_hold(&options->arguments, "--help")) {
-        printf("%s%sThis copy of the kit has neither.\n", grade_subcommand.usage, package_subcommand.usage);
-        return EXIT_SUCCESS;
-    }
     if (!is_file(program))
         fail(
             "%s is for instructors, and this copy of the kit does not have it. To hand in a lab: make submit",
