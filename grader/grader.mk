@@ -32,13 +32,14 @@ build/lib/suite.a: $(call room_objects,suite) $(patsubst %.c,build/obj/%.o,$(wil
 
 # A back end is one object in which only the interfaces stay global, so that a student's own `allocate`
 # cannot clash with ours. The folders are prerequisites so that a deleted file leaves the object too.
+# Without line numbers its code can never be blamed for a finding, wherever the kit is moved or installed.
 PUBLIC_SYMBOLS := _* cuda* clinic_* MPI_* MPIX_* PMPI_*
 build/lib/sim.o: $(call room_objects,$(SIM_ROOMS)) $(call room_folders,$(SIM_ROOMS))
 build/lib/gpu.o: $(call room_objects,$(GPU_ROOMS)) $(call room_folders,$(GPU_ROOMS))
 build/lib/sim.o build/lib/gpu.o:
 	@mkdir -p $(@D)
 	$(Q)ld -r $(filter %.o,$^) -o $@.new
-	$(Q)objcopy --wildcard $(PUBLIC_SYMBOLS:%=--keep-global-symbol='%') $@.new && mv $@.new $@
+	$(Q)objcopy --strip-debug --wildcard $(PUBLIC_SYMBOLS:%=--keep-global-symbol='%') $@.new && mv $@.new $@
 
 build/lib/%.flags: build/lib/%.o
 	$(Q)nm --defined-only --extern-only $< | sed -n 's/.* __wrap_/-Wl,--wrap=/p' >$@

@@ -153,6 +153,18 @@ TEST(a_release_works_survives_the_next_and_installs) {
                      "--source\n");
 }
 
+/* With every frame in given code, the line must be the driver's, and not one of the checkers' own. */
+TEST(a_kit_that_has_moved_never_blames_its_own_code) {
+    make_folders("moved/build");
+    expect(0, RUN(kit_path(""), "cp", "-r", "common", "grader", real_path("moved")));
+    expect(0, RUN(kit_path("build"), "cp", "-r", "bin", "lib", "toolchain.json", real_path("moved/build")));
+    ck_assert_int_eq(symlink(kit_path("build/cuda"), "moved/build/cuda"), 0);
+    write_text("given.h", "static void early(void) { MPI_Barrier(MPI_COMM_WORLD); }\n"
+                          "int main(void) { early(); }\n");
+    write_text("mine.c", "#include <mpi.h>\n#include \"given.h\"\n");
+    ASSERT_CONTAINS(expect(1, RUN(".", "moved/build/bin/clinic", "run", "mine.c")).err, "given.h:1:");
+}
+
 TEST(init_lays_out_every_file_of_every_lab) {
     expect(0, CLINIC("init", "course"));
     Words labs = course_labs(kit_path("labs"));

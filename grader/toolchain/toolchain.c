@@ -52,17 +52,13 @@ const Toolchain *toolchain(void) {
 const char *backend_name(Backend backend) { return backend == BACKEND_GPU ? "gpu" : "sim"; }
 
 Words toolchain_system_folders(void) {
-    static const char *const rooms[] = {"base", "finding", "probe",  "mpi",    "streams",
-                                        "ptx",  "sim",     "checks", "cudart", "gpu"};
     Words folders = {0}, includes = {0};
     WORDS_ADD(&includes, toolchain()->cuda_include);
     words_extend(&includes, &tools.compiler_includes);
     words_extend(&includes, &tools.mpi_includes);
     WORDS_ADD(&folders, "/usr/include", "/usr/lib");
     for (size_t i = 0; i < includes.count; i++) WORDS_ADD(&folders, real_path(includes.items[i]));
-    /* Room by room, because grader/tests holds programs that are checked like a student's. */
-    for (size_t i = 0; i < COUNT_OF(rooms); i++)
-        WORDS_ADD(&folders, format_text("%s/%s", kit_path("grader"), rooms[i]));
+    WORDS_ADD(&folders, kit_path("grader/mpi/include"), kit_path("grader/cudart/include"));
     return folders;
 }
 
