@@ -11,7 +11,8 @@ SCRIPTS = $(wildcard .ci/*) $(shell find grader -name '*.sh' -o -name '*.bash')
 ifneq ($(filter lint,$(MAKECMDGOALS)),)
 lint: lint-format lint-scripts lint-includes \
       $(addprefix tidy/,$(filter %.c,$(filter-out $(STARTERS),$(FORMATTED)))) \
-      $(addprefix strict/,$(filter %.cu,$(SOLUTIONS)) $(filter labs/%.c,$(filter-out $(STARTERS),$(FORMATTED))))
+      $(addprefix strict/,$(filter %.cu,$(SOLUTIONS)) $(filter %/bench.cu common/bench/%,$(filter-out %.h,$(FORMATTED)))) \
+      $(addprefix strict/,$(filter labs/%.c,$(filter-out $(STARTERS),$(FORMATTED))))
 endif
 
 lint-format:
@@ -42,5 +43,5 @@ strict/%.c: %.c
 	$(Q)$(CC) -std=c17 $(INCLUDES) -Wall -Wextra -Werror -O2 -c $< -o /dev/null
 strict/%.cu: %.cu
 	@mkdir -p build/strict/$(<D)
-	$(Q)$(NVCC) -Werror all-warnings -Xcompiler -Wall,-Wextra,-Werror -DMPICH_SKIP_MPICXX -Icommon \
+	$(Q)$(NVCC) -Werror all-warnings -Xcompiler -Wall,-Wextra,-Werror,-fopenmp -DMPICH_SKIP_MPICXX -Icommon \
 	    -I$(call lab_folder,$<) $(addprefix -isystem ,$(MPI_INCLUDES)) -c $< -o build/strict/$*.o
