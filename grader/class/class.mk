@@ -41,7 +41,7 @@ $(CLASS_TESTS): private COMMAND_LIBS := build/sanitized/rooms.a $(COMMAND_LIBS) 
 test-programs: instructor
 lint: | build/class-libraries
 # Slurm comes after the other tools, since apt runs once at a time.
-test-slow $(if $(ONLY),test): class-test-tools
+test-slow $(if $(findstring class,$(ONLY))$(findstring slurm,$(ONLY)),test): class-test-tools
 class-test-tools: test-tools
 	@grader/tests/class/install-slurm.sh || true
 
