@@ -1,7 +1,7 @@
 # The targets are listed in grader/README.md.
 .PHONY: test test-slow test-tools self-check corpus slips test-programs
 
-# What would take `make test` past a quarter of an hour on two cores. CI runs these too.
+# Left out of `make test`, whose aim is a quarter of an hour on two cores. CI runs these too.
 SLOW_TESTS := left_blank|thrust|a_spinning_rank|endless_large|bench_programs_build|a_release_works|[.]patch$$
 SLOW_TESTS := $(SLOW_TESTS)|test_class_(slurm|gradescope|sandbox)
 
