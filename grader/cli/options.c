@@ -33,7 +33,7 @@ static const struct option long_options[] = {{"all", no_argument, NULL, 'a'},
                                              {"help", no_argument, NULL, 'h'},
                                              {0}};
 
-static int64_t number(const char *option, const char *text, int64_t least, int64_t most) {
+int64_t option_number(const char *option, const char *text, int64_t least, int64_t most) {
     char *end = NULL;
     errno = 0;
     int64_t value = strtoll(text, &end, 10);
@@ -43,7 +43,7 @@ static int64_t number(const char *option, const char *text, int64_t least, int64
     return value;
 }
 
-static Backend backend_named(const char *name) {
+Backend backend_named(const char *name) {
     if (strcmp(name, "sim") == 0) return BACKEND_SIM;
     if (strcmp(name, "gpu") == 0) return BACKEND_GPU;
     fail("the back end is sim or gpu, not \"%s\"", name);
@@ -70,7 +70,7 @@ static void take(Options *options, int letter, const char *value) {
         options->profile = true;
         break;
     case 'N':
-        options->hints = (int)number("--hints", value, 0, HINT_STEPS);
+        options->hints = (int)option_number("--hints", value, 0, HINT_STEPS);
         break;
     case 'G':
         options->given_only = true;
@@ -79,16 +79,16 @@ static void take(Options *options, int letter, const char *value) {
         options->all = true;
         break;
     case 'g':
-        options->bug = (int)number("--bug", value, 1, MOST_BUGS);
+        options->bug = (int)option_number("--bug", value, 1, MOST_BUGS);
         break;
     case 'b':
         options->backend = backend_named(value);
         break;
     case 'd':
-        options->devices = (int)number("--devices", value, 1, MOST_DEVICES);
+        options->devices = (int)option_number("--devices", value, 1, MOST_DEVICES);
         break;
     case 'e':
-        options->seed = number("--seed", value, 0, UINT32_MAX);
+        options->seed = option_number("--seed", value, 0, UINT32_MAX);
         break;
     case 'j':
         options->json = value;
@@ -97,10 +97,10 @@ static void take(Options *options, int letter, const char *value) {
         options->lab = value;
         break;
     case 'm':
-        options->memory_limit = (int)number("--memory-limit", value, 1, MOST_MEBIBYTES);
+        options->memory_limit = (int)option_number("--memory-limit", value, 1, MOST_MEBIBYTES);
         break;
     case 'n':
-        options->ranks = (int)number("-n", value, 1, MOST_RANKS);
+        options->ranks = (int)option_number("-n", value, 1, MOST_RANKS);
         break;
     case 'o':
         options->output = value;
@@ -109,7 +109,7 @@ static void take(Options *options, int letter, const char *value) {
         options->source = value;
         break;
     case 't':
-        options->time_limit = (int)number("--time-limit", value, 1, MOST_SECONDS);
+        options->time_limit = (int)option_number("--time-limit", value, 1, MOST_SECONDS);
         break;
     default:
         break;

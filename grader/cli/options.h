@@ -24,6 +24,10 @@ typedef struct {
  * options.c. Returns false if help was asked for. */
 bool options_parse(int count, char **words, const char *allowed, Options *options);
 
+/* An option's value. A bad one ends the process. */
+int64_t option_number(const char *option, const char *text, int64_t least, int64_t most);
+Backend backend_named(const char *name);
+
 /* The one operand of a command that takes a lab. */
 const char *options_lab(const Options *options, const char *command);
 /* The seed that was given, or else a fresh one. */

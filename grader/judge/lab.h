@@ -12,9 +12,9 @@
  *     bugs       in the order of the starter's hunks against the solution, each with
  *         kind, line             the first finding when this bug is alone. The line is the starter's, and is
  *                                left out where the finding has none
- *         case                   for a wrong answer, the case that the report shows; it guides the hints.
- * Optional hints                  three: the idea, the place, nearly the fix tune       the cases and budgets
- * of its tune stage (see tune/stage.h); optional
+ *         case                   for a wrong answer, the case that the report shows; optional
+ *         hints                  three: the idea, the place, nearly the fix
+ *     tune       the cases and budgets of its tune stage (see tune/stage.h); optional
  */
 #ifndef CLINIC_JUDGE_LAB_H
 #define CLINIC_JUDGE_LAB_H

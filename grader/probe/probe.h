@@ -23,7 +23,7 @@
  *                        "loaded_bytes" and "stored_bytes" (global memory, atomics included), and
  *                        "working_threads" (the most threads of one launch that read global memory)
  *       costs            at the same times: the run's "counters", and in a profile its "lines"
- * (finding/counts.h)
+ *                        (finding/counts.h)
  *
  * Without the variable, events go to stderr.
  */

@@ -86,7 +86,7 @@ static void print_other_findings(FILE *stream, const Findings *findings, bool in
             print_finding(stream, other);
             continue;
         }
-        fprintf(stream, "%s%s", i == 1 ? "\nAlso found:  " : ", ", finding_kind_name(other->kind));
+        fprintf(stream, "%s%s", i == 1 ? "\nAlso found: " : ", ", finding_kind_name(other->kind));
         if (other->place.line > 0) fprintf(stream, " at line %d", other->place.line);
     }
     if (in_full || findings->count == 1) return;

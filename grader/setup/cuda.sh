@@ -28,16 +28,16 @@ fetch_nvcc() {
   mv build/cuda.partial build/cuda
 }
 
-# The newest gcc that nvcc accepts, if g++ with this ending to its name is newer than that.
+# The newest gcc that nvcc accepts, if g++ is newer than that.
 gcc_limit() {
-  { env -u NVCC_PREPEND_FLAGS -u NVCC_APPEND_FLAGS "$1" -ccbin "g++$2" -E -x cu /dev/null 2>&1 >/dev/null || true; } |
+  { env -u NVCC_PREPEND_FLAGS -u NVCC_APPEND_FLAGS "$1" -ccbin g++ -E -x cu /dev/null 2>&1 >/dev/null || true; } |
     sed -nE 's/.*gcc versions later than ([0-9]+).*/\1/p' | tail -n 1
 }
 
 # Prints the ending, such as -13, of the names of the gcc and g++ to use. They must be a pair: each has its own ASan.
 gcc_ending() {
   local limit version
-  limit=$(gcc_limit "$1" "")
+  limit=$(gcc_limit "$1")
   [[ -n $limit ]] || return 0
   for ((version = limit; version >= 11; version--)); do
     if have "gcc-$version" && have "g++-$version"; then

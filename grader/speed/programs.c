@@ -2,7 +2,6 @@
 
 #include "system/files.h"
 
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -64,8 +63,7 @@ static _Noreturn void compile_share(const Builds *builds, size_t first, size_t s
 }
 
 void precompile(const Builds *builds) {
-    cpu_set_t cores;
-    size_t workers = sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
+    size_t workers = (size_t)count_cores();
     LIST(pid_t) children = {0};
     fflush(NULL);
     for (size_t i = 0; i < workers && i < builds->count; i++) {

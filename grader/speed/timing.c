@@ -42,14 +42,14 @@ Timing time_program(const char *program, Order order) {
                       json_pack("{sb si sI si sb si}", "peaks", order.peaks, "workload", order.workload,
                                 "seed", (json_int_t)order.seed, "shrink", order.shrink, "trial", order.trial,
                                 "limit", order.limit));
-    Command command = {.output = "/dev/null", .errors = format_text("%s/errors", folder)};
-    WORDS_ADD(&command.words, toolchain()->mpiexec, "-launcher", "fork", "-hosts", "localhost", "-localhost",
-              "127.0.0.1", "-n", format_text("%d", order.ranks), program, folder);
-    /* Messages stay on this machine, and threads that have drawn the input leave the cores to the ranks. */
-    WORDS_ADD(&command.environment, "UCX_TLS=self,sm", "FI_TCP_IFACE=lo", "FI_SOCKETS_IFACE=lo",
-              "UCX_ERROR_SIGNALS=", "UCX_LOG_LEVEL=error",
-              "HWLOC_PLUGINS_PATH=", "HWLOC_COMPONENTS=no_os,stop", "OMP_WAIT_POLICY=passive",
-              "NVIDIA_TF32_OVERRIDE=0",
+    Command command = toolchain_mpiexec(order.ranks);
+    command.output = "/dev/null";
+    command.errors = format_text("%s/errors", folder);
+    WORDS_ADD(&command.words, program, folder);
+    /* Threads that have drawn the input leave the cores to the ranks. */
+    WORDS_ADD(&command.environment,
+              "UCX_ERROR_SIGNALS=", "HWLOC_PLUGINS_PATH=", "HWLOC_COMPONENTS=no_os,stop",
+              "OMP_WAIT_POLICY=passive", "NVIDIA_TF32_OVERRIDE=0",
               format_text("MPIEXEC_TIMEOUT=%d", LIMITS_IN_A_RUN * order.limit + SPARE_SECONDS));
     return read_outcome(folder, process_run(&command), order);
 }

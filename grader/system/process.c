@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -74,6 +75,11 @@ char *process_capture(Command command, int *status) {
     *status = process_run(&command);
     char *output = read_file(command.output, NULL);
     return output ? output : format_text("%s", "");
+}
+
+int count_cores(void) {
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
 char *find_program(const char *name) {

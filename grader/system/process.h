@@ -23,6 +23,7 @@ int process_run(const Command *command);
 /* Runs a command and returns all that it printed. */
 char *process_capture(Command command, int *status);
 
+int count_cores(void);                /* that this process may use */
 char *find_program(const char *name); /* on PATH, or NULL */
 /* A word as a user would type it in a shell: quoted, if it needs that. */
 const char *shell_word(const char *word);

@@ -3,9 +3,7 @@
 #include "cli/options.h"
 #include "system/files.h"
 
-#include <errno.h>
 #include <getopt.h>
-#include <inttypes.h>
 #include <stdlib.h>
 
 enum { OPERAND = 1, FIRST_OPTION = 256 };
@@ -68,14 +66,7 @@ bool argument_flag(const json_t *arguments, const char *name) {
 int64_t argument_number(const json_t *arguments, const char *name, int64_t least, int64_t most,
                         int64_t otherwise) {
     const char *text = argument_text(arguments, name);
-    if (!text) return otherwise;
-    char *end = NULL;
-    errno = 0;
-    int64_t value = strtoll(text, &end, 10);
-    if (errno || end == text || *end || value < least || value > most)
-        fail("--%s takes a whole number from %" PRId64 " to %" PRId64 ", not \"%s\"", name, least, most,
-             text);
-    return value;
+    return text ? option_number(format_text("--%s", name), text, least, most) : otherwise;
 }
 
 uint32_t argument_seed(const json_t *arguments) {

@@ -12,6 +12,7 @@
 #include "class/pages/student.h"
 #include "class/work/pool.h"
 #include "class/work/slurm.h"
+#include "cli/options.h"
 #include "loop/starter.h"
 #include "system/files.h"
 #include "toolchain/card.h"
@@ -73,10 +74,8 @@ static void keep_for_next_run(const json_t *arguments, const char *path) {
 
 static Sandbox sandbox_from(const json_t *arguments, const char *out, const Course *course) {
     const char *backend = argument_text(arguments, "backend");
-    if (backend && !same_text(backend, "sim") && !same_text(backend, "gpu"))
-        fail("the back end is sim or gpu, not \"%s\"", backend);
     Sandbox sandbox = {.walls = argument_flag(arguments, "no-sandbox") ? WALLS_NONE : WALLS_BUBBLEWRAP,
-                       .backend = same_text(backend, "gpu") ? BACKEND_GPU : BACKEND_SIM,
+                       .backend = backend ? backend_named(backend) : BACKEND_SIM,
                        .seed = argument_seed(arguments),
                        .compile_seconds = (int)argument_number(arguments, "compile-seconds", 1,
                                                                MOST_COMPILE_SECONDS, USUAL_COMPILE_SECONDS),

@@ -5,7 +5,6 @@
 #include "system/pattern.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 const char *text_between(const char *text, const char *start, const char *end) {
@@ -24,12 +23,7 @@ void write_style(FILE *page, const void *subject) {
 }
 
 void write_section(FILE *page, const char *template, const Gap *gaps, size_t gap_count, const void *subject) {
-    char *path = format_text("%s/section", scratch_folder("page"));
-    write_page(path, kit_path(format_text("grader/class/pages/%s", template)), gaps, gap_count, subject);
-    ParcelFile section = parcel_read("", path);
-    fputs(section.bytes, page);
-    free((char *)section.bytes);
-    remove_tree(folder_of(path));
+    fill_template(page, kit_path(format_text("grader/class/pages/%s", template)), gaps, gap_count, subject);
 }
 
 const char *report_name(const Person *person) {

@@ -8,7 +8,6 @@
 #include "system/files.h"
 
 #include <errno.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,11 +17,6 @@
 
 static const char *const wall_names[] = {
     [WALLS_BUBBLEWRAP] = "bubblewrap", [WALLS_USER] = "user", [WALLS_NONE] = "none"};
-
-int count_cores(void) {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
 
 /* Only the lab's own files are ever compiled into a cache that others read. Returns a fault, or NULL. */
 static json_t *warm_cache(const Plan *plan, const Job *job, Task *task) {

@@ -7,6 +7,4 @@
 /* `jobs` is from plan_pending. If the sandbox cannot start or a proof fails, the process ends with the
  * reason. */
 void pool_run(const Plan *plan, const Jobs *jobs, int at_once);
-int count_cores(void);
-
 #endif

@@ -11,7 +11,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -109,8 +108,7 @@ static Tally run_jobs(const Jobs *jobs, int at_once, bool timed) {
 }
 
 int main(int argc, char **argv) {
-    cpu_set_t cores;
-    int at_once = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+    int at_once = count_cores();
     const char *only = "", *except = "^$";
     bool timed = false;
     Jobs all = {0}, chosen = {0};
