@@ -26,7 +26,7 @@ const char *memcheck_tool(void) {
     static bool sought;
     if (sought) return tool;
     sought = true;
-    tool = format_text("%s/compute-sanitizer", folder_of(toolchain()->nvcc));
+    tool = format_text("%s/compute-sanitizer", toolchain()->cuda_bin);
     if (!is_file(tool)) tool = find_program("compute-sanitizer");
     if (tool && !works_here(tool)) tool = NULL;
     return tool;

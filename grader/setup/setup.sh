@@ -55,6 +55,10 @@ toolkit_folder() {
   fail "the CUDA Toolkit of $nvcc has no $file"
 }
 
+# What is on PATH may be a script that starts the compiler from another folder, which the compiler itself knows.
+nvcc_folder() { shorten "$("$nvcc" --dryrun -c none.cu 2>&1 | sed -n 's/^#\$ _HERE_=//p')"; }
+gcc_folder() { dirname "$(command -v "$("$cxx" -v 2>&1 | sed -n 's/^COLLECT_GCC=//p')" || echo "$cxx")"; }
+
 json_words() {
   local word separator=
   for word in "$@"; do
@@ -88,6 +92,8 @@ mpicc=$(find_mpicc) || fail "MPICH's mpicc is not on PATH"
 mpiexec=$(find_mpiexec) || fail "MPICH's mpiexec is not on PATH"
 cuda_include=$(toolkit_folder cuda_runtime.h)
 cuda_lib=$(toolkit_folder libcudart_static.a)
+cuda_bin=$(nvcc_folder)
+gcc_bin=$(gcc_folder)
 mapfile -t compiler_includes < <(LC_ALL=C "$cxx" -E -v -x c++ /dev/null 2>&1 |
   sed -n '/^#include <...>/,/^End of search/s/^ //p')
 
@@ -107,7 +113,7 @@ read -ra check_flags < <(pkg-config --cflags --libs check jansson)
 
 cat >build/toolchain.json <<JSON
 { "format": 1, "cc": "$cc", "cxx": "$cxx", "nvcc": "$nvcc", "mpiexec": "$mpiexec",
-  "cuda_include": "$cuda_include", "cuda_lib": "$cuda_lib",
+  "cuda_include": "$cuda_include", "cuda_lib": "$cuda_lib", "cuda_bin": "$cuda_bin", "gcc_bin": "$gcc_bin",
   "compiler_includes": [$(json_words "${compiler_includes[@]}")],
   "mpi_includes": [$(json_words "${mpi_includes[@]}")], "mpi_libs": [$(json_words "${mpi_libs[@]}" "${iconv_libs[@]}")],
   "rank_libs": [$(json_words "${rank_libs[@]}")], "check_flags": [$(json_words "${check_flags[@]}" "${iconv_libs[@]}")] }

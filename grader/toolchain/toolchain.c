@@ -33,6 +33,8 @@ const char *toolchain_missing(void) {
         .mpiexec = path_setting(json, "mpiexec"),
         .cuda_include = path_setting(json, "cuda_include"),
         .cuda_lib = path_setting(json, "cuda_lib"),
+.cuda_bin = path_setting(json, "cuda_bin"),
+.gcc_bin = path_setting(json, "gcc_bin"),
         .compiler_includes = words_setting(json, "compiler_includes"),
         .mpi_includes = words_setting(json, "mpi_includes"),
         .mpi_libs = words_setting(json, "mpi_libs"),

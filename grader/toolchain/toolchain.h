@@ -9,6 +9,7 @@ typedef enum { BACKEND_SIM, BACKEND_GPU } Backend;
 typedef struct {
     const char *cc, *cxx, *nvcc, *mpiexec;
     const char *cuda_include, *cuda_lib;
+    const char *cuda_bin, *gcc_bin; /* where the compilers really are, behind any wrapper script */
     Words compiler_includes, mpi_includes, mpi_libs, rank_libs, check_flags;
 } Toolchain;
 

@@ -62,11 +62,16 @@ static void show(Words *shown, const char *path) {
             WORDS_ADD(shown, names[i]);
 }
 
+/* `folder` is one part of an installation, such as its bin. */
+static void show_installation(Words *shown, const char *folder) {
+    const char *prefix = folder_of(folder);
+    for (const char *const *part = prefix_parts; *part && prefix[1]; part++)
+        show(shown, format_text("%s/%s", prefix, *part));
+}
+
 static void show_tool(Words *shown, const char *tool) {
-    const char *prefixes[] = {folder_of(folder_of(real_path(tool))), folder_of(folder_of(tool))};
-    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-        for (const char *const *part = prefix_parts; *part && prefixes[i][1]; part++)
-            show(shown, format_text("%s/%s", prefixes[i], *part));
+    show_installation(shown, folder_of(real_path(tool)));
+    show_installation(shown, folder_of(tool));
     show(shown, tool);
 }
 
@@ -81,12 +86,15 @@ static void show_named(Words *shown, const char *text) {
 
 static Words shown_paths(const char *bwrap, const Words *shared) {
     const Toolchain *tools = toolchain();
-    Words shown = {0}, programs = {0}, flags = {0};
+    Words shown = {0}, programs = {0}, behind_wrappers = {0}, flags = {0};
     glob_t system = {0};
     glob(system_paths, GLOB_BRACE, NULL, &system);
     for (size_t i = 0; i < system.gl_pathc; i++) show(&shown, system.gl_pathv[i]);
     WORDS_ADD(&programs, tools->cc, tools->cxx, tools->nvcc, tools->mpiexec, bwrap);
     for (size_t i = 0; i < programs.count; i++) show_tool(&shown, programs.items[i]);
+    WORDS_ADD(&behind_wrappers, tools->cuda_bin, tools->gcc_bin);
+    words_extend(&behind_wrappers, &tools->mpi_includes);
+    for (size_t i = 0; i < behind_wrappers.count; i++) show_installation(&shown, behind_wrappers.items[i]);
     WORDS_ADD(&flags, tools->cuda_include, tools->cuda_lib);
     words_extend(&flags, &tools->compiler_includes);
     words_extend(&flags, &tools->mpi_includes);
