@@ -26,7 +26,7 @@ build/bin/clinic: $(call room_objects,$(COMMAND_ROOMS))
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(LDFLAGS) $^ $(COMMAND_LIBS) -o $@.new && mv $@.new $@
 
-build/lib/suite.a: $(call room_objects,suite) $(patsubst %.c,build/obj/%.o,$(wildcard common/*.c))
+build/lib/suite.a: $(call room_objects,suite) $(patsubst %.c,build/obj/%.o,grader/base/phrase.c $(wildcard common/*.c))
 	@mkdir -p $(@D)
 	$(Q)rm -f $@.new && ar qcs $@.new $^ && mv $@.new $@
 

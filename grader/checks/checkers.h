@@ -28,6 +28,10 @@ void races_copy(const Work *work, Span span, uint32_t size, bool writes);
 void undefined_copy(const Work *work, Span to, Span from, uint32_t size);
 void counters_report(void);
 
+static inline void raise_to(uint64_t *most, uint64_t value) {
+    if (value > *most) *most = value;
+}
+
 static inline uint32_t thread_index(const Warp *warp, unsigned lane) { return warp->index * LANES + lane; }
 
 #endif

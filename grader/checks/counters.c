@@ -1,4 +1,5 @@
 /* Counts what each kernel spends, and how widely its work was spread. */
+#include "base/fields.h"
 #include "checks/checkers.h"
 #include "checks/traffic.h"
 #include "probe/costs.h"
@@ -20,10 +21,6 @@ typedef struct {
 static LIST(Function *) kernels;
 static KernelCosts *running;
 static struct { uint64_t working_threads, longest_warp, busiest_block; } so_far; /* in the running launch */
-
-static void raise_to(uint64_t *most, uint64_t value) {
-    if (value > *most) *most = value;
-}
 
 static void on_launch_begin(Launch *launch) {
     Function *kernel = launch->plan.kernel;
@@ -93,15 +90,15 @@ static void on_access(const Access *access) {
 
 void counters_report(void) {
     for (size_t i = 0; i < kernels.count; i++) {
-        KernelCosts *counted = kernels.items[i]->notes[NOTE_COUNTERS];
-        probe_event("kernel", json_pack("{so sI sI sI sI sI so}", "name", json_lenient_string(counted->name),
-                                        "launches", (json_int_t)counted->launches, "threads",
-                                        (json_int_t)counted->threads, "working_threads",
-                                        (json_int_t)counted->working_threads, "loaded_bytes",
-                                        (json_int_t)counted->loaded_bytes, "stored_bytes",
-                                        (json_int_t)counted->stored_bytes, "counters",
-                                        counts_to_json(&counted->counts, KERNEL_COUNTERS)));
-        free(counted);
+        KernelCosts *costs = kernels.items[i]->notes[NOTE_COUNTERS];
+        probe_event("kernel",
+                    json_pack("{so sI sI sI sI sI so}", "name", json_lenient_string(costs->name), "launches",
+                              (json_int_t)costs->launches, "threads", (json_int_t)costs->threads,
+                              "working_threads", (json_int_t)costs->working_threads, "loaded_bytes",
+                              (json_int_t)costs->loaded_bytes, "stored_bytes",
+                              (json_int_t)costs->stored_bytes, "counters",
+                              counts_to_json(&costs->counts, KERNEL_COUNTERS)));
+        free(costs);
         kernels.items[i]->notes[NOTE_COUNTERS] = NULL;
     }
     kernels.count = 0;

@@ -1,5 +1,6 @@
 /* Turns the simulator's faults into findings. Only a launch's first is told: the rest follow from it, and
  * those at the same instruction are counted. */
+#include "base/phrase.h"
 #include "checks/checkers.h"
 #include "checks/verdict.h"
 #include "checks/wording.h"
@@ -60,7 +61,7 @@ static void explain_overrun(Finding *finding, const Fault *fault, const char *ve
     const LaunchPlan *plan = &fault->path->warp->launch->plan;
     if (dynamic)
         finding_relate(finding, site_place(&plan->site), "this launch asked for %s of dynamic shared memory",
-                       name_count(plan->dynamic_shared, "byte").text);
+                       counted(plan->dynamic_shared, "byte").text);
 }
 
 /* Managed and pinned memory lie among the host's own blocks, so an address near one may be simply another's.
@@ -95,8 +96,7 @@ static void explain_address(Finding *finding, const Fault *fault, const char *wh
         explain(finding, KIND_INVALID_POINTER,
                 phrase("a kernel on device %d uses memory of device %d", launch->device, region->device).text,
                 "Memory belongs to the device that was current when it was allocated, and a kernel runs on "
-                "the one "
-                "that is current when it is launched.");
+                "the one that is current when it is launched.");
         finding_relate(finding, site_place(&launch->plan.site), "launched here, on device %d",
                        launch->device);
     } else if (offset < 0 || offset + fault->size > region->size) {
@@ -135,8 +135,7 @@ static void explain_sync(Finding *finding, const Fault *fault, const char *who) 
     } else {
         explain(finding, KIND_DIVERGENT_SYNC, "threads of one block wait at different barriers",
                 "All the threads of a block must reach the same __syncthreads(), so a condition or loop "
-                "around one "
-                "must come out the same in all of them.");
+                "around one must come out the same in all of them.");
         finding_say(finding->detail, "%s waits here", who);
     }
     finding_relate(finding, place_of_path(fault->other), "%s waits here instead",
@@ -148,15 +147,15 @@ static void explain_budget(Finding *finding, const Fault *fault, const char *who
     if (launch->steps <= launch->most_steps) {
         explain(finding, KIND_TIMEOUT, "a kernel never ends",
                 "A loop's condition never becomes false, or it waits for something that no running thread "
-                "will do. "
-                "Blocks wait for each other safely only in a cooperative launch.");
+                "will do. Blocks wait for each other safely only in a cooperative launch.");
         finding_say(finding->detail, "%s was still in this loop after %s", who,
-                    name_count(launch->stall_steps, "simulator step").text);
+                    counted(launch->stall_steps, "simulator step").text);
     } else {
         explain(finding, KIND_TIMEOUT, "the kernels go on past the simulator's budget",
                 "Either a loop never ends, in a kernel or around its launch, or the input is too large to "
                 "simulate.");
         finding_say(finding->detail, "%s was here when the budget ran out", who);
+        probe_event("budget-spent", NULL);
     }
     finding_relate(finding, site_place(&launch->plan.site), "the kernel was launched here");
 }
@@ -215,7 +214,7 @@ static void on_launch_end(Launch *launch) {
     if (!launch->failed || !first.finding || !first.more_threads) return;
     Finding told = *first.finding;
     finding_say(first.finding->detail, "%s (and %s%s)", told.detail, launch->halted ? "at least " : "",
-                name_count(first.more_threads, "more thread").text);
+                counted(first.more_threads, "more thread").text);
 }
 
 const Checker fault_checker = {.fault = on_fault, .launch_end = on_launch_end};

@@ -67,10 +67,6 @@ static BlockHandoffs *handoffs_of(const Block *block) {
     return order->handoffs;
 }
 
-static void raise_to(Time *time, Time other) {
-    if (other > *time) *time = other;
-}
-
 static void learn(Knowledge *knowledge, Acquired news) {
     Acquired *slot = knowledge->channels;
     for (Acquired *known = slot;

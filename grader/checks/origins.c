@@ -1,5 +1,6 @@
 #include "checks/origins.h"
 
+#include "base/phrase.h"
 #include "checks/byte_states.h"
 #include "checks/verdict.h"
 #include "checks/wording.h"

@@ -1,5 +1,6 @@
 #include "checks/race_reports.h"
 
+#include "base/phrase.h"
 #include "checks/verdict.h"
 #include "checks/wording.h"
 

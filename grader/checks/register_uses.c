@@ -62,8 +62,7 @@ static void find_unset(const Function *function, RegisterUses *uses) {
 }
 
 static bool is_arithmetic(const Instruction *instruction) {
-    bool computes = instruction->op == OP_COMPUTE_WARP || instruction->op == OP_COMPUTE_LANES;
-    return computes && instruction->flow != FLOW_COPY && instruction->flow != FLOW_PACK &&
+    return computes(instruction) && instruction->flow != FLOW_COPY && instruction->flow != FLOW_PACK &&
            instruction->flow != FLOW_SELECT && instruction->mode.type.class != PTX_BITS &&
            !opcode_is(instruction->ptx->opcode, "shr") && !opcode_is(instruction->ptx->opcode, "bfe");
 }

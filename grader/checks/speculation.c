@@ -28,10 +28,6 @@ typedef struct {
 static Map uses_by_load;
 static LIST(HeldRead) held;
 
-static bool computes(const Instruction *instruction) {
-    return instruction->op == OP_COMPUTE_WARP || instruction->op == OP_COMPUTE_LANES;
-}
-
 /* A bit for each source that holds the value; the guard counts as one more. */
 static unsigned sources_holding(const Instruction *instruction, const bool *holds) {
     unsigned sources = (unsigned)holds[instruction->guard.reg] << MOST_SOURCES;

@@ -117,7 +117,7 @@ void undefined_step(const Path *path, Mask lanes) {
     if (instruction->guarded)
         taint_report(path, taint_of(path, instruction->guard, path->lanes), "decides a branch here");
     if (op >= OP_WARP_BARRIER) return;
-    if (op == OP_COMPUTE_WARP || op == OP_COMPUTE_LANES) result = result_of(path, lanes);
+    if (computes(instruction)) result = result_of(path, lanes);
     if (op == OP_LOAD || op == OP_STORE || op == OP_ATOMIC || op == OP_CALL || op == OP_BRANCH_TABLE)
         check_address(path, lanes);
     for (unsigned i = 1; op == OP_ATOMIC && i < instruction->mode.sources; i++)

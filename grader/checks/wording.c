@@ -1,20 +1,11 @@
 #include "checks/wording.h"
 
+#include "base/phrase.h"
 #include "checks/checks.h"
-#include "finding/counts.h"
 #include "streams/names.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
-
-Phrase phrase(const char *format, ...) {
-    Phrase result;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(result.text, sizeof result.text, format, arguments);
-    va_end(arguments);
-    return result;
-}
 
 static void consider(const Instruction *instruction, Place *best, Owner *owner) {
     const PtxModule *module = instruction->function->module->ptx;
@@ -51,10 +42,6 @@ Phrase name_lane(const Warp *warp, unsigned lane) {
     return name_thread(&warp->launch->plan, warp->block->index, warp->index * LANES + lane);
 }
 
-Phrase name_count(uint64_t count, const char *noun) {
-    return phrase("%s %s%s", with_commas(count).text, noun, count == 1 ? "" : "s");
-}
-
 const char *name_space(const Region *region) {
     static const char *const names[] = {[PTX_GLOBAL] = "device memory",
                                         [PTX_CONSTANT] = "constant memory",
@@ -66,7 +53,7 @@ const char *name_space(const Region *region) {
 }
 
 Phrase name_region(const Region *region) {
-    Phrase size = name_count(region->size, "byte");
+    Phrase size = counted(region->size, "byte");
     if (region->variable) return phrase("'%s' (%s)", plain_name(region->variable->name), size.text);
     if (region->space == PTX_SHARED) return phrase("the extern __shared__ array (%s)", size.text);
     if (region->space == PTX_LOCAL) return phrase("its local arrays (%s)", size.text);
@@ -85,5 +72,5 @@ void relate_region(Finding *finding, const Region *region) {
     if (region->freed_at) finding_relate(finding, site_place(region->freed_at), "it was freed here");
     if (region->allocated_at)
         finding_relate(finding, site_place(region->allocated_at), "%s gave %s here", region->allocator,
-                       name_count(region->size, "byte").text);
+                       counted(region->size, "byte").text);
 }

@@ -2,14 +2,8 @@
 #ifndef CLINIC_CHECKS_WORDING_H
 #define CLINIC_CHECKS_WORDING_H
 
+#include "base/phrase.h"
 #include "sim/machine.h"
-
-/* Returned by value, so that several can go into one call of printf. */
-typedef struct {
-    char text[160];
-} Phrase;
-
-Phrase phrase(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* The student's line for an instruction: its own, or that of a call that led to it, or else the launch's.
  * `frame` may be NULL. */
@@ -22,6 +16,5 @@ Phrase name_region(const Region *region);     /* "the shared array 'tile'" */
 const char *name_space(const Region *region); /* "shared memory" */
 /* "element 3 of the shared array 'tile'", counting in elements of `size` bytes. */
 Phrase name_element(const Region *region, int64_t offset, uint32_t size);
-Phrase name_count(uint64_t count, const char *noun); /* "1,023 threads" */
 
 #endif

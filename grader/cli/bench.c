@@ -1,4 +1,5 @@
 /* clinic bench: times labs on a real GPU, beside their tuned solutions and NVIDIA's libraries. */
+#include "base/text.h"
 #include "cli/commands.h"
 #include "loop/course.h"
 #include "report/json.h"
@@ -8,6 +9,8 @@
 #include "speed/roofline.h"
 #include "speed/tables.h"
 #include "system/files.h"
+#include "system/paths.h"
+#include "system/trouble.h"
 #include "toolchain/card.h"
 
 #include <stdlib.h>
@@ -27,7 +30,7 @@ static Labs chosen_labs(const Options *options) {
     for (size_t i = 0; i < folders.count; i++) {
         if (!has_bench(folders.items[i])) continue;
         const char *name = name_of(folders.items[i]);
-        names = format_text("%s%s%s", names, *names ? ", " : "", name);
+        names = joined(names, ", ", name);
         if (!without)
             LIST_ADD(labs, lab_open(folders.items[i],
                                     options->source ? format_text("%s/%s", options->source, name) : NULL));

@@ -3,6 +3,8 @@
 #include "judge/lab.h"
 #include "report/terminal.h"
 #include "system/files.h"
+#include "system/paths.h"
+#include "system/trouble.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -7,7 +7,8 @@
 #include "report/json.h"
 #include "report/scorecard.h"
 #include "report/terminal.h"
-#include "system/files.h"
+#include "system/paths.h"
+#include "system/trouble.h"
 #include "toolchain/card.h"
 
 #include <stdlib.h>

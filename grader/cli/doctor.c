@@ -2,7 +2,7 @@
 #include "doctor/doctor.h"
 
 #include "cli/commands.h"
-#include "system/files.h"
+#include "system/trouble.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,7 +2,8 @@
 #include "cli/commands.h"
 #include "finding/finding.h"
 #include "report/sections.h"
-#include "system/files.h"
+#include "system/paths.h"
+#include "system/trouble.h"
 
 #include <stdio.h>
 #include <stdlib.h>

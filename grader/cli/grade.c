@@ -2,6 +2,8 @@
  * need. In a checkout it is built on first use. */
 #include "cli/commands.h"
 #include "system/files.h"
+#include "system/paths.h"
+#include "system/trouble.h"
 
 #include <errno.h>
 #include <string.h>

@@ -4,6 +4,7 @@
 #include "loop/blank.h"
 #include "report/terminal.h"
 #include "system/files.h"
+#include "system/paths.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -51,12 +52,11 @@ static bool has_empty_function(const Lab *lab) {
 static const char *where_to_look(const Patient *patient, const Finding *finding) {
     if (finding->kind == KIND_BUILD_ERROR)
         return "Read the line that the compiler names, and the one before it: a missing semicolon or bracket "
-               "is "
-               "noticed late. Mend only the first error, since the others often follow from it.";
+               "is noticed late. Mend only the first error, since the others often follow from it.";
     if (finding->kind == KIND_METHOD)
         return "Follow the input from the call of your function. Which rank holds each part, and which "
-               "thread of "
-               "which kernel reads it? The handout's section on the task says how the work must be shared.";
+               "thread of which kernel reads it? The handout's section on the task says how the work must be "
+               "shared.";
     if (finding->place.line > 0)
         return format_text(
             "Start at line %d of %s, with the thread or rank that the report names. Work out by hand "
@@ -74,14 +74,12 @@ static void hint_at_own_code(const Patient *patient) {
                *idea = *finding->idea ? finding->idea : finding->message;
     if (finding->kind == KIND_WRONG_ANSWER && has_empty_function(patient->lab))
         idea = "Some functions still say \"Your code goes here\". Write them as their comments and the lab's "
-               "header "
-               "say, and get the smallest case right first.";
+               "header say, and get the smallest case right first.";
     const char *const hints[HINT_STEPS] = {
         idea, where_to_look(patient, finding),
         finding->kind == KIND_BUILD_ERROR
             ? "Undo your last edit, and make it again in smaller steps. `make reset` brings the starter "
-              "back, and "
-              "keeps a copy of your work to compare it with."
+              "back, and keeps a copy of your work to compare it with."
             : format_text(
                   "Print the values that you worked out (printf works in kernels too), and run a small "
                   "input with `make run ARGS=... RANKS=...`. The first surprise is next to the fault. "

@@ -1,10 +1,13 @@
 /* clinic init: lays out a student's labs in a folder of their own, or brings that folder up to date. */
+#include "base/text.h"
 #include "cli/commands.h"
 #include "layout/labs.h"
 #include "layout/pages.h"
 #include "loop/course.h"
 #include "loop/starter.h"
 #include "system/files.h"
+#include "system/paths.h"
+#include "system/trouble.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -40,6 +43,7 @@ static void place_given(Placing *placing, const Selection *labs, int hint_steps)
         order = format_text("%s%s\n", order, name_of(labs->folders.items[i]));
     }
     place_text(placing, "labs/course.txt", order);
+    place_copy(placing, "labs/Makefile", kit_path("labs/Makefile"));
     place_handouts(placing, &labs->left_out);
     place_copy(placing, "README.md", kit_path("grader/layout/README.md"));
 }

@@ -2,7 +2,7 @@
 #include "cli/commands.h"
 #include "doctor/doctor.h"
 #include "launch/keeper.h"
-#include "system/files.h"
+#include "system/trouble.h"
 
 #include <stdio.h>
 #include <stdlib.h>

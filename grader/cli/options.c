@@ -1,9 +1,12 @@
 #include "cli/options.h"
 
+#include "base/text.h"
 #include "launch/launch.h"
 #include "layout/placing.h"
 #include "loop/starter.h"
 #include "system/files.h"
+#include "system/paths.h"
+#include "system/trouble.h"
 
 #include <errno.h>
 #include <getopt.h>
@@ -15,23 +18,38 @@
 enum { SHORT_SEEDS = 1000000 }; /* easy to type again */
 enum { OPERAND = 1, MOST_BUGS = 99, MOST_DEVICES = 16, MOST_SECONDS = 86400, MOST_MEBIBYTES = 1 << 20 };
 
-static const struct option long_options[] = {{"all", no_argument, NULL, 'a'},
-                                             {"bug", required_argument, NULL, 'g'},
-                                             {"html", required_argument, NULL, 'H'},
-                                             {"backend", required_argument, NULL, 'b'},
-                                             {"devices", required_argument, NULL, 'd'},
-                                             {"json", required_argument, NULL, 'j'},
-                                             {"lab", required_argument, NULL, 'l'},
-                                             {"memory-limit", required_argument, NULL, 'm'},
-                                             {"profile", no_argument, NULL, 'p'},
-                                             {"seed", required_argument, NULL, 'e'},
-                                             {"source", required_argument, NULL, 's'},
-                                             {"time-limit", required_argument, NULL, 't'},
-                                             {"tune", no_argument, NULL, 'T'},
-                                             {"hints", required_argument, NULL, 'N'},
-                                             {"given-only", no_argument, NULL, 'G'},
-                                             {"help", no_argument, NULL, 'h'},
-                                             {0}};
+typedef enum { SETS_FLAG, SETS_TEXT, SETS_INT, SETS_SEED, SETS_BACKEND, ADDS_MACRO, ADDS_FOLDER } Effect;
+
+typedef struct {
+    const char *spelling;
+    char letter; /* by which a command allows it */
+    Effect effect;
+    size_t field;
+    int64_t least, most;
+} Rule;
+
+#define FIELD(name) offsetof(Options, name)
+static const Rule rules[] = {
+    {"--all", 'a', SETS_FLAG, FIELD(all), 0, 0},
+    {"--backend", 'b', SETS_BACKEND, FIELD(backend), 0, 0},
+    {"--bug", 'g', SETS_INT, FIELD(bug), 1, MOST_BUGS},
+    {"--devices", 'd', SETS_INT, FIELD(devices), 1, MOST_DEVICES},
+    {"--given-only", 'G', SETS_FLAG, FIELD(given_only), 0, 0},
+    {"--hints", 'N', SETS_INT, FIELD(hints), 0, HINT_STEPS},
+    {"--html", 'H', SETS_TEXT, FIELD(html), 0, 0},
+    {"--json", 'j', SETS_TEXT, FIELD(json), 0, 0},
+    {"--lab", 'l', SETS_TEXT, FIELD(lab), 0, 0},
+    {"--memory-limit", 'm', SETS_INT, FIELD(memory_limit), 1, MOST_MEBIBYTES},
+    {"--profile", 'p', SETS_FLAG, FIELD(profile), 0, 0},
+    {"--seed", 'e', SETS_SEED, FIELD(seed), 0, UINT32_MAX},
+    {"--source", 's', SETS_TEXT, FIELD(source), 0, 0},
+    {"--time-limit", 't', SETS_INT, FIELD(time_limit), 1, MOST_SECONDS},
+    {"--tune", 'T', SETS_FLAG, FIELD(tune), 0, 0},
+    {"-D", 'D', ADDS_MACRO, FIELD(compiler_flags), 0, 0},
+    {"-I", 'I', ADDS_FOLDER, FIELD(compiler_flags), 0, 0},
+    {"-n", 'n', SETS_INT, FIELD(ranks), 1, MOST_RANKS},
+    {"-o", 'o', SETS_TEXT, FIELD(output), 0, 0},
+};
 
 int64_t option_number(const char *option, const char *text, int64_t least, int64_t most) {
     char *end = NULL;
@@ -43,77 +61,30 @@ int64_t option_number(const char *option, const char *text, int64_t least, int64
     return value;
 }
 
-Backend backend_named(const char *name) {
-    if (strcmp(name, "sim") == 0) return BACKEND_SIM;
-    if (strcmp(name, "gpu") == 0) return BACKEND_GPU;
-    fail("the back end is sim or gpu, not \"%s\"", name);
+static void take(Options *options, int letter, const char *value) {
+    const Rule *rule = rules;
+    while (rule->letter != letter) rule++;
+    void *field = (char *)options + rule->field;
+    if (rule->effect == SETS_FLAG) *(bool *)field = true;
+    if (rule->effect == SETS_TEXT) *(const char **)field = value;
+    if (rule->effect == SETS_INT)
+        *(int *)field = (int)option_number(rule->spelling, value, rule->least, rule->most);
+    if (rule->effect == SETS_SEED)
+        *(int64_t *)field = option_number(rule->spelling, value, rule->least, rule->most);
+    if (rule->effect == SETS_BACKEND) *(Backend *)field = backend_named(value);
+    if (rule->effect == ADDS_MACRO) WORDS_ADD(field, "-D", value);
+    if (rule->effect == ADDS_FOLDER) WORDS_ADD(field, "-I", real_path(value));
 }
 
-static void take(Options *options, int letter, const char *value) {
-    switch (letter) {
-    case OPERAND:
-        LIST_ADD(options->operands, value);
-        break;
-    case 'D':
-        WORDS_ADD(&options->compiler_flags, "-D", value);
-        break;
-    case 'I':
-        WORDS_ADD(&options->compiler_flags, "-I", real_path(value));
-        break;
-    case 'H':
-        options->html = value;
-        break;
-    case 'T':
-        options->tune = true;
-        break;
-    case 'p':
-        options->profile = true;
-        break;
-    case 'N':
-        options->hints = (int)option_number("--hints", value, 0, HINT_STEPS);
-        break;
-    case 'G':
-        options->given_only = true;
-        break;
-    case 'a':
-        options->all = true;
-        break;
-    case 'g':
-        options->bug = (int)option_number("--bug", value, 1, MOST_BUGS);
-        break;
-    case 'b':
-        options->backend = backend_named(value);
-        break;
-    case 'd':
-        options->devices = (int)option_number("--devices", value, 1, MOST_DEVICES);
-        break;
-    case 'e':
-        options->seed = option_number("--seed", value, 0, UINT32_MAX);
-        break;
-    case 'j':
-        options->json = value;
-        break;
-    case 'l':
-        options->lab = value;
-        break;
-    case 'm':
-        options->memory_limit = (int)option_number("--memory-limit", value, 1, MOST_MEBIBYTES);
-        break;
-    case 'n':
-        options->ranks = (int)option_number("-n", value, 1, MOST_RANKS);
-        break;
-    case 'o':
-        options->output = value;
-        break;
-    case 's':
-        options->source = value;
-        break;
-    case 't':
-        options->time_limit = (int)option_number("--time-limit", value, 1, MOST_SECONDS);
-        break;
-    default:
-        break;
-    }
+static struct option *long_options(void) {
+    struct option *table = allocate(COUNT_OF(rules) + 2, sizeof *table), *next = table;
+    for (const Rule *rule = rules; rule < rules + COUNT_OF(rules); rule++)
+        if (starts_with(rule->spelling, "--"))
+            *next++ = (struct option){rule->spelling + 2,
+                                      rule->effect == SETS_FLAG ? no_argument : required_argument, NULL,
+                                      rule->letter};
+    *next = (struct option){"help", no_argument, NULL, 'h'};
+    return table;
 }
 
 /* Inside a folder from `clinic init`, a lab's name means the student's own copy. */
@@ -125,15 +96,18 @@ static const char *own_copy(const Options *options, const char *lab) {
 
 bool options_parse(int count, char **words, const char *allowed, Options *options) {
     *options = (Options){.ranks = 1, .seed = -1, .hints = -1};
-    for (;;) {
+    for (const struct option *table = long_options();;) {
         const char *word = words[optind];
-        int letter = getopt_long(count, words, "-:hn:o:D:I:", long_options, NULL);
+        int letter = getopt_long(count, words, "-:hn:o:D:I:", table, NULL);
         if (letter == -1) break;
         if (letter == 'h') return false;
         if (letter == ':') fail("%s needs a value", word);
         if (letter != OPERAND && !strchr(allowed, letter))
             fail("%s has no option %s. See: clinic %s --help", words[0], word, words[0]);
-        take(options, letter, optarg);
+        if (letter == OPERAND)
+            LIST_ADD(options->operands, optarg);
+        else
+            take(options, letter, optarg);
     }
     words_add(&options->arguments, (const char *const *)words + optind);
     if (options->lab) options->lab = own_copy(options, options->lab);

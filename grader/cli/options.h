@@ -26,7 +26,6 @@ bool options_parse(int count, char **words, const char *allowed, Options *option
 
 /* An option's value. A bad one ends the process. */
 int64_t option_number(const char *option, const char *text, int64_t least, int64_t most);
-Backend backend_named(const char *name);
 
 /* The one operand of a command that takes a lab. */
 const char *options_lab(const Options *options, const char *command);

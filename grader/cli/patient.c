@@ -1,6 +1,7 @@
 #include "cli/patient.h"
 
-#include "system/files.h"
+#include "base/text.h"
+#include "system/trouble.h"
 
 #include <stdio.h>
 
@@ -39,9 +40,9 @@ void patient_offer_other_bugs(const Patient *patient, const char *command) {
         PlaceState state = place_state(&patient->work, bug);
         if (bug == patient->suspect.bug || state == PLACE_REWRITTEN) continue;
         if (state == PLACE_EDITED)
-            begun = format_text("%s%s%zu", begun, *begun ? ", " : "", i + 1);
+            begun = joined(begun, ", ", format_text("%zu", i + 1));
         else if (gives_finding(&patient->work, bug, &patient->verdict))
-            alike = format_text("%s%s%zu", alike, *alike ? ", " : "", i + 1);
+            alike = joined(alike, ", ", format_text("%zu", i + 1));
     }
     if (*alike)
         printf("Other planted bugs that give the same: %s. To choose one: make %s BUG=N\n", alike, command);

@@ -5,6 +5,8 @@
 #include "loop/work.h"
 #include "report/terminal.h"
 #include "system/files.h"
+#include "system/paths.h"
+#include "system/trouble.h"
 
 #include <stdlib.h>
 

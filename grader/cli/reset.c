@@ -11,8 +11,8 @@ static void begin_again(const Work *work, bool blank) {
     if (copy) printf("Your work is kept in %s/ (copy it back to go on with it)\n", short_path(copy));
     for (size_t i = 0; i < work->starter.files.count; i++) {
         const StarterFile *file = &work->starter.files.items[i];
-        const char *text = join_lines(&file->lines, "\n");
-        work_write(work, i, blank ? blank_source(file->name, text) : text);
+
+        work_write(work, i, blank ? blank_source(file->name, file->text) : file->text);
     }
     work_forget_hints(work);
 }

@@ -6,6 +6,8 @@
 #include "report/json.h"
 #include "report/terminal.h"
 #include "system/files.h"
+#include "system/paths.h"
+#include "system/trouble.h"
 #include "toolchain/card.h"
 
 #include <errno.h>

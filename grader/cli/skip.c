@@ -1,10 +1,12 @@
 /* clinic skip: cures the bug that the student faces, and explains it from the instructor's notes. */
+#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/patient.h"
 #include "loop/cure.h"
 #include "report/sections.h"
 #include "report/terminal.h"
 #include "system/files.h"
+#include "system/trouble.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 #include "loop/starter.h"
 #include "report/json.h"
 #include "report/terminal.h"
-#include "system/files.h"
+#include "system/paths.h"
 
 #include <stdlib.h>
 

@@ -1,10 +1,14 @@
 /* clinic submit: packs what will be graded, and checks the pack the way the instructor will. */
+#include "base/text.h"
 #include "cli/commands.h"
 #include "judge/lab.h"
 #include "report/terminal.h"
 #include "submit/diagnosis.h"
 #include "submit/given.h"
 #include "system/files.h"
+#include "system/paths.h"
+#include "system/scratch.h"
+#include "system/trouble.h"
 
 #include <stdlib.h>
 
@@ -38,7 +42,7 @@ static int command_submit(const Options *options) {
     for (size_t i = 0; i < starter.count; i++) {
         const char *name = starter.items[i].name;
         LIST_ADD(parcel, read_own_file(&lab, name, format_text("%s/%s", folder, name)));
-        names = format_text("%s%s%s", names, i ? ", " : "", name);
+        names = joined(names, ", ", name);
     }
     ParcelFile account = read_own_file(&lab, DIAGNOSIS_FILE, diagnosis);
     LIST_ADD(parcel, account);

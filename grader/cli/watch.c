@@ -3,7 +3,8 @@
 #include "cli/commands.h"
 #include "loop/course.h"
 #include "report/terminal.h"
-#include "system/files.h"
+#include "system/paths.h"
+#include "system/scratch.h"
 #include "tune/stage.h"
 
 #include <time.h>

@@ -4,12 +4,10 @@
 
 #include "probe/device.h"
 #include "probe/probe.h"
+#include "probe/sanitizer.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-int heap_install_hooks(void (*allocated)(const void *, size_t),
-                       void (*freed)(const void *)) __asm__("__sanitizer_install_malloc_and_free_hooks");
 
 enum { PITCH_ALIGNMENT = 512, MOST_HOST_BYTES = 1 << 30 };
 
@@ -130,8 +128,6 @@ static cudaError_t free_with(const char *call, const void *pointer, bool waits) 
     return refuse_free(pointer, call);
 }
 
-static void after_heap_allocation(const void *block, size_t size) { (void)block, (void)size; }
-
 static void before_heap_free(const void *block) {
     if ((uintptr_t)block % ALLOCATION_ALIGNMENT || runtime_call() || !live.count) return;
     STREAMS_LOCKED;
@@ -154,7 +150,7 @@ static void begin_case(void) {
 
 __attribute__((constructor)) static void install(void) {
     probe_listen(PROBE_CASE_BEGIN, begin_case);
-    heap_install_hooks(after_heap_allocation, before_heap_free);
+    sanitizer_watch_frees(before_heap_free);
 }
 
 cudaError_t cudaMalloc(void **devPtr, size_t size) {

@@ -1,6 +1,7 @@
 /* Choosing a device, and which devices may reach each other's memory. */
 #include "cudart/runtime.h"
 
+#include "base/phrase.h"
 #include "probe/probe.h"
 
 #include <string.h>
@@ -28,9 +29,8 @@ uint32_t reachable_devices(int device) { return peers[device] | 1U << device; }
 cudaError_t check_device(int device) {
     if (device >= 0 && device < device_count()) return cudaSuccess;
     Finding finding = refusal(KIND_CUDA_ERROR, "there is no device %d", device);
-    finding_say(finding.idea,
-                "This node has %d GPU%s, numbered from 0. A node may have fewer GPUs than ranks.",
-                device_count(), device_count() == 1 ? "" : "s");
+    finding_say(finding.idea, "This node has %s, numbered from 0. A node may have fewer GPUs than ranks.",
+                counted((uint64_t)device_count(), "GPU").text);
     return refuse_with(cudaErrorInvalidDevice, &finding);
 }
 

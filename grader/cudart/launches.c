@@ -1,8 +1,10 @@
 /* Launching kernels: checking the configuration, packing the arguments, and keeping the budget of steps. */
 #include "cudart/runtime.h"
 
+#include "base/phrase.h"
 #include "checks/wording.h"
 #include "probe/probe.h"
+#include "streams/launch_site.h"
 #include "streams/nvcc_abi.h"
 
 #include <stdlib.h>
@@ -46,23 +48,23 @@ static Phrase launch_fault(const Kernel *kernel, const Configuration *asked, cud
     if (!threads || !grid.x || !grid.y || !grid.z)
         return phrase("a launch needs at least one block of at least one thread");
     if (threads > MOST_THREADS || block.x > MOST_THREADS || block.y > MOST_THREADS)
-        return phrase("a block can have at most %s in all", name_count(MOST_THREADS, "thread").text);
+        return phrase("a block can have at most %s in all", counted(MOST_THREADS, "thread").text);
     if (block.z > DEEPEST_BLOCK) return phrase("a block can be at most %d threads deep in z", DEEPEST_BLOCK);
     if (grid.x > INT32_MAX) return phrase("a grid can have at most 2,147,483,647 blocks in x");
     if (grid.y > TALLEST_GRID || grid.z > TALLEST_GRID)
         return phrase("a grid can have at most 65,535 blocks in y and in z");
     if (threads > kernel_most_threads(kernel))
         return phrase("its __launch_bounds__ allow %s in a block",
-                      name_count(kernel_most_threads(kernel), "thread").text);
+                      counted(kernel_most_threads(kernel), "thread").text);
     if (fixed > SHARED_PER_BLOCK || asked->shared > kernel_most_dynamic_shared(kernel))
         return phrase("%s of shared memory are more than a block can have",
-                      name_count(fixed + asked->shared, "byte").text);
+                      counted(fixed + asked->shared, "byte").text);
     uint64_t resident =
         (uint64_t)MULTIPROCESSORS * (uint64_t)blocks_per_multiprocessor(kernel, threads, asked->shared);
     *error = cudaErrorCooperativeLaunchTooLarge;
     if (asked->cooperative && shape_size(shape_of(grid)) > resident)
         return phrase("a cooperative launch must fit on the device at once, and only %s do",
-                      name_count(resident, "block").text);
+                      counted(resident, "block").text);
     return (Phrase){0};
 }
 
@@ -110,6 +112,7 @@ static uint64_t steps_left(const Kernel *kernel, const Site *site) {
     uint64_t total = (uint64_t)probe_number_setting("total_steps", default_total_steps);
     steps_spent += (uint64_t)launch_steps;
     if (steps_spent < total) return total - steps_spent;
+    probe_event("budget-spent", NULL);
     Finding finding = {.kind = KIND_TIMEOUT, .place = site_place(site)};
     finding_say(finding.message, "kernels are launched without end");
     finding_say(finding.detail, "%.80s was still being launched when the simulator's budget ran out",
@@ -150,16 +153,6 @@ static cudaError_t launch_kernel(const void *host_function, const Configuration 
     return cudaSuccess;
 }
 
-/* For <<<...>>>, the site is the push's: the launch comes from a stub that carries the line of the kernel's
- * definition. CUDA 13's stub calls __cudaLaunchKernel, and CUDA 12's cudaLaunchKernel. */
-static _Thread_local const Configuration *just_popped;
-
-static Site site_of_launch(void) {
-    Site site = just_popped ? just_popped->site : site_here();
-    just_popped = NULL;
-    return site;
-}
-
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared, cudaStream_t stream) {
     pushed[push_depth++ % DEEPEST_CONFIGURATION] =
         (Configuration){grid, block, shared, stream, false, site_here()};
@@ -173,20 +166,20 @@ cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared, 
     *block = popped->block;
     *shared = popped->shared;
     *stream = popped->stream;
-    just_popped = popped;
+    launch_site_expect(popped->site);
     return cudaSuccess;
 }
 
 cudaError_t __cudaLaunchKernel(cudaKernel_t kernel, dim3 grid, dim3 block, void **arguments, size_t shared,
                                cudaStream_t stream) {
-    Site site = site_of_launch();
+    Site site = launch_site_take();
     ENTER;
     return launch_kernel(kernel, &(Configuration){grid, block, shared, stream, false, site}, arguments);
 }
 
 cudaError_t cudaLaunchKernel(const void *func, dim3 gridDim, dim3 blockDim, void **args, size_t sharedMem,
                              cudaStream_t stream) {
-    Site site = site_of_launch();
+    Site site = launch_site_take();
     ENTER;
     return launch_kernel(func, &(Configuration){gridDim, blockDim, sharedMem, stream, false, site}, args);
 }

@@ -1,6 +1,7 @@
 /* Checks both sides of a copy or fill, moves the bytes, and waits exactly when CUDA would. */
 #include "cudart/transfers.h"
 
+#include "base/phrase.h"
 #include "checks/wording.h"
 #include "probe/costs.h"
 #include "probe/probe.h"
@@ -23,8 +24,8 @@ static bool on_device(const End *end) { return in_device_window((uintptr_t)end->
 static cudaError_t refuse_overrun(const End *end, size_t room, Finding *finding) {
     finding_say(finding->message, "%s %s past the end of its %s", runtime_call(),
                 end->writes ? "writes" : "reads", role(end));
-    finding_say(finding->detail, "it needs %s there, and has %s", name_count(end->extent, "byte").text,
-                name_count(room, "byte").text);
+    finding_say(finding->detail, "it needs %s there, and has %s", counted(end->extent, "byte").text,
+                counted(room, "byte").text);
     finding_say(finding->idea,
                 "A copy's size is in bytes, and must fit on both sides, counted from the pointers given.");
     return refuse_with(cudaErrorInvalidValue, finding);
@@ -52,8 +53,7 @@ static cudaError_t locate_on_host(End *end) {
     if (room < end->extent) {
         Finding told = refusal(
             finding.kind, pointer ? "its %s is not valid memory" : "its %s is a null pointer", role(end));
-        for (int i = 0; i < finding.related_count; i++)
-            finding_relate(&told, finding.related[i].place, "%s", finding.related[i].note);
+        finding_copy_notes(&told, &finding);
         return finding.kind == KIND_OUT_OF_BOUNDS ? refuse_overrun(end, room, &told)
                                                   : refuse_with(cudaErrorInvalidValue, &told);
     }

@@ -2,7 +2,7 @@
  */
 #include "doctor/exam.h"
 
-#include "system/files.h"
+#include "system/paths.h"
 #include "system/pattern.h"
 #include "toolchain/toolchain.h"
 

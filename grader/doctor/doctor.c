@@ -1,7 +1,6 @@
 #include "doctor/doctor.h"
 
 #include "report/terminal.h"
-#include "system/files.h"
 #include "toolchain/card.h"
 
 #include <linux/magic.h>

@@ -1,7 +1,7 @@
 /* Exams of MPI: that two processes which mpiexec starts find each other. */
 #include "doctor/exam.h"
 
-#include "system/files.h"
+#include "system/paths.h"
 #include "toolchain/toolchain.h"
 
 #include <string.h>

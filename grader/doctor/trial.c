@@ -2,6 +2,7 @@
 
 #include "system/files.h"
 #include "system/pattern.h"
+#include "system/scratch.h"
 
 #include <string.h>
 

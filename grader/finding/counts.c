@@ -1,5 +1,7 @@
 #include "finding/counts.h"
 
+#include "base/fields.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -50,14 +52,10 @@ json_t *counts_to_json(const Counts *counts, CounterSet chosen) {
     return json;
 }
 
-static uint64_t number_in(const json_t *json, const char *key) {
-    return (uint64_t)json_integer_value(json_object_get(json, key));
-}
-
 Counts counts_from_json(const json_t *json) {
     Counts counts = {0};
     for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
-        counts.of[counter] = number_in(json, counter_names[counter]);
+        counts.of[counter] = count_at(json, counter_names[counter]);
     return counts;
 }
 
@@ -88,22 +86,11 @@ json_t *line_costs_to_json(const LineCosts *line) {
 
 LineCosts line_costs_from_json(json_t *json) {
     const json_t *launch = json_object_get(json, "longest_launch");
-    return (LineCosts){
-        .place = {json_string_value(json_object_get(json, "file")), (int)number_in(json, "line"), 0},
-        .counts = counts_from_json(json_object_get(json, "counters")),
-        .global = warp_access_from_json(json_object_get(json, "worst_global")),
-        .shared = warp_access_from_json(json_object_get(json, "worst_shared")),
-        .blocks = number_in(launch, "blocks"),
-        .threads = number_in(launch, "threads"),
-        .longest_warp = number_in(launch, "longest_warp")};
-}
-
-Digits with_commas(uint64_t number) {
-    Digits digits = {0};
-    if (number < 1000)
-        snprintf(digits.text, sizeof digits.text, "%" PRIu64, number);
-    else
-        snprintf(digits.text, sizeof digits.text, "%.24s,%03" PRIu64, with_commas(number / 1000).text,
-                 number % 1000);
-    return digits;
+    return (LineCosts){.place = {json_string_value(json_object_get(json, "file")), int_at(json, "line"), 0},
+                       .counts = counts_from_json(json_object_get(json, "counters")),
+                       .global = warp_access_from_json(json_object_get(json, "worst_global")),
+                       .shared = warp_access_from_json(json_object_get(json, "worst_shared")),
+                       .blocks = count_at(launch, "blocks"),
+                       .threads = count_at(launch, "threads"),
+                       .longest_warp = count_at(launch, "longest_warp")};
 }

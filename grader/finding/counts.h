@@ -67,11 +67,4 @@ json_t *line_costs_to_json(const LineCosts *line);
 /* The file's name points into `json`. */
 LineCosts line_costs_from_json(json_t *json);
 
-/* "1,023". Returned by value, so that several can go into one call of printf. */
-typedef struct {
-    char text[32];
-} Digits;
-
-Digits with_commas(uint64_t number);
-
 #endif

@@ -1,5 +1,6 @@
 #include "finding/finding.h"
 
+#include "base/fields.h"
 #include "base/memory.h"
 
 #include <stdarg.h>
@@ -60,15 +61,13 @@ void finding_relate(Finding *finding, Place place, const char *format, ...) {
     va_end(arguments);
 }
 
-json_t *json_lenient_string(const char *text) {
-    json_t *string = json_string(text);
-    if (string) return string;
-    char *ascii = format_text("%s", text);
-    for (char *c = ascii; *c; c++)
-        if ((unsigned char)*c > 127) *c = '?';
-    string = json_string(ascii);
-    free(ascii);
-    return string;
+void finding_copy_notes(Finding *finding, const Finding *from) {
+    for (int i = 0; i < from->related_count; i++)
+        finding_relate(finding, from->related[i].place, "%s", from->related[i].note);
+}
+
+bool findings_alike(const Finding *a, const Finding *b) {
+    return a->kind == b->kind && place_same_line(a->place, b->place);
 }
 
 static json_t *place_to_json(Place place) {
@@ -94,9 +93,8 @@ json_t *finding_to_json(const Finding *finding) {
 }
 
 static Place place_from_json(const json_t *json) {
-    return (Place){json_string_value(json_object_get(json, "file")),
-                   (int)json_integer_value(json_object_get(json, "line")),
-                   (int)json_integer_value(json_object_get(json, "column"))};
+    return (Place){json_string_value(json_object_get(json, "file")), int_at(json, "line"),
+                   int_at(json, "column")};
 }
 
 bool finding_from_json(json_t *json, Finding *finding) {

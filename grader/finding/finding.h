@@ -67,6 +67,11 @@ void finding_say(char field[static FINDING_TEXT], const char *format, ...)
 void finding_relate(Finding *finding, Place place, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+void finding_copy_notes(Finding *finding, const Finding *from);
+
+/* Findings of one kind at one line count as one. */
+bool findings_alike(const Finding *a, const Finding *b);
+
 const char *finding_kind_name(FindingKind kind);
 bool finding_kind_named(const char *name, FindingKind *kind);
 bool place_same_line(Place a, Place b);
@@ -74,8 +79,5 @@ bool place_same_line(Place a, Place b);
 json_t *finding_to_json(const Finding *finding);
 /* The finding's file names point into `json`, which must outlive it. */
 bool finding_from_json(json_t *json, Finding *finding);
-
-/* A JSON string for any bytes: what is not UTF-8 becomes '?'. */
-json_t *json_lenient_string(const char *text);
 
 #endif

@@ -1,5 +1,6 @@
 #include "finding/picture.h"
 
+#include "base/fields.h"
 #include "finding/finding.h"
 
 #include <stdio.h>

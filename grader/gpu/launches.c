@@ -1,9 +1,11 @@
 /* Counts each kernel's launches for the judge, and reports those that the runtime refuses. */
 #include "gpu/wrap.h"
 
+#include "base/fields.h"
 #include "base/map.h"
 #include "base/memory.h"
 #include "probe/probe.h"
+#include "streams/launch_site.h"
 #include "streams/names.h"
 
 #include <stdlib.h>
@@ -15,8 +17,7 @@ typedef struct {
 
 static Map kernels_by_handle; /* under their host functions and their cudaKernel_t alike */
 static LIST(Kernel *) kernels;
-static _Thread_local Site configured_at;
-static _Thread_local bool configured;
+
 static Site launched_at;
 
 const Site *latest_launch(void) { return &launched_at; }
@@ -85,28 +86,20 @@ WRAPPER(__cudaGetKernel, cudaKernel_t *handle, const void *host_function) {
 
 __typeof__(__cudaPushCallConfiguration) REAL(__cudaPushCallConfiguration), __wrap___cudaPushCallConfiguration;
 unsigned __wrap___cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared, cudaStream_t stream) {
-    configured_at = site_here();
-    configured = true;
+    launch_site_expect(site_here());
     return REAL(__cudaPushCallConfiguration)(grid, block, shared, stream);
-}
-
-/* For <<<...>>>, CUDA 13's stub calls __cudaLaunchKernel, and CUDA 12's cudaLaunchKernel. */
-static Site site_of_launch(void) {
-    Site site = configured ? configured_at : site_here();
-    configured = false;
-    return site;
 }
 
 WRAPPER(__cudaLaunchKernel, cudaKernel_t kernel, dim3 grid, dim3 block, void **arguments, size_t shared,
         cudaStream_t stream) {
     return launched(REAL(__cudaLaunchKernel)(kernel, grid, block, arguments, shared, stream), kernel, grid,
-                    block, site_of_launch());
+                    block, launch_site_take());
 }
 
 WRAPPER(cudaLaunchKernel, const void *kernel, dim3 grid, dim3 block, void **arguments, size_t shared,
         cudaStream_t stream) {
     return launched(REAL(cudaLaunchKernel)(kernel, grid, block, arguments, shared, stream), kernel, grid,
-                    block, site_of_launch());
+                    block, launch_site_take());
 }
 
 WRAPPER(cudaLaunchCooperativeKernel, const void *kernel, dim3 grid, dim3 block, void **arguments,

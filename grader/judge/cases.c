@@ -1,9 +1,10 @@
 #include "judge/cases.h"
 
+#include "base/text.h"
 #include "judge/conditions.h"
 #include "judge/method.h"
 #include "launch/launch.h"
-#include "system/files.h"
+#include "system/trouble.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -73,13 +74,6 @@ static void explain_unfinished(const Trace *trace, int index, Findings *findings
     if (index == 0 && !trace_case_begun(trace, index) && !first->place.file)
         fail_machine("the lab's program did not start, so nothing was graded: %s\n%s", first->message,
                      trace->output);
-    /* In a lab MPI_Finalize is the driver's to call, so the advice to call it would mislead. */
-    if (first->kind == KIND_MPI_ERROR && strstr(first->message, "without calling MPI_Finalize")) {
-        first->kind = KIND_CRASH;
-        first->related_count = 0;
-        finding_say(first->message, "the program exited before it gave an answer");
-        finding_say(first->idea, "Your function must return to the driver, which hands in the answer.");
-    }
     /* A program that gives up has usually just said why. */
     if (first->kind == KIND_CRASH && *trace->output)
         finding_relate(first, (Place){0}, "the last thing printed was: %s", last_line(trace->output));
@@ -118,23 +112,14 @@ static bool has_stray_finding(const Trace *trace, const Batch *batch) {
     return stray.count > 0;
 }
 
-/* One kernel that stalls is caught early, and costs little. The end of the whole budget does not. */
-static bool has_hung(const Trace *trace) {
-    Findings all = {0};
-    trace_every_finding(trace, KIND_TIMEOUT, &all);
-    bool spent = false;
-    for (size_t i = 0; i < all.count; i++) spent |= ends_with(all.items[i].detail, "budget ran out");
-    free(all.items);
-    return spent || trace->ran_out_of_time;
-}
-
 void run_cases(Verdict *verdict, const char *program, const char *folder) {
     bool alone = false;
     for (int hangs = 0; hangs < MOST_HANGS;) {
         Batch batch = next_batch(verdict, alone);
         if (batch.count == 0) return;
         Trace trace = launch_batch(verdict, &batch, program, folder);
-        hangs += has_hung(&trace);
+        /* One kernel that stalls is caught early, and costs little. The end of the whole budget does not. */
+        hangs += trace.ran_out_of_time || trace_spent_budget(&trace);
         if (batch.count > 1 && has_stray_finding(&trace, &batch))
             alone = true;
         else

@@ -1,5 +1,6 @@
 #include "judge/conditions.h"
 
+#include "base/text.h"
 #include "probe/failing_calls.h"
 
 #include <string.h>
@@ -33,7 +34,7 @@ static const char *failing_call_fault(const char *call) {
     const char *names = "";
     for (int i = 0; i < FAILING_CALLS; i++) {
         if (call && strcmp(call, failing_call_name(i)) == 0) return NULL;
-        names = format_text("%s%s%s", names, i ? ", " : "", failing_call_name(i));
+        names = joined(names, ", ", failing_call_name(i));
     }
     return format_text("\"failing_call\" must be one of %s", names);
 }
@@ -77,7 +78,7 @@ void conditions_relate(const LabCase *lab_case, Finding *finding) {
     if (!setting(lab_case, "nodes")) return;
     const char *nodes = "";
     for (int rank = 0; rank < lab_case->ranks; rank++)
-        nodes = format_text("%s%s%d", nodes, rank ? ", " : "", node_of(lab_case, rank));
+        nodes = joined(nodes, ", ", format_text("%d", node_of(lab_case, rank)));
     finding_relate(finding, (Place){0}, "in this case the ranks, in order, are on the nodes %s", nodes);
 }
 

@@ -1,10 +1,13 @@
 #include "judge/judge.h"
 
+#include "base/phrase.h"
 #include "judge/cases.h"
 #include "judge/conditions.h"
 #include "judge/evidence.h"
 #include "launch/trace.h"
 #include "system/files.h"
+#include "system/scratch.h"
+#include "system/trouble.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -39,8 +42,7 @@ static const char *run_suite(const SuiteRun *suite, const char *step) {
 }
 
 static const char *case_title(const LabCase *lab_case) {
-    return format_text("\"%s\", on %d rank%s", lab_case->name, lab_case->ranks,
-                       lab_case->ranks == 1 ? "" : "s");
+    return format_text("\"%s\", on %s", lab_case->name, counted((uint64_t)lab_case->ranks, "rank").text);
 }
 
 /* A wrong answer after a finding is only its symptom, and the method of a wrong answer is beside the point.
@@ -69,15 +71,12 @@ static void settle_case(Verdict *verdict, size_t index, json_t *evidence) {
     if (result->passed) verdict->score += lab_case->points;
 }
 
-static bool is_same(const Finding *a, const Finding *b) {
-    return a->kind == b->kind && place_same_line(a->place, b->place);
-}
-
 /* A finding with a line comes before one without; then the one that leads the most cases. */
 static int urgency(const Verdict *verdict, const Finding *finding) {
     int count = (int)verdict->lab->cases.count, led = 0;
     for (int i = 0; i < count; i++)
-        led += verdict->cases[i].findings.count > 0 && is_same(&verdict->cases[i].findings.items[0], finding);
+        led += verdict->cases[i].findings.count > 0 &&
+               findings_alike(&verdict->cases[i].findings.items[0], finding);
     return led + (led > 0 && finding->place.line > 0 ? count : 0);
 }
 

@@ -1,8 +1,11 @@
 #include "judge/lab.h"
 
+#include "base/text.h"
 #include "judge/conditions.h"
 #include "launch/launch.h"
 #include "system/files.h"
+#include "system/paths.h"
+#include "system/trouble.h"
 
 #include <errno.h>
 #include <glob.h>
@@ -34,7 +37,7 @@ const char *lab_find_folder(const char *name) {
     Words manifests = paths_matching(kit_path("labs"), "*/lab.json");
     const char *names = "";
     for (size_t i = 0; i < manifests.count; i++)
-        names = format_text("%s%s%s", names, i ? ", " : "", name_of(folder_of(manifests.items[i])));
+        names = joined(names, ", ", name_of(folder_of(manifests.items[i])));
     fail("there is no lab \"%s\". The labs are: %s", name, names);
 }
 
@@ -42,8 +45,7 @@ json_t *lab_read_manifest(const char *path) {
     const char *text = read_file(path, NULL);
     if (!text) fail("cannot read %s", path);
     json_error_t error;
-    json_t *manifest =
-        json_loads(text + (starts_with(text, "\xEF\xBB\xBF") ? 3 : 0), JSON_REJECT_DUPLICATES, &error);
+    json_t *manifest = json_loads(after_byte_order_mark(text), JSON_REJECT_DUPLICATES, &error);
     if (!manifest) fail("%s:%d: %s", path, error.line, error.text);
     if (json_integer_value(json_object_get(manifest, "format")) != MANIFEST_FORMAT)
         fail("%s: this clinic reads manifests with \"format\": %d only", path, MANIFEST_FORMAT);

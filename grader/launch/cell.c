@@ -1,6 +1,8 @@
 #include "launch/cell.h"
 
-#include "system/files.h"
+#include "system/paths.h"
+#include "system/scratch.h"
+#include "system/trouble.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -2,6 +2,7 @@
 
 #include "system/descendants.h"
 #include "system/files.h"
+#include "system/trouble.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,5 +1,6 @@
 #include "launch/launch.h"
 
+#include "base/fields.h"
 #include "launch/cell.h"
 #include "launch/keeper.h"
 #include "launch/memcheck.h"
@@ -7,6 +8,9 @@
 #include "probe/probe.h"
 #include "system/descendants.h"
 #include "system/files.h"
+#include "system/paths.h"
+#include "system/scratch.h"
+#include "system/trouble.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,21 +18,6 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-static const char *const rank_environment[] = {
-    /* The probe sets the sanitizers' options itself, and ASan must be the first library loaded. */
-    "ASAN_OPTIONS", "UBSAN_OPTIONS", "LSAN_OPTIONS", "LD_PRELOAD",
-    /* Crashes are left to the probe. */
-    "UCX_ERROR_SIGNALS=",
-    /* hwloc would load OpenCL and X11 into every rank, and have each survey the PCI bus. */
-    "HWLOC_PLUGINS_PATH=", "HWLOC_COMPONENTS=no_os,stop", NULL};
-
-static json_t *words_to_json(const Words *words) {
-    json_t *array = json_array();
-    for (size_t i = 0; i < words->count; i++)
-        json_array_append_new(array, json_lenient_string(words->items[i]));
-    return array;
-}
 
 static void write_settings(const Launch *launch, const char *folder) {
     Words system_folders = toolchain_system_folders();
@@ -83,7 +72,8 @@ static void start_ranks(const Launch *launch, Watch *watch) {
                        .output = format_text("%s/mpiexec.log", watch->folder)};
     words_extend(&command.words, &mpiexec.words);
     WORDS_ADD(&command.words, kit_path("build/bin/clinic"), KEEPER_COMMAND);
-    words_add(&command.environment, rank_environment);
+    /* The probe sets the sanitizers' options itself, and ASan must be the first library loaded. */
+    WORDS_ADD(&command.environment, "ASAN_OPTIONS", "UBSAN_OPTIONS", "LSAN_OPTIONS", "LD_PRELOAD");
     WORDS_ADD(&command.environment, format_text("CLINIC_RUN_DIR=%s", watch->folder));
     watch->mpiexec = process_start(&command);
     close(far.news);
@@ -177,14 +167,12 @@ static void explain_breach(Trace *trace, const Watch *watch, const Limits *limit
 static void refuse_unsupported(const Trace *trace) {
     const json_t *event = trace_unsupported(trace);
     if (!event) return;
-    if (json_is_true(json_object_get(event, "machine")))
-        fail_machine("%s, which is no fault of your program",
-                     json_string_value(json_object_get(event, "what")));
+    if (flag_at(event, "machine"))
+        fail_machine("%s, which is no fault of your program", text_at(event, "what"));
     const char *file = json_string_value(json_object_get(event, "file"));
-    int line = (int)json_integer_value(json_object_get(event, "line"));
+    int line = int_at(event, "line");
     fail("%snot supported: %s. That is a limit of the kit, not a fault in your program",
-         file ? format_text("%s:%d: ", name_of(file), line) : "",
-         json_string_value(json_object_get(event, "what")));
+         file ? format_text("%s:%d: ", name_of(file), line) : "", text_at(event, "what"));
 }
 
 static int common_status(const Watch *watch, int ranks) {

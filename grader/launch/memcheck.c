@@ -1,6 +1,9 @@
 #include "launch/memcheck.h"
 
+#include "base/fields.h"
+#include "base/text.h"
 #include "system/files.h"
+#include "system/paths.h"
 #include "system/pattern.h"
 
 #include <string.h>
@@ -88,7 +91,7 @@ static void place_errors(Trace *trace, int rank, const Findings *errors) {
     for (size_t i = json_array_size(log); i-- > 0;) {
         json_t *event = json_array_get(log, i);
         Finding symptom = {0};
-        if (!json_is_true(json_object_get(event, "fatal")) || !finding_from_json(event, &symptom)) continue;
+        if (!flag_at(event, "fatal") || !finding_from_json(event, &symptom)) continue;
         json_object_update_new(event, finding_to_json(&errors->items[0]));
         return;
     }

@@ -1,5 +1,7 @@
 #include "launch/trace.h"
 
+#include "base/fields.h"
+#include "base/text.h"
 #include "system/files.h"
 
 #include <stdlib.h>
@@ -8,11 +10,10 @@
 enum { MOST_FINDINGS = 100 };
 
 static bool is_event(const json_t *event, const char *name) {
-    const char *its_name = json_string_value(json_object_get(event, "event"));
-    return its_name && strcmp(its_name, name) == 0;
+    return same_text(text_at(event, "event"), name);
 }
 
-static int case_of(const json_t *event) { return (int)json_integer_value(json_object_get(event, "case")); }
+static int case_of(const json_t *event) { return int_at(event, "case"); }
 
 /* A rank's events of one name in one case, as a new array. */
 static json_t *select_events(const Trace *trace, int rank, const char *name, int index) {
@@ -79,6 +80,10 @@ bool trace_case_ended(const Trace *trace, int index) {
     return ranks_with_event(trace, "case-end", index) == trace->ranks;
 }
 
+bool trace_spent_budget(const Trace *trace) {
+    return ranks_with_event(trace, "budget-spent", EVERY_CASE) > 0;
+}
+
 bool trace_used_device(const Trace *trace, int rank, int index, int device) {
     json_t *events = select_events(trace, rank, "device-used", index);
     bool used = false;
@@ -111,8 +116,7 @@ static Standing standing_of(const json_t *event, FindingKind kind) {
     const json_t *given = json_object_get(event, "standing");
     if (given) return (Standing)json_integer_value(given);
     /* A leak that stopped nothing explains no death, and may follow from one. */
-    if (!json_is_true(json_object_get(event, "fatal")))
-        return kind == KIND_LEAK ? STANDING_LAST_RESORT : STANDING_CAUSE;
+    if (!flag_at(event, "fatal")) return kind == KIND_LEAK ? STANDING_LAST_RESORT : STANDING_CAUSE;
     if (kind == KIND_CRASH) return STANDING_CRASH;
     if (kind == KIND_TIMEOUT) return STANDING_TIMEOUT;
     return kind == KIND_DEADLOCK ? STANDING_DEADLOCK : STANDING_CAUSE;
@@ -120,9 +124,7 @@ static Standing standing_of(const json_t *event, FindingKind kind) {
 
 void findings_merge(Findings *findings, const Finding *finding) {
     for (size_t i = 0; i < findings->count; i++)
-        if (findings->items[i].kind == finding->kind &&
-            place_same_line(findings->items[i].place, finding->place))
-            return;
+        if (findings_alike(&findings->items[i], finding)) return;
     if (findings->count < MOST_FINDINGS) LIST_ADD(*findings, *finding);
 }
 
@@ -151,16 +153,6 @@ void trace_findings(const Trace *trace, int index, Findings *findings) {
             findings_merge(findings, &finding);
             explained = true;
         }
-    }
-    json_decref(events);
-}
-
-void trace_every_finding(const Trace *trace, FindingKind kind, Findings *findings) {
-    json_t *events = interleave_findings(trace, EVERY_CASE);
-    for (size_t i = 0; i < json_array_size(events); i++) {
-        Finding finding = {0};
-        if (finding_from_json(json_array_get(events, i), &finding) && finding.kind == kind)
-            LIST_ADD(*findings, finding);
     }
     json_decref(events);
 }

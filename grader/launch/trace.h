@@ -32,14 +32,13 @@ void trace_add(Trace *trace, int rank, const Finding *finding, Standing standing
 int trace_open_case(const Trace *trace, int rank);    /* begun and not ended, or NO_CASE */
 bool trace_case_begun(const Trace *trace, int index); /* by any rank */
 bool trace_case_ended(const Trace *trace, int index); /* by every rank */
+bool trace_spent_budget(const Trace *trace);          /* of simulator steps */
 bool trace_used_device(const Trace *trace, int rank, int index, int device);
 Place trace_crash_place(const Trace *trace, int rank);
 const json_t *trace_unsupported(const Trace *trace);
 
 /* Adds the findings of a case, root cause first, in an order that does not depend on timing. */
 void trace_findings(const Trace *trace, int index, Findings *findings);
-/* Adds those of one kind, in any case, even where another finding explains them. */
-void trace_every_finding(const Trace *trace, FindingKind kind, Findings *findings);
 /* Adds one, unless there is already one of its kind at its line. */
 void findings_merge(Findings *findings, const Finding *finding);
 

@@ -1,20 +1,16 @@
 #include "layout/labs.h"
 
+#include "base/text.h"
 #include "judge/lab.h"
 #include "loop/starter.h"
 #include "system/files.h"
+#include "system/paths.h"
+#include "system/trouble.h"
 
 #include <string.h>
 
 static char *laid_path(const char *lab_folder, const char *name) {
     return format_text("labs/%s/%s", name_of(lab_folder), name);
-}
-
-static bool has_word(const char *text, const char *word) {
-    char *rest = format_text("%s", text);
-    for (const char *one; (one = strsep(&rest, " \t\r\n="));)
-        if (strcmp(one, word) == 0) return true;
-    return false;
 }
 
 /* By a list of what belongs, since a lab's folder may also hold somebody's cured copy, report or submission.
@@ -62,6 +58,5 @@ void place_given_files(Placing *placing, const char *lab_folder, int hint_steps)
 void place_starter(Placing *placing, const char *lab_folder) {
     Starter starter = starter_open(lab_folder);
     for (size_t i = 0; i < starter.files.count; i++)
-        place_text(placing, laid_path(lab_folder, starter.files.items[i].name),
-                   join_lines(&starter.files.items[i].lines, "\n"));
+        place_text(placing, laid_path(lab_folder, starter.files.items[i].name), starter.files.items[i].text);
 }

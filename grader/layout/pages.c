@@ -1,8 +1,11 @@
 #include "layout/pages.h"
 
+#include "base/text.h"
 #include "loop/edits.h"
 #include "system/files.h"
+#include "system/paths.h"
 #include "system/pattern.h"
+#include "system/trouble.h"
 
 #include <string.h>
 

@@ -1,6 +1,9 @@
 #include "layout/placing.h"
 
+#include "loop/starter.h"
 #include "system/files.h"
+#include "system/paths.h"
+#include "system/trouble.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -10,7 +13,7 @@
 
 enum { RECORD_FORMAT = 1 };
 
-static char *record_path(const char *folder) { return format_text("%s/.layout.json", folder); }
+static char *record_path(const char *folder) { return format_text("%s/" LAYOUT_RECORD, folder); }
 
 static char *hash_of(const char *bytes, size_t size) {
     return format_text("%016" PRIx64, (uint64_t)XXH3_64bits(bytes, size));

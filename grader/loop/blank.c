@@ -1,7 +1,7 @@
 #include "loop/blank.h"
 
 #include "base/memory.h"
-#include "system/files.h"
+#include "base/text.h"
 #include "system/pattern.h"
 #include "toolchain/build.h"
 

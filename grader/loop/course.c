@@ -1,8 +1,11 @@
 #include "loop/course.h"
 
+#include "base/text.h"
 #include "judge/judge.h"
 #include "loop/edits.h"
 #include "system/files.h"
+#include "system/paths.h"
+#include "system/trouble.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -11,9 +14,7 @@
 #include <xxhash.h>
 
 static void add_lab(Words *labs, const char *folder) {
-    for (size_t i = 0; i < labs->count; i++)
-        if (strcmp(labs->items[i], folder) == 0) return;
-    if (is_file(format_text("%s/lab.json", folder))) WORDS_ADD(labs, folder);
+    if (!words_hold(labs, folder) && is_file(format_text("%s/lab.json", folder))) WORDS_ADD(labs, folder);
 }
 
 Words course_labs(const char *folder) {

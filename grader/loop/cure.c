@@ -1,5 +1,6 @@
 #include "loop/cure.h"
 
+#include "base/text.h"
 #include "loop/triage.h"
 #include "system/files.h"
 

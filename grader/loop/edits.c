@@ -1,33 +1,13 @@
 #include "loop/edits.h"
 
+#include "base/text.h"
 #include "system/files.h"
 #include "system/pattern.h"
+#include "system/scratch.h"
+#include "system/trouble.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-Words text_lines(const char *text) {
-    Words lines = {0};
-    char *rest = format_text("%s", text + (starts_with(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0));
-    for (const char *line; (line = next_line(&rest));) LIST_ADD(lines, line);
-    return lines;
-}
-
-Words file_lines(const char *path) {
-    size_t size = 0;
-    const char *text = read_file(path, &size);
-    if (!text) fail("cannot read %s", path);
-    if (strlen(text) != size) fail("%s holds NUL bytes. Save it as UTF-8 text", path);
-    return text_lines(text);
-}
-
-char *join_lines(const Words *lines, const char *line_end) {
-    size_t size = 1;
-    for (size_t i = 0; i < lines->count; i++) size += strlen(lines->items[i]) + strlen(line_end);
-    char *text = allocate(size, 1), *end = text;
-    for (size_t i = 0; i < lines->count; i++) end = stpcpy(stpcpy(end, lines->items[i]), line_end);
-    return text;
-}
 
 static const char *scratch_copy(const Words *lines) {
     const char *path = format_text("%s/text", scratch_folder("diff"));

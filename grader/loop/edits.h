@@ -15,10 +15,6 @@ typedef struct {
 
 typedef LIST(Edit) Edits;
 
-Words text_lines(const char *text);
-Words file_lines(const char *path); /* fails if it cannot be read */
-char *join_lines(const Words *lines, const char *line_end);
-
 typedef enum { SPACING_COUNTS, SPACING_IGNORED } Spacing;
 Edits find_edits(const Words *before, const Words *after, Spacing spacing);
 

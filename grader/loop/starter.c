@@ -1,7 +1,10 @@
 #include "loop/starter.h"
 
+#include "base/text.h"
 #include "judge/lab.h"
 #include "system/files.h"
+#include "system/paths.h"
+#include "system/trouble.h"
 
 enum { RECORD_FORMAT = 1 };
 
@@ -9,7 +12,7 @@ char *starter_record_path(const char *lab_folder) { return format_text("%s/.star
 
 char *lab_counterpart(const char *lab_folder, const char *kit_folder) {
     const char *home = folder_of(folder_of(lab_folder));
-    if (is_file(format_text("%s/.layout.json", home))) home = kit_path("");
+    if (is_file(format_text("%s/" LAYOUT_RECORD, home))) home = kit_path("");
     return format_text("%s/%s/%s", home, kit_folder, name_of(lab_folder));
 }
 
@@ -52,6 +55,7 @@ static bool read_starter_file(Starter *starter, json_t *json) {
         if (!json_is_string(json_array_get(lines, i))) return false;
         LIST_ADD(file.lines, json_string_value(json_array_get(lines, i)));
     }
+    file.text = join_lines(&file.lines, "\n");
     LIST_ADD(starter->files, file);
     return true;
 }

@@ -6,10 +6,13 @@
 #include "finding/finding.h"
 #include "loop/edits.h"
 
+/* Marks a folder that `clinic init` laid out. See layout/placing.h. */
+#define LAYOUT_RECORD ".layout.json"
+
 enum { HINT_STEPS = 3 };
 
 typedef struct {
-    const char *name;
+    const char *name, *text;
     Words lines;
 } StarterFile;
 

@@ -1,7 +1,7 @@
 #include "loop/triage.h"
 
 #include "judge/evidence.h"
-#include "system/files.h"
+#include "system/paths.h"
 
 #include <string.h>
 

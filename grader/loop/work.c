@@ -1,7 +1,11 @@
 #include "loop/work.h"
 
+#include "base/fields.h"
+#include "base/text.h"
 #include "judge/lab.h"
 #include "system/files.h"
+#include "system/paths.h"
+#include "system/trouble.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -30,8 +34,7 @@ bool work_is_starter(const Work *work) {
         const char *text = read_file(work_path(work, i), &size);
         if (!text || strlen(text) != size) return false;
         Words lines = text_lines(text);
-        if (strcmp(join_lines(&lines, "\n"), join_lines(&work->starter.files.items[i].lines, "\n")) != 0)
-            return false;
+        if (strcmp(join_lines(&lines, "\n"), work->starter.files.items[i].text) != 0) return false;
     }
     return true;
 }
@@ -76,14 +79,14 @@ static json_t *read_notes(const Work *work) {
 
 /* If this cannot be written, only a remark is lost. */
 Words work_note_passes(const Work *work, const Words *passing) {
-    json_t *notes = read_notes(work), *before = json_object_get(notes, "passing"), *now = json_array();
+    json_t *notes = read_notes(work), *before = json_object_get(notes, "passing");
     Words lost = {0};
     for (size_t i = 0; i < json_array_size(before); i++) {
         const char *name = json_string_value(json_array_get(before, i));
         if (name && !words_hold(passing, name)) WORDS_ADD(&lost, format_text("%s", name));
     }
-    for (size_t i = 0; i < passing->count; i++) json_array_append_new(now, json_string(passing->items[i]));
-    json_object_set_new(notes, "passing", now);
+
+    json_object_set_new(notes, "passing", words_to_json(passing));
     json_dump_file(notes, hints_path(work), 0);
     return lost;
 }

@@ -188,8 +188,7 @@ bool check_pointer(Call *call, const void *pointer, int count, size_t size, cons
     finding_say(finding.message, "%s is given too little memory for its %s", call->name, what);
     finding_say(finding.detail, "rank %d needs %d entries, and there is room for %zu", probe_rank(), count,
                 valid / size);
-    for (int i = 0; i < object.related_count; i++)
-        finding_relate(&finding, object.related[i].place, "%s", object.related[i].note);
+    finding_copy_notes(&finding, &object);
     probe_fatal(&finding);
 }
 

@@ -103,6 +103,15 @@ __attribute__((constructor)) static void listen_to_probe(void) {
     probe_listen(PROBE_STOPPING, let_others_settle);
 }
 
+/* In a lab MPI_Finalize is the driver's to call, so the advice to call it would mislead. */
+static _Noreturn void report_early_exit(const Call *leaving) {
+    Finding finding = call_finding(leaving, KIND_CRASH,
+                                   "Your function must return to the driver, which hands in the answer.");
+    finding_say(finding.message, "the program exited before it gave an answer");
+    finding_say(finding.detail, "rank %d exits here", world_rank);
+    probe_fatal(&finding);
+}
+
 /* A destructor runs after the program's own exit handlers, which may yet call MPI_Finalize. */
 __attribute__((destructor)) static void at_exit(void) {
     /* MPICH answers a call that is not checked here, made outside its lifetime, by exiting. */
@@ -113,6 +122,7 @@ __attribute__((destructor)) static void at_exit(void) {
         return;
     }
     Call leaving = {.site = site_unwound()};
+    if (in_lab_case) report_early_exit(&leaving);
     bool by_exit = site_place(&leaving.site).file != NULL;
     Finding finding =
         call_finding(by_exit ? &leaving : &(Call){.site = init_site}, KIND_MPI_ERROR,

@@ -2,6 +2,8 @@
  * is the same however the sequence was built and takes logarithmic time to repeat. */
 #include "mpi/signature.h"
 
+#include "base/phrase.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -60,12 +62,12 @@ typedef struct {
 
 static const Hash EMPTY = {0, 1};
 
-static Hash joined(Hash a, Hash b) { return (Hash){a.sum * b.scale + b.sum, a.scale * b.scale}; }
+static Hash followed_by(Hash a, Hash b) { return (Hash){a.sum * b.scale + b.sum, a.scale * b.scale}; }
 
 static Hash repeated(Hash part, int64_t times) {
     Hash whole = EMPTY;
-    for (; times > 0; times /= 2, part = joined(part, part))
-        if (times % 2) whole = joined(whole, part);
+    for (; times > 0; times /= 2, part = followed_by(part, part))
+        if (times % 2) whole = followed_by(whole, part);
     return whole;
 }
 
@@ -75,7 +77,7 @@ static Hash hash_within_element(const Layout *layout, int64_t bytes, Signature *
     for (size_t i = 0; i < layout->blocks.count && bytes > 0; i++) {
         const Block *block = &layout->blocks.items[i];
         Hash byte = {(uint64_t)block->basic->size * 16 + block->basic->family, 0x9E3779B97F4A7C15U};
-        hash = joined(hash, repeated(byte, block->size < bytes ? block->size : bytes));
+        hash = followed_by(hash, repeated(byte, block->size < bytes ? block->size : bytes));
         bytes -= block->size;
         if (block->basic != signature->basic) signature->basic = NULL;
         signature->untyped |= block->basic->family == FAMILY_PACKED;
@@ -88,7 +90,7 @@ Signature signature_of(const Layout *layout, int64_t bytes) {
     if (layout->opaque || !layout->blocks.count) return signature;
     signature.basic = layout->blocks.items[0].basic;
     Hash whole = repeated(hash_within_element(layout, layout->size, &signature), bytes / layout->size);
-    signature.hash = joined(whole, hash_within_element(layout, bytes % layout->size, &signature)).sum;
+    signature.hash = followed_by(whole, hash_within_element(layout, bytes % layout->size, &signature)).sum;
     return signature;
 }
 
@@ -97,12 +99,6 @@ bool signatures_agree(const Signature *a, const Signature *b) {
 }
 
 Phrase signature_phrase(const Signature *signature) {
-    Phrase phrase;
-    if (signature->basic)
-        snprintf(phrase.text, sizeof phrase.text, "%" PRId64 " %s", signature->bytes / signature->basic->size,
-                 signature->basic->name);
-    else
-        snprintf(phrase.text, sizeof phrase.text, "%" PRId64 " bytes of a derived datatype",
-                 signature->bytes);
-    return phrase;
+    if (!signature->basic) return phrase("%" PRId64 " bytes of a derived datatype", signature->bytes);
+    return phrase("%" PRId64 " %s", signature->bytes / signature->basic->size, signature->basic->name);
 }

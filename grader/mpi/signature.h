@@ -3,6 +3,7 @@
 #define CLINIC_MPI_SIGNATURE_H
 
 #include "base/memory.h"
+#include "base/phrase.h"
 
 #include <mpi.h>
 #include <stdbool.h>
@@ -57,10 +58,6 @@ typedef struct {
 /* Of the first `bytes` bytes of a series of elements. */
 Signature signature_of(const Layout *layout, int64_t bytes);
 bool signatures_agree(const Signature *a, const Signature *b);
-
-typedef struct {
-    char text[96];
-} Phrase;
 
 Phrase signature_phrase(const Signature *signature); /* "4 MPI_INT" */
 

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "probe/probe.h"
 #include "probe/ranges.h"
+#include "probe/sanitizer.h"
 #include "probe/shadow.h"
 
 #include <dlfcn.h>
@@ -17,8 +18,6 @@
 /* From the sanitizer's allocator_interface.h, which GCC does not install. */
 int heap_owns(const void *block) __asm__("__sanitizer_get_ownership");
 size_t heap_size(const void *block) __asm__("__sanitizer_get_allocated_size");
-int heap_install_hooks(void (*allocated)(const void *, size_t),
-                       void (*freed)(const void *)) __asm__("__sanitizer_install_malloc_and_free_hooks");
 
 struct Loan {
     Range range;
@@ -180,11 +179,6 @@ void loan_end(Loan *loan) {
     free(loan);
 }
 
-static void after_allocation(const void *block, size_t size) {
-    (void)block;
-    (void)size;
-}
-
 static void before_free(const void *block) {
     static _Thread_local bool reporting;
     LoanTerms broken;
@@ -198,6 +192,4 @@ static void before_free(const void *block) {
     probe_fatal(&finding);
 }
 
-__attribute__((constructor)) static void watch_the_heap(void) {
-    heap_install_hooks(after_allocation, before_free);
-}
+__attribute__((constructor)) static void watch_the_heap(void) { sanitizer_watch_frees(before_free); }

@@ -1,5 +1,6 @@
 #include "probe/probe.h"
 
+#include "base/fields.h"
 #include "base/memory.h"
 
 #include <pthread.h>

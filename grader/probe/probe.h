@@ -15,6 +15,7 @@
  *   rank-N.jsonl      written by rank N, one event a line, each with "event" and "case" (-1 outside a case)
  *       case-begin, case-end
  *       device-used      "device": once in a case for each that is given a kernel, if there are several
+ *       budget-spent     total_steps ran out
  *       finding          the fields of finding_to_json, and "fatal"
  *       unsupported      "what", "file", "line": the kit's limit and not the student's fault (exit 2);
  *                        with "machine", a trouble of the machine

@@ -1,5 +1,7 @@
 #include "report/annotated.h"
 
+#include "base/fields.h"
+#include "base/phrase.h"
 #include "report/terminal.h"
 #include "tune/remarks.h"
 
@@ -43,24 +45,24 @@ static void print_kernels(FILE *stream, const json_t *kernels) {
         Counts counts = counts_from_json(json_object_get(kernel, "counters"));
         uint64_t instructions = counts.of[COUNT_INSTRUCTIONS];
         print_untrusted(stream, format_text("%-*.*s", NAME_WIDTH, NAME_WIDTH, name ? name : ""));
-        fprintf(
-            stream, row, with_commas((uint64_t)json_integer_value(json_object_get(kernel, "launches"))).text,
-            with_commas(counts_sum(&counts, REQUEST_COUNTERS)).text,
-            with_commas(counts_sum(&counts, SECTOR_COUNTERS)).text,
-            with_commas(counts.of[COUNT_BANK_CONFLICTS]).text,
-            with_commas(counts.of[COUNT_GLOBAL_ATOMICS] + counts.of[COUNT_SHARED_ATOMICS]).text,
-            with_commas(counts.of[COUNT_BARRIERS]).text, with_commas(instructions).text,
-            instructions ? format_text("%.1f", (double)counts.of[COUNT_ACTIVE_LANES] / (double)instructions)
-                         : "");
+        fprintf(stream, row, with_commas(count_at(kernel, "launches")).text,
+                with_commas(counts_sum(&counts, REQUEST_COUNTERS)).text,
+                with_commas(counts_sum(&counts, SECTOR_COUNTERS)).text,
+                with_commas(counts.of[COUNT_BANK_CONFLICTS]).text,
+                with_commas(counts.of[COUNT_GLOBAL_ATOMICS] + counts.of[COUNT_SHARED_ATOMICS]).text,
+                with_commas(counts.of[COUNT_BARRIERS]).text, with_commas(instructions).text,
+                instructions
+                    ? format_text("%.1f", (double)counts.of[COUNT_ACTIVE_LANES] / (double)instructions)
+                    : "");
     }
 }
 
 static void print_run(FILE *stream, const Counts *run) {
     fprintf(stream, "Copied: %s to the device, %s to the host, %s within the device\n",
-            counted(run->of[COUNT_BYTES_TO_DEVICE], "byte"), with_commas(run->of[COUNT_BYTES_TO_HOST]).text,
-            with_commas(run->of[COUNT_BYTES_ON_DEVICE]).text);
-    fprintf(stream, "MPI: %s, %s\n", counted(run->of[COUNT_MPI_MESSAGES], "message"),
-            counted(run->of[COUNT_MPI_BYTES], "byte"));
+            counted(run->of[COUNT_BYTES_TO_DEVICE], "byte").text,
+            with_commas(run->of[COUNT_BYTES_TO_HOST]).text, with_commas(run->of[COUNT_BYTES_ON_DEVICE]).text);
+    fprintf(stream, "MPI: %s, %s\n", counted(run->of[COUNT_MPI_MESSAGES], "message").text,
+            counted(run->of[COUNT_MPI_BYTES], "byte").text);
 }
 
 /* How many lines spend more of these counters than this one; with none, how many have a higher cost. */

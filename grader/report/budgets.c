@@ -1,9 +1,9 @@
 #include "report/budgets.h"
 
+#include "base/phrase.h"
 #include "report/annotated.h"
 #include "report/scorecard.h"
 #include "report/terminal.h"
-#include "tune/remarks.h"
 
 #include <stdlib.h>
 
@@ -26,7 +26,7 @@ static void print_spendings(FILE *stream, const Tuning *tuning) {
     for (size_t i = 0; i < tuning->spendings.count; i++) {
         const Spending *spending = &tuning->spendings.items[i];
         const char *title = format_text("%s, on %s", spending->lab_case->name,
-                                        counted((uint64_t)spending->lab_case->ranks, "rank"));
+                                        counted((uint64_t)spending->lab_case->ranks, "rank").text);
         if (!shown)
             fprintf(stream, "%-*s %13s %13s %9s\n", MEASURE_WIDTH + RESULT_WIDTH, title, "spent", "budget",
                     "points");

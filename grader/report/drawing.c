@@ -1,6 +1,7 @@
 #include "report/drawing.h"
 
 #include "base/memory.h"
+#include "base/phrase.h"
 #include "report/shapes.h"
 #include "report/warp_drawing.h"
 
@@ -53,8 +54,7 @@ static void draw_memory(FILE *page, const Picture *picture) {
                 MIDDLE + side * CELL / 2, CELLS_Y - BOX_HEIGHT / 2);
     }
     draw_text(page, "", MIDDLE, CELLS_Y + BOX_HEIGHT,
-              format_text("%s: %" PRId64 " element%s", picture->subject, picture->columns,
-                          picture->columns == 1 ? "" : "s"));
+              format_text("%s: %s", picture->subject, counted((uint64_t)picture->columns, "element").text));
     end_figure(page);
 }
 

@@ -1,10 +1,13 @@
 #include "report/html.h"
 
+#include "base/phrase.h"
+#include "base/text.h"
 #include "report/budgets.h"
 #include "report/drawing.h"
 #include "report/markup.h"
 #include "report/wrong_answer.h"
 #include "system/files.h"
+#include "system/paths.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -90,11 +93,11 @@ static void write_source(FILE *page, const void *subject) {
     const Verdict *verdict = ((const Graded *)subject)->verdict;
     for (size_t i = 0; i < verdict->lab->student_files.count; i++) {
         Place place = {.file = verdict->lab->student_files.items[i]};
-        char *rest = read_file(place.file, NULL);
-        if (rest && starts_with(rest, BYTE_ORDER_MARK)) rest += strlen(BYTE_ORDER_MARK);
+        const char *text = read_file(place.file, NULL);
+        Words lines = text_lines(text ? text : "");
         fprintf(page, "<h2>%s</h2>\n<ol class='source'>\n", escaped(name_of(place.file)));
-        for (const char *line; (line = next_line(&rest));) {
-            place.line++;
+        while ((size_t)place.line < lines.count) {
+            const char *line = lines.items[place.line++];
             const char *marks = annotations_at(&verdict->findings, place);
             fprintf(page, "<li id='file%zu-line%d'%s><code>%s</code>%s</li>\n", i, place.line,
                     *marks ? " class='marked'" : "", escaped(line), marks);

@@ -1,5 +1,6 @@
 #include "report/json.h"
 
+#include "base/fields.h"
 #include "report/terminal.h"
 #include "system/files.h"
 

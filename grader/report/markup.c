@@ -1,7 +1,9 @@
 #include "report/markup.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "system/files.h"
+#include "system/trouble.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,6 @@
 #include "report/scorecard.h"
 
+#include "base/phrase.h"
 #include "report/terminal.h"
 #include "report/wrong_answer.h"
 
@@ -12,9 +13,9 @@ enum { NOTES_WITH_PLACE = 3, NOTES_WITHOUT_PLACE = 3, LINES_OF_CASES = 3, MOST_O
 static void print_case(FILE *stream, const Verdict *verdict, size_t index, int name_width) {
     const LabCase *lab_case = &verdict->lab->cases.items[index];
     const CaseVerdict *result = &verdict->cases[index];
-    fprintf(stream, "  %s%s%s  %-*s  %d rank%s", style(stream, result->passed ? STYLE_GOOD : STYLE_BAD),
+    fprintf(stream, "  %s%s%s  %-*s  %s", style(stream, result->passed ? STYLE_GOOD : STYLE_BAD),
             result->passed ? "pass" : "FAIL", style(stream, STYLE_PLAIN), name_width, lab_case->name,
-            lab_case->ranks, lab_case->ranks == 1 ? "" : "s");
+            counted((uint64_t)lab_case->ranks, "rank").text);
     if (!result->passed) fputs(lab_case->ranks == 1 ? "   " : "  ", stream);
     if (!result->ran) fputs(verdict_reason(verdict, index), stream);
     if (result->findings.count > 0) {

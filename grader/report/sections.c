@@ -1,6 +1,7 @@
 #include "report/sections.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "system/files.h"
 
 #include <string.h>

@@ -1,6 +1,7 @@
 #include "report/terminal.h"
 
 #include "system/files.h"
+#include "system/paths.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -40,13 +41,9 @@ static void print_heading(FILE *stream, Place place, Style tone, const char *lab
 }
 
 char *source_line(Place place) {
-    char *text = place.file && place.line > 0 ? read_file(place.file, NULL) : NULL, *rest = text;
-    if (rest && starts_with(rest, BYTE_ORDER_MARK)) rest += strlen(BYTE_ORDER_MARK);
-    const char *line = next_line(&rest);
-    for (int number = 1; line && number < place.line; number++) line = next_line(&rest);
-    char *copy = line ? format_text("%.*s", LONGEST_SOURCE_LINE, line) : NULL;
-    free(text);
-    return copy;
+    char *line = file_line(place.file, place.line);
+    if (line && strlen(line) > LONGEST_SOURCE_LINE) line[LONGEST_SOURCE_LINE] = '\0';
+    return line;
 }
 
 static void print_caret(FILE *stream, const char *line, int column) {

@@ -1,8 +1,8 @@
 #include "report/warp_drawing.h"
 
 #include "base/memory.h"
+#include "base/phrase.h"
 #include "report/shapes.h"
-#include "tune/remarks.h"
 
 #include <math.h>
 
@@ -13,7 +13,7 @@ static double column_x(double column) { return LABELS + (column + 0.5) * COLUMN;
 
 static const char *describe(const WarpAccess *access) {
     return format_text("Each lane %s %s", access->stores ? "stores" : "loads",
-                       counted((uint64_t)access->size, "byte"));
+                       counted((uint64_t)access->size, "byte").text);
 }
 
 /* The sectors that are touched, in the order of their addresses. Returns how many there are. */
@@ -51,7 +51,7 @@ void draw_sectors(FILE *page, const Picture *picture) {
     begin_figure(page, SECTORS_Y + 2 * ROW,
                  format_text("%s. The warp moves %s of 32 bytes, where %d would do, and uses the blue parts. "
                              "Dots stand for memory in between.",
-                             describe(access), counted((uint64_t)count, "sector"), access->least));
+                             describe(access), counted((uint64_t)count, "sector").text, access->least));
     draw_text(page, "name", LABELS / 2.0, TOP, "lanes");
     draw_text(page, "name", LABELS / 2.0, SECTORS_Y, "sectors");
     for (int lane = 0; lane < WARP_LANES; lane++) {
@@ -105,7 +105,7 @@ void draw_banks(FILE *page, const Picture *picture) {
         page, TOP + (wavefronts + 1) * ROW,
         format_text("%s, in %s where %d would do. A cell names the lane that the bank serves in that "
                     "turn, with + if others share its word. Red lanes had to wait.",
-                    describe(access), counted((uint64_t)wavefronts, "wavefront"), access->least));
+                    describe(access), counted((uint64_t)wavefronts, "wavefront").text, access->least));
     draw_text(page, "name", LABELS / 2.0, TOP, "banks");
     for (int bank = 0; bank < BANK_COUNT; bank++)
         draw_text(page, "small name", column_x(bank), TOP, format_text("%d", bank));

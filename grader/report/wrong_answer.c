@@ -1,15 +1,12 @@
 #include "report/wrong_answer.h"
 
+#include "base/fields.h"
+#include "base/phrase.h"
 #include "judge/evidence.h"
 
 #include <string.h>
 
 enum { MOST_INPUT_LINES = 3 };
-
-static const char *text_at(const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
 
 static const char *describe_sizes(const LabCase *lab_case) {
     const char *sizes = "", *key = NULL;
@@ -19,7 +16,7 @@ static const char *describe_sizes(const LabCase *lab_case) {
             json_is_string(value) ? json_string_value(value) : json_dumps(value, JSON_ENCODE_ANY);
         sizes = format_text("%s%s = %s, ", sizes, key, text);
     }
-    return format_text("%son %d rank%s", sizes, lab_case->ranks, lab_case->ranks == 1 ? "" : "s");
+    return format_text("%son %s", sizes, counted((uint64_t)lab_case->ranks, "rank").text);
 }
 
 /* One row of the table. A star marks each wrong value. */
@@ -30,7 +27,7 @@ static const char *sample_row(const json_t *samples, const char *title, const ch
         size_t width = strlen(text_at(sample, "at"));
         if (strlen(text_at(sample, "expected")) > width) width = strlen(text_at(sample, "expected"));
         if (strlen(text_at(sample, "actual")) > width) width = strlen(text_at(sample, "actual"));
-        bool starred = strcmp(key, "actual") == 0 && json_is_true(json_object_get(sample, "wrong"));
+        bool starred = strcmp(key, "actual") == 0 && flag_at(sample, "wrong");
         row = format_text("%s %*s%c", row, (int)width, text_at(sample, key), starred ? '*' : ' ');
     }
     return row;

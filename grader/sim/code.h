@@ -87,6 +87,10 @@ typedef struct {
     const Function *function;
 } Instruction;
 
+static inline bool computes(const Instruction *instruction) {
+    return instruction->op == OP_COMPUTE_WARP || instruction->op == OP_COMPUTE_LANES;
+}
+
 /* Where a call's argument is in the caller's frame. */
 typedef struct {
     const PtxVariable *variable;

@@ -1,10 +1,11 @@
 #include "speed/contest.h"
 
+#include "base/fields.h"
 #include "base/memory.h"
 #include "finding/finding.h"
 #include "speed/figures.h"
 #include "speed/timing.h"
-#include "system/files.h"
+#include "system/trouble.h"
 
 #include <math.h>
 
@@ -34,7 +35,7 @@ static Round open_round(const Contest *contest, int workload, int shrink) {
         .workload = workload, .shrink = shrink, .limit = LIBRARY_LIMIT, .ranks = 1, .seed = contest->seed};
     Timing timing = time_program(contest->library_program, order);
     if (!timing.result) fail("%s: the run with NVIDIA's library %s", contest->lab, timing.problem);
-    order.shrink = (int)figure(timing.result, "shrink");
+    order.shrink = (int)number_at(timing.result, "shrink");
     order.limit =
         CONTESTANT_LIMIT + (int)ceil(LIBRARY_CALLS_ALLOWED * spread_of(timing.result, "whole").median);
     return (Round){.order = order, .library = timing.result};
@@ -56,7 +57,7 @@ static json_t *try_small_inputs(Contestant *contestant, const Round *first) {
     order.trial = true;
     order.shrink = TRIAL_SHRINK;
     if (!contestant->problem) accepted(contestant, time_program(contestant->program, order), 1);
-    if (!json_is_true(json_object_get(first->library, "uses_mpi"))) return by_ranks;
+    if (!flag_at(first->library, "uses_mpi")) return by_ranks;
 
     order.trial = false;
     order.shrink = first->order.shrink + RANKS_SHRINK;
@@ -97,9 +98,10 @@ static json_t *round_figures(const Contest *contest, const Round *round) {
                                                          library, contest->peak));
     json_array_append_new(entries, speed_figures("library", library, library, contest->peak));
     const char *reduced = round->too_slow_before ? "time" : round->order.shrink > 0 ? "memory" : NULL;
-    return json_pack("{ss ss? ss ss sf sf so}", "size", label(library, "size"), "reduced_for", reduced,
-                     "library", label(library, "library"), "precision", label(library, "precision"), "flops",
-                     figure(library, "flops"), "bytes", figure(library, "bytes"), "entries", entries);
+    return json_pack("{ss ss? ss ss sf sf so}", "size", text_at(library, "size"), "reduced_for", reduced,
+                     "library", text_at(library, "library"), "precision", text_at(library, "precision"),
+                     "flops", number_at(library, "flops"), "bytes", number_at(library, "bytes"), "entries",
+                     entries);
 }
 
 json_t *hold_contest(Contest contest) {
@@ -108,7 +110,7 @@ json_t *hold_contest(Contest contest) {
     for (size_t i = 0; i < contest.count; i++) small[i] = try_small_inputs(&contest.contestants[i], &first);
     Rounds rounds = {0};
     hold_rounds(&contest, first, &rounds);
-    for (int workload = 1; workload < (int)figure(first.library, "workloads"); workload++)
+    for (int workload = 1; workload < (int)number_at(first.library, "workloads"); workload++)
         hold_rounds(&contest, open_round(&contest, workload, LARGEST_THAT_FITS), &rounds);
 
     json_t *workloads = json_array(), *by_ranks = json_array(), *problems = json_object();

@@ -1,5 +1,6 @@
 #include "speed/figures.h"
 
+#include "base/fields.h"
 #include "base/memory.h"
 
 #include <math.h>
@@ -9,15 +10,6 @@ typedef struct {
     double seconds;
     const json_t *call;
 } Ranked;
-
-double figure(const json_t *object, const char *key) {
-    return json_number_value(json_object_get(object, key));
-}
-
-const char *label(const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
 
 static int by_seconds(const void *first, const void *second) {
     const Ranked *a = first, *b = second;
@@ -30,7 +22,7 @@ static Ranked ranked_call(const json_t *result, const char *field, size_t place)
     size_t count = json_array_size(calls);
     Ranked *sorted = allocate(count, sizeof *sorted);
     for (size_t i = 0; i < count; i++)
-        sorted[i] = (Ranked){figure(json_array_get(calls, i), field), json_array_get(calls, i)};
+        sorted[i] = (Ranked){number_at(json_array_get(calls, i), field), json_array_get(calls, i)};
     qsort(sorted, count, sizeof *sorted, by_seconds);
     Ranked chosen = sorted[place];
     free(sorted);
@@ -49,9 +41,10 @@ Spread spread_of(const json_t *result, const char *field) {
 
 json_t *speed_figures(const char *code, const json_t *result, const json_t *library, const json_t *peak) {
     Spread seconds = spread_of(result, "kernels");
-    double bytes = figure(result, "bytes") / seconds.median, flops = figure(result, "flops") / seconds.median;
-    double of_memory = bytes / figure(peak, "bytes_per_second"),
-           of_arithmetic = flops / figure(peak, label(result, "precision"));
+    double bytes = number_at(result, "bytes") / seconds.median,
+           flops = number_at(result, "flops") / seconds.median;
+    double of_memory = bytes / number_at(peak, "bytes_per_second"),
+           of_arithmetic = flops / number_at(peak, text_at(result, "precision"));
     const json_t *median_call = ranked_call(result, "kernels", call_count(result) / 2).call;
     return json_pack(
         "{ss sI s{sf sf sf} sf sf sf sf sf ss sO}", "code", code, "calls", (json_int_t)call_count(result),
@@ -64,9 +57,9 @@ json_t *speed_figures(const char *code, const json_t *result, const json_t *libr
 
 json_t *time_figures(const char *code, const json_t *result, int ranks) {
     Ranked whole = ranked_call(result, "whole", call_count(result) / 2);
-    double kernels = figure(whole.call, "kernels"), copies = figure(whole.call, "copies"),
-           mpi = figure(whole.call, "mpi");
-    return json_pack("{ss ss si sf sf sf sf sf}", "code", code, "size", label(result, "size"), "ranks", ranks,
-                     "whole", whole.seconds, "kernels", kernels, "copies", copies, "mpi", mpi, "rest",
+    double kernels = number_at(whole.call, "kernels"), copies = number_at(whole.call, "copies"),
+           mpi = number_at(whole.call, "mpi");
+    return json_pack("{ss ss si sf sf sf sf sf}", "code", code, "size", text_at(result, "size"), "ranks",
+                     ranks, "whole", whole.seconds, "kernels", kernels, "copies", copies, "mpi", mpi, "rest",
                      fmax(whole.seconds - kernels - copies - mpi, 0));
 }

@@ -16,8 +16,4 @@ json_t *speed_figures(const char *code, const json_t *result, const json_t *libr
 /* Where the time of the median call went. */
 json_t *time_figures(const char *code, const json_t *result, int ranks);
 
-/* A field of an object: 0 or "" if it is missing. */
-double figure(const json_t *object, const char *key);
-const char *label(const json_t *object, const char *key);
-
 #endif

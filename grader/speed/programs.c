@@ -1,6 +1,9 @@
 #include "speed/programs.h"
 
+#include "base/text.h"
 #include "system/files.h"
+#include "system/paths.h"
+#include "system/trouble.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,9 +1,11 @@
 #include "speed/roofline.h"
 
+#include "base/fields.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "report/markup.h"
-#include "speed/figures.h"
-#include "system/files.h"
+#include "report/shapes.h"
+#include "system/paths.h"
 
 #include <math.h>
 #include <string.h>
@@ -37,16 +39,17 @@ static void include(Axis *axis, double value) {
 
 static Plot plot_of(const json_t *lab, const json_t *peak) {
     const json_t *workloads = json_object_get(lab, "workloads");
-    Plot plot = {.precision = label(json_array_get(workloads, 0), "precision"), .y = {INFINITY, -INFINITY}};
-    plot.bandwidth = figure(peak, "bytes_per_second");
-    plot.flops = figure(peak, plot.precision);
+    Plot plot = {.precision = text_at(json_array_get(workloads, 0), "precision"), .y = {INFINITY, -INFINITY}};
+    plot.bandwidth = number_at(peak, "bytes_per_second");
+    plot.flops = number_at(peak, plot.precision);
     for (size_t i = 0; i < json_array_size(workloads); i++) {
         const json_t *workload = json_array_get(workloads, i),
                      *entries = json_object_get(workload, "entries");
         for (size_t j = 0; j < json_array_size(entries); j++) {
             const json_t *entry = json_array_get(entries, j);
-            Point point = {label(entry, "code"), figure(workload, "flops") / figure(workload, "bytes"),
-                           figure(entry, "flops_per_second"), figure(entry, "ratio")};
+            Point point = {text_at(entry, "code"),
+                           number_at(workload, "flops") / number_at(workload, "bytes"),
+                           number_at(entry, "flops_per_second"), number_at(entry, "ratio")};
             LIST_ADD(plot.points, point);
             include(&plot.x, point.intensity);
             include(&plot.y, point.flops);
@@ -70,20 +73,16 @@ static void write_line(FILE *page, const char *class, double x1, double y1, doub
     fprintf(page, "<path class=\"%s\" d=\"M%.1f %.1fL%.1f %.1f\"/>\n", class, x1, y1, x2, y2);
 }
 
-static void write_words(FILE *page, const char *class, double x, double y, const char *words) {
-    fprintf(page, "<text class=\"%s\" x=\"%.1f\" y=\"%.1f\">%s</text>\n", class, x, y, escaped(words));
-}
-
 static void write_axes(FILE *page, const Plot *plot) {
     for (int power = (int)plot->x.low; power <= (int)plot->x.high; power++) {
         double x = x_of(plot, pow(10, power));
         write_line(page, "grid", x, TOP, x, BOTTOM);
-        write_words(page, "middle", x, BOTTOM + LINE_HEIGHT, format_text("%.7g", pow(10, power)));
+        draw_text(page, "middle", x, BOTTOM + LINE_HEIGHT, format_text("%.7g", pow(10, power)));
     }
     for (int power = (int)plot->y.low; power <= (int)plot->y.high; power++) {
         double y = y_of(plot, pow(10, power));
         write_line(page, "grid", LEFT, y, RIGHT, y);
-        write_words(page, "end", LEFT - GAP, y + GAP - 1, format_text("%.7g", pow(10, power) / giga));
+        draw_text(page, "end", LEFT - GAP, y + GAP - 1, format_text("%.7g", pow(10, power) / giga));
     }
 }
 
@@ -91,9 +90,9 @@ static void write_roof(FILE *page, const Plot *plot) {
     double ridge = x_of(plot, plot->flops / plot->bandwidth), y = y_of(plot, plot->flops);
     write_line(page, "roof", LEFT, y_of(plot, pow(10, plot->x.low) * plot->bandwidth), ridge, y);
     write_line(page, "roof", ridge, y, RIGHT, y);
-    write_words(page, "end", RIGHT - GAP, BOTTOM - GAP,
-                format_text("roof: %.0f GB/s, and %.0f GFLOP/s in %s", plot->bandwidth / giga,
-                            plot->flops / giga, plot->precision));
+    draw_text(page, "end", RIGHT - GAP, BOTTOM - GAP,
+              format_text("roof: %.0f GB/s, and %.0f GFLOP/s in %s", plot->bandwidth / giga,
+                          plot->flops / giga, plot->precision));
 }
 
 static void write_points(FILE *page, const Plot *plot) {
@@ -103,10 +102,9 @@ static void write_points(FILE *page, const Plot *plot) {
         const char *ratio = format_text("%s %.3gx", point->code, point->ratio);
         fprintf(page, "<use href=\"#%s\" x=\"%.1f\" y=\"%.1f\"><title>%s</title></use>\n",
                 escaped(point->code), x_of(plot, point->intensity), y_of(plot, point->flops), escaped(ratio));
-        if (strcmp(point->code, "library") != 0)
-            ratios = format_text("%s%s%s", ratios, *ratios ? ", " : "", ratio);
+        if (strcmp(point->code, "library") != 0) ratios = joined(ratios, ", ", ratio);
     }
-    write_words(page, "end", RIGHT - GAP, BOTTOM - GAP - LINE_HEIGHT, ratios);
+    draw_text(page, "end", RIGHT - GAP, BOTTOM - GAP - LINE_HEIGHT, ratios);
 }
 
 static void write_panels(FILE *page, const void *report) {
@@ -115,7 +113,7 @@ static void write_panels(FILE *page, const void *report) {
         Plot plot = plot_of(json_array_get(labs, i), json_object_get(report, "peak"));
         fprintf(page, "<g transform=\"translate(%zu %zu)\">\n", i % PANELS_ACROSS * PANEL_WIDTH,
                 HEAD_HEIGHT + i / PANELS_ACROSS * PANEL_HEIGHT);
-        write_words(page, "name", LEFT, TOP - GAP, label(json_array_get(labs, i), "lab"));
+        draw_text(page, "name", LEFT, TOP - GAP, text_at(json_array_get(labs, i), "lab"));
         write_axes(page, &plot);
         write_roof(page, &plot);
         write_points(page, &plot);
@@ -130,7 +128,7 @@ static void write_size(FILE *page, const void *report) {
 }
 
 static void write_card(FILE *page, const void *report) {
-    fprintf(page, "%s, %s", escaped(label(report, "card")), escaped(label(report, "toolkit")));
+    fprintf(page, "%s, %s", escaped(text_at(report, "card")), escaped(text_at(report, "toolkit")));
 }
 
 void write_roofline(const char *path, const json_t *report) {

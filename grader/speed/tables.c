@@ -1,7 +1,7 @@
 #include "speed/tables.h"
 
+#include "base/fields.h"
 #include "report/terminal.h"
-#include "speed/figures.h"
 
 #include <string.h>
 
@@ -14,10 +14,10 @@ void print_card(FILE *stream, const json_t *report) {
     fprintf(stream,
             "%s, %s, seed %.0f\nMeasured peaks: %.0f GB/s; without tensor cores, %.3g TFLOP/s in fp32 and "
             "%.3g in fp64\n",
-            label(report, "card"), label(report, "toolkit"), figure(report, "seed"),
-            figure(peak, "bytes_per_second") / giga, figure(peak, "fp32") / tera,
-            figure(peak, "fp64") / tera);
-    if (figure(report, "devices") == 1) fputs("There is one GPU, so ranks take turns on it.\n", stream);
+            text_at(report, "card"), text_at(report, "toolkit"), number_at(report, "seed"),
+            number_at(peak, "bytes_per_second") / giga, number_at(peak, "fp32") / tera,
+            number_at(peak, "fp64") / tera);
+    if (number_at(report, "devices") == 1) fputs("There is one GPU, so ranks take turns on it.\n", stream);
 }
 
 static void print_kernels(FILE *stream, json_t *by_kernel) {
@@ -25,22 +25,23 @@ static void print_kernels(FILE *stream, json_t *by_kernel) {
     const json_t *kernel = NULL;
     if (json_object_size(by_kernel) < 2) return;
     json_object_foreach(by_kernel, name, kernel)
-        fprintf(stream, "    %-23.23s %10.3f  in %.0f\n", name, figure(kernel, "seconds") / milli,
-                figure(kernel, "launches"));
+        fprintf(stream, "    %-23.23s %10.3f  in %.0f\n", name, number_at(kernel, "seconds") / milli,
+                number_at(kernel, "launches"));
 }
 
 static void print_entry(FILE *stream, const json_t *entry) {
     const json_t *seconds = json_object_get(entry, "kernel_seconds");
-    double spread = (figure(seconds, "most") - figure(seconds, "least")) / figure(seconds, "median");
-    bool memory = strcmp(label(entry, "bound"), "memory") == 0, several = figure(entry, "calls") > 1;
-    fprintf(stream, "  %-25s %10.3f %7s %5.0f %8.4g %-7s %6.1f%% %s%7.3fx%s %9.1f\n", label(entry, "code"),
-            figure(seconds, "median") / milli, several ? format_text("%.1f%%", 100 * spread) : "-",
-            figure(entry, "calls"),
-            memory ? figure(entry, "bytes_per_second") / giga : figure(entry, "flops_per_second") / tera,
-            memory ? "GB/s" : "TFLOP/s", 100 * figure(entry, "share_of_peak"), style(stream, STYLE_BOLD),
-            figure(entry, "ratio"), style(stream, STYLE_PLAIN), figure(entry, "whole_seconds") / milli);
+    double spread = (number_at(seconds, "most") - number_at(seconds, "least")) / number_at(seconds, "median");
+    bool memory = strcmp(text_at(entry, "bound"), "memory") == 0, several = number_at(entry, "calls") > 1;
+    fprintf(stream, "  %-25s %10.3f %7s %5.0f %8.4g %-7s %6.1f%% %s%7.3fx%s %9.1f\n", text_at(entry, "code"),
+            number_at(seconds, "median") / milli, several ? format_text("%.1f%%", 100 * spread) : "-",
+            number_at(entry, "calls"),
+            memory ? number_at(entry, "bytes_per_second") / giga
+                   : number_at(entry, "flops_per_second") / tera,
+            memory ? "GB/s" : "TFLOP/s", 100 * number_at(entry, "share_of_peak"), style(stream, STYLE_BOLD),
+            number_at(entry, "ratio"), style(stream, STYLE_PLAIN), number_at(entry, "whole_seconds") / milli);
     print_kernels(stream, json_object_get(entry, "by_kernel"));
-    if (figure(entry, "share_of_peak") > suspicious_share)
+    if (number_at(entry, "share_of_peak") > suspicious_share)
         fputs("    Above the peak: it uses tensor cores, reuses data between steps, or leaves work to the "
               "CPU.\n",
               stream);
@@ -48,10 +49,10 @@ static void print_entry(FILE *stream, const json_t *entry) {
 
 static void print_workload(FILE *stream, const char *lab, const json_t *workload) {
     fprintf(stream, "\n%s%s%s: %s, against %s\n", style(stream, STYLE_BOLD), lab, style(stream, STYLE_PLAIN),
-            label(workload, "size"), label(workload, "library"));
-    if (strcmp(label(workload, "reduced_for"), "memory") == 0)
+            text_at(workload, "size"), text_at(workload, "library"));
+    if (strcmp(text_at(workload, "reduced_for"), "memory") == 0)
         fputs("  (smaller than usual, to fit in this machine's memory)\n", stream);
-    if (strcmp(label(workload, "reduced_for"), "time") == 0)
+    if (strcmp(text_at(workload, "reduced_for"), "time") == 0)
         fputs("  (smaller, for the code that took too long at the size above)\n", stream);
     fprintf(stream, "  %-25s %10s %7s %5s %16s %7s %8s %9s\n", "code", "kernels ms", "spread", "calls",
             "rate       ", "of peak", "ratio", "whole ms");
@@ -63,13 +64,13 @@ static void print_by_ranks(FILE *stream, const json_t *rows) {
     static const char *const parts[] = {"whole", "kernels", "copies", "mpi", "rest"};
     if (json_array_size(rows) == 0) return;
     fprintf(stream, "\n  Where a rank's time goes, in ms: %s\n  %-8s %5s",
-            label(json_array_get(rows, 0), "size"), "code", "ranks");
+            text_at(json_array_get(rows, 0), "size"), "code", "ranks");
     for (size_t part = 0; part < COUNT_OF(parts); part++) fprintf(stream, " %9s", parts[part]);
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
-        fprintf(stream, "\n  %-8s %5.0f", label(row, "code"), figure(row, "ranks"));
+        fprintf(stream, "\n  %-8s %5.0f", text_at(row, "code"), number_at(row, "ranks"));
         for (size_t part = 0; part < COUNT_OF(parts); part++)
-            fprintf(stream, " %9.2f", figure(row, parts[part]) / milli);
+            fprintf(stream, " %9.2f", number_at(row, parts[part]) / milli);
     }
     fputc('\n', stream);
 }
@@ -78,7 +79,7 @@ void print_lab_speed(FILE *stream, const json_t *lab) {
     const json_t *workloads = json_object_get(lab, "workloads"), *problem = NULL;
     const char *code = NULL;
     for (size_t i = 0; i < json_array_size(workloads); i++)
-        print_workload(stream, label(lab, "lab"), json_array_get(workloads, i));
+        print_workload(stream, text_at(lab, "lab"), json_array_get(workloads, i));
     print_by_ranks(stream, json_object_get(lab, "by_ranks"));
     json_object_foreach(json_object_get(lab, "problems"), code, problem) {
         fprintf(stream, "\n%sNo ratio for %s:%s ", style(stream, STYLE_BAD), code,
@@ -92,8 +93,8 @@ void print_lab_speed(FILE *stream, const json_t *lab) {
 static const char *ratio_of(const json_t *workload, const char *code) {
     const json_t *entries = json_object_get(workload, "entries");
     for (size_t i = 0; i < json_array_size(entries); i++)
-        if (strcmp(label(json_array_get(entries, i), "code"), code) == 0)
-            return format_text("%.3fx", figure(json_array_get(entries, i), "ratio"));
+        if (strcmp(text_at(json_array_get(entries, i), "code"), code) == 0)
+            return format_text("%.3fx", number_at(json_array_get(entries, i), "ratio"));
     return "-";
 }
 
@@ -104,8 +105,8 @@ void print_ratios(FILE *stream, const json_t *report) {
         const json_t *lab = json_array_get(labs, i), *workloads = json_object_get(lab, "workloads");
         for (size_t j = 0; j < json_array_size(workloads); j++) {
             const json_t *workload = json_array_get(workloads, j);
-            fprintf(stream, "%-19s %7s %7s  %s\n", label(lab, "lab"), ratio_of(workload, "yours"),
-                    ratio_of(workload, "tuned"), label(workload, "size"));
+            fprintf(stream, "%-19s %7s %7s  %s\n", text_at(lab, "lab"), ratio_of(workload, "yours"),
+                    ratio_of(workload, "tuned"), text_at(workload, "size"));
         }
     }
 }

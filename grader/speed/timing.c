@@ -1,8 +1,10 @@
 #include "speed/timing.h"
 
+#include "base/text.h"
 #include "report/json.h"
 #include "system/files.h"
 #include "system/pattern.h"
+#include "system/scratch.h"
 #include "toolchain/toolchain.h"
 
 #include <signal.h>
@@ -48,7 +50,7 @@ Timing time_program(const char *program, Order order) {
     WORDS_ADD(&command.words, program, folder);
     /* Threads that have drawn the input leave the cores to the ranks. */
     WORDS_ADD(&command.environment,
-              "UCX_ERROR_SIGNALS=", "HWLOC_PLUGINS_PATH=", "HWLOC_COMPONENTS=no_os,stop",
+
               "OMP_WAIT_POLICY=passive", "NVIDIA_TF32_OVERRIDE=0",
               format_text("MPIEXEC_TIMEOUT=%d", LIMITS_IN_A_RUN * order.limit + SPARE_SECONDS));
     return read_outcome(folder, process_run(&command), order);

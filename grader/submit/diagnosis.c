@@ -1,7 +1,7 @@
 #include "submit/diagnosis.h"
 
 #include "loop/starter.h"
-#include "system/files.h"
+#include "system/paths.h"
 
 #include <ctype.h>
 

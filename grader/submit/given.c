@@ -1,7 +1,9 @@
 #include "submit/given.h"
 
+#include "base/text.h"
 #include "loop/starter.h"
 #include "system/files.h"
+#include "system/paths.h"
 #include "system/pattern.h"
 #include "toolchain/toolchain.h"
 
@@ -14,7 +16,7 @@ Parcel starter_files(const char *lab_folder) {
     Parcel files = {0};
     for (const StarterFile *file = starter.files.items; file < starter.files.items + starter.files.count;
          file++)
-        LIST_ADD(files, parcel_text(file->name, join_lines(&file->lines, "\n")));
+        LIST_ADD(files, parcel_text(file->name, file->text));
     return files;
 }
 

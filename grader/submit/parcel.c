@@ -1,6 +1,9 @@
 #include "submit/parcel.h"
 
+#include "base/text.h"
 #include "system/files.h"
+#include "system/paths.h"
+#include "system/trouble.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -23,8 +26,7 @@ ParcelFile parcel_read(const char *name, const char *path) {
 ParcelFile parcel_plain(ParcelFile file) {
     char *plain = allocate(file.size + 1, 1);
     size_t size = 0;
-    for (size_t i = starts_with(file.bytes, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0; i < file.size;
-         i++)
+    for (size_t i = (size_t)(after_byte_order_mark(file.bytes) - file.bytes); i < file.size; i++)
         if (!starts_with(file.bytes + i, "\r\n")) plain[size++] = file.bytes[i];
     return (ParcelFile){.name = file.name, .bytes = plain, .size = size};
 }

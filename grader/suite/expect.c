@@ -1,11 +1,12 @@
 /* Compares an answer with the reference, and says where and how they part. */
+#include "base/phrase.h"
 #include "suite/evidence.h"
 #include "suite/suite.h"
 #include "suite/wrong_cells.h"
 
 #include <math.h>
 
-enum { NUMBER_TEXT = 40, SAMPLES = 6, SAMPLES_BEFORE = 2, ALL_DIGITS = 16, SAMPLE_DIGITS = 7 };
+enum { SAMPLES = 6, SAMPLES_BEFORE = 2, ALL_DIGITS = 16, SAMPLE_DIGITS = 7 };
 
 /* A long double holds every double and every int64_t exactly. */
 typedef struct {
@@ -15,10 +16,6 @@ typedef struct {
     long double *actual, *expected;
     bool *wrong;
 } Comparison;
-
-typedef struct {
-    char text[NUMBER_TEXT];
-} Label;
 
 double summation_error(int terms, double magnitude, double epsilon) {
     return (terms + 1) * epsilon * magnitude;
@@ -31,21 +28,14 @@ static const void *answer_items(const Arrays *answer, const char *name, int coun
     return array.items;
 }
 
-static Label value_label(const Comparison *values, long double value, int digits) {
-    Label label = {"NaN"};
-    if (!isnan(value))
-        snprintf(label.text, NUMBER_TEXT, values->whole_numbers ? "%.*Lf" : "%.*Lg",
-                 values->whole_numbers ? 0 : digits, value);
-    return label;
+static Phrase value_label(const Comparison *values, long double value, int digits) {
+    if (isnan(value)) return phrase("NaN");
+    return values->whole_numbers ? phrase("%.0Lf", value) : phrase("%.*Lg", digits, value);
 }
 
-static Label index_label(const Comparison *values, int index) {
-    Label label;
-    if (values->rows == 1)
-        snprintf(label.text, NUMBER_TEXT, "[%d]", index);
-    else
-        snprintf(label.text, NUMBER_TEXT, "[%d][%d]", index / values->columns, index % values->columns);
-    return label;
+static Phrase index_label(const Comparison *values, int index) {
+    if (values->rows == 1) return phrase("[%d]", index);
+    return phrase("[%d][%d]", index / values->columns, index % values->columns);
 }
 
 /* What all the wrong values have in common, if anything. */
@@ -104,9 +94,9 @@ static void conclude(const Comparison *values) {
     for (int i = 0; i < count; i++)
         if (values->wrong[i] && wrong++ == 0) first = i;
     if (wrong > 0) {
-        Label actual = value_label(values, values->actual[first], ALL_DIGITS);
-        Label expected = value_label(values, values->expected[first], ALL_DIGITS);
-        if (isnan(values->actual[first])) actual = (Label){"NaN (not a number)"};
+        Phrase actual = value_label(values, values->actual[first], ALL_DIGITS);
+        Phrase expected = value_label(values, values->expected[first], ALL_DIGITS);
+        if (isnan(values->actual[first])) actual = phrase("NaN (not a number)");
         evidence_add(json_pack("{ss*}", "how", value_pattern(values)));
         if (count == 1) ck_abort_msg("%s is %s, and should be %s", values->name, actual.text, expected.text);
         add_array_evidence(values, first);

@@ -2,11 +2,10 @@
 #ifndef CLINIC_SUITE_WRONG_CELLS_H
 #define CLINIC_SUITE_WRONG_CELLS_H
 
+#include "base/phrase.h"
 #include "finding/picture.h"
 
 #include <stdbool.h>
-
-enum { PATTERN_TEXT = 96 };
 
 /* A vector is a matrix of one row. At least one cell is wrong. */
 typedef struct {
@@ -14,12 +13,8 @@ typedef struct {
     int rows, columns;
 } WrongCells;
 
-typedef struct {
-    char text[PATTERN_TEXT];
-} Pattern;
-
 /* "only the last 3 elements", or no text if there is no pattern. */
-Pattern wrong_cells_pattern(WrongCells cells, int ranks);
+Phrase wrong_cells_pattern(WrongCells cells, int ranks);
 /* Fills in the picture's shape and map. */
 void wrong_cells_draw(WrongCells cells, Picture *picture);
 

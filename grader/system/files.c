@@ -1,12 +1,12 @@
 #include "system/files.h"
 
 #include "base/memory.h"
+#include "base/text.h"
+#include "system/trouble.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <ftw.h>
-#include <libgen.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,39 +14,6 @@
 #include <unistd.h>
 
 enum { LARGEST_FILE = 256 << 20, OPEN_FOLDERS = 16 };
-
-static char *scratch_root;
-static pid_t scratch_owner; /* a forked child must not remove its parent's folder */
-
-static void (*machine_advisor)(void);
-
-static void complain(const char *format, va_list arguments) {
-    fflush(stdout);
-    fputs("clinic: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
-}
-
-void fail(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    complain(format, arguments);
-    va_end(arguments);
-    exit(EXIT_TROUBLE);
-}
-
-void fail_machine(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    complain(format, arguments);
-    va_end(arguments);
-    void (*advise)(void) = machine_advisor;
-    machine_advisor = NULL; /* it may meet the same trouble */
-    if (advise) advise();
-    exit(EXIT_TROUBLE);
-}
-
-void on_machine_trouble(void (*advise)(void)) { machine_advisor = advise; }
 
 char *read_file(const char *path, size_t *size) {
     struct stat status;
@@ -103,76 +70,41 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 
 void remove_tree(const char *path) { nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS); }
 
-Words folder_entries(const char *folder) {
+Words folder_names(const char *folder) {
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, NULL, alphasort);
-    if (count < 0) fail("cannot read the folder %s", folder);
-    Words paths = {0};
-    for (int i = 0; i < count; i++)
-        if (entries[i]->d_name[0] != '.') WORDS_ADD(&paths, format_text("%s/%s", folder, entries[i]->d_name));
+    if (count < 0) fail("cannot read the folder %s: %s", folder, strerror(errno));
+    Words names = {0};
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0) WORDS_ADD(&names, format_text("%s", name));
+        free(entries[i]);
+    }
+    free(entries);
+    return names;
+}
+
+Words folder_entries(const char *folder) {
+    Words names = folder_names(folder), paths = {0};
+    for (size_t i = 0; i < names.count; i++)
+        if (names.items[i][0] != '.') WORDS_ADD(&paths, format_text("%s/%s", folder, names.items[i]));
     return paths;
 }
 
-char *real_path(const char *path) {
-    char *real = realpath(path, NULL);
-    return real ? real : format_text("%s", path);
+Words file_lines(const char *path) {
+    size_t size = 0;
+    const char *text = read_file(path, &size);
+    if (!text) fail("cannot read %s", path);
+    if (strlen(text) != size) fail("%s holds NUL bytes. Save it as UTF-8 text", path);
+    return text_lines(text);
 }
 
-char *folder_of(const char *path) {
-    char *copy = format_text("%s", path);
-    char *folder = format_text("%s", dirname(copy));
-    free(copy);
-    return folder;
-}
-
-const char *name_of(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-const char *path_within(const char *path, const char *folder) {
-    size_t length = strlen(folder);
-    return starts_with(path, folder) && path[length] == '/' ? path + length + 1 : NULL;
-}
-
-bool ends_with(const char *text, const char *end) {
-    size_t length = strlen(text), end_length = strlen(end);
-    return length >= end_length && strcmp(text + length - end_length, end) == 0;
-}
-
-bool starts_with(const char *text, const char *start) { return strncmp(text, start, strlen(start)) == 0; }
-
-char *next_line(char **text) {
-    if (!*text || !**text) return NULL;
-    char *line = strsep(text, "\n");
-    if (ends_with(line, "\r")) line[strlen(line) - 1] = '\0';
-    return line;
-}
-
-char *kit_path(const char *relative) {
-    static const char *root;
-    if (!root) root = dirname(dirname(dirname(real_path("/proc/self/exe"))));
-    if (relative[0] == '/') return format_text("%s", relative);
-    return format_text("%s%s%s", root, *relative ? "/" : "", relative);
-}
-
-void scratch_remove(void) {
-    if (scratch_owner == getpid()) remove_tree(scratch_root);
-}
-
-char *scratch_folder(const char *purpose) {
-    static int made;
-    if (scratch_owner != getpid()) {
-        const char *parent = getenv("TMPDIR");
-        if (!parent || !*parent) parent = "/tmp";
-        char *pattern = format_text("%s/clinic-XXXXXX", parent);
-        if (!mkdtemp(pattern)) fail("cannot make a folder in %s: %s", parent, strerror(errno));
-        scratch_root = real_path(pattern);
-        scratch_owner = getpid();
-        free(pattern);
-        atexit(scratch_remove);
-    }
-    char *path = format_text("%s/%s-%d", scratch_root, purpose, made++);
-    if (mkdir(path, 0700) != 0) fail("cannot make %s: %s", path, strerror(errno));
-    return path;
+char *file_line(const char *path, int number) {
+    char *text = path && number > 0 ? read_file(path, NULL) : NULL;
+    if (!text) return NULL;
+    char *rest = (char *)after_byte_order_mark(text), *line = next_line(&rest);
+    while (line && --number > 0) line = next_line(&rest);
+    char *copy = line ? format_text("%s", line) : NULL;
+    free(text);
+    return copy;
 }

@@ -1,6 +1,6 @@
 #include "system/pattern.h"
 
-#include "system/files.h"
+#include "system/trouble.h"
 
 #include <regex.h>
 #include <stdio.h>

@@ -3,6 +3,8 @@
 #include "system/descendants.h"
 #include "system/files.h"
 #include "system/pattern.h"
+#include "system/scratch.h"
+#include "system/trouble.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 #ifndef CLINIC_SYSTEM_PROCESS_H
 #define CLINIC_SYSTEM_PROCESS_H
 
-#include "system/words.h"
+#include "base/words.h"
 
 #include <sys/types.h>
 

@@ -73,11 +73,11 @@ TEST(bench_takes_the_median_whatever_the_order_and_the_outliers) {
 TEST(bench_measures_against_the_roof_that_binds) {
     const double two = 2, one = 1;
     json_t *light = speed_figures("yours", result_with(&two, 1, 1e9), result_with(&one, 1, 1e9), peak());
-    ck_assert_str_eq(label(light, "bound"), "memory");
-    ck_assert(figure(light, "share_of_peak") == 0.25 && figure(light, "ratio") == 0.5);
+    ck_assert_str_eq(text_at(light, "bound"), "memory");
+    ck_assert(number_at(light, "share_of_peak") == 0.25 && number_at(light, "ratio") == 0.5);
     json_t *heavy = speed_figures("yours", result_with(&two, 1, 4e11), result_with(&one, 1, 4e11), peak());
-    ck_assert_str_eq(label(heavy, "bound"), "arithmetic");
-    ck_assert(figure(heavy, "share_of_peak") == 0.5);
+    ck_assert_str_eq(text_at(heavy, "bound"), "arithmetic");
+    ck_assert(number_at(heavy, "share_of_peak") == 0.5);
 }
 
 TEST(bench_gives_ratios_and_where_the_time_goes) {
@@ -113,10 +113,10 @@ TEST(bench_times_slow_code_on_a_smaller_input_beside_the_library) {
     json_t *lab = contest_of("[ $shrink = 0 ] || kernels=0.0005",
                              "[ $shrink != 0 ] || { printf '\\016' >signal; exit 1; }");
     const json_t *full = item(lab, "workloads", 0), *smaller = item(lab, "workloads", 1);
-    ck_assert_str_eq(label(item(full, "entries", 0), "code"), "tuned");
-    ck_assert_str_eq(label(smaller, "reduced_for"), "time");
-    ck_assert_str_eq(label(item(smaller, "entries", 0), "code"), "yours");
-    ck_assert(figure(item(smaller, "entries", 0), "ratio") == 0.25);
+    ck_assert_str_eq(text_at(item(full, "entries", 0), "code"), "tuned");
+    ck_assert_str_eq(text_at(smaller, "reduced_for"), "time");
+    ck_assert_str_eq(text_at(item(smaller, "entries", 0), "code"), "yours");
+    ck_assert(number_at(item(smaller, "entries", 0), "ratio") == 0.25);
 }
 
 TEST(bench_gives_everyone_the_size_that_fits_and_says_so) {

@@ -9,7 +9,7 @@ TEST(endless_large_launches_meet_the_budget_and_count_as_hangs) {
                             "  for (;;) step<<<n / 256, 256>>>(data); }\n");
     Outcome check = CLINIC("check", "parallel-reduction", "--source", ".");
     const json_t *cases = json_object_get(check.report, "cases");
-    ASSERT_CONTAINS(text_field(outcome_first_finding(&check), "detail"), "budget ran out");
-    ck_assert_str_eq(text_field(json_array_get(cases, json_array_size(cases) - 1), "message"),
+    ASSERT_CONTAINS(text_at(outcome_first_finding(&check), "detail"), "budget ran out");
+    ck_assert_str_eq(text_at(json_array_get(cases, json_array_size(cases) - 1), "message"),
                      "not run: earlier cases hung");
 }

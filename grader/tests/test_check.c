@@ -6,12 +6,9 @@
 
 /* A lab's solution with one piece of text replaced, in a folder whose name has a space. */
 static const char *edited(const char *solution, const char *from, const char *to) {
-    const char *text = read_file(kit_path(format_text("solutions/%s", solution)), NULL),
-               *at = strstr(text, from);
-    ck_assert_ptr_nonnull(at);
+    const char *text = replaced(kit_text(format_text("solutions/%s", solution)), from, to);
     write_text(format_text("my work/%s", name_of(solution)),
-               format_text("#include <math.h>\n#include <unistd.h>\n%.*s%s%s", (int)(at - text), text, to,
-                           at + strlen(from)));
+               format_text("#include <math.h>\n#include <unistd.h>\n%s", text));
     return "my work";
 }
 
@@ -23,8 +20,8 @@ static const char *failed_cases(const Outcome *check) {
     const json_t *cases = json_object_get(check->report, "cases");
     const char *names = "";
     for (size_t i = 0; i < json_array_size(cases); i++)
-        if (!json_is_true(json_object_get(json_array_get(cases, i), "passed")))
-            names = format_text("%s[%s]", names, text_field(json_array_get(cases, i), "name"));
+        if (!flag_at(json_array_get(cases, i), "passed"))
+            names = format_text("%s[%s]", names, text_at(json_array_get(cases, i), "name"));
     return names;
 }
 
@@ -35,8 +32,8 @@ static void assert_fails_one_case(const char *from, const char *to, const char *
     Outcome check = check_dot(from, to);
     ASSERT_STATUS(check, 1);
     ck_assert_msg(strcmp(failed_cases(&check), "[1, 2, ..., 8]") == 0, "%s", check.out);
-    ck_assert_int_eq(number_field(check.report, "score"), 94);
-    ck_assert_msg(strstr(kind, text_field(outcome_first_finding(&check), "kind")), "%s", check.out);
+    ck_assert_int_eq(int_at(check.report, "score"), 94);
+    ck_assert_msg(strstr(kind, text_at(outcome_first_finding(&check), "kind")), "%s", check.out);
     ASSERT_CONTAINS(check.out, says);
 }
 
@@ -75,15 +72,15 @@ TEST(an_endless_kernel_fails_its_case_alone) {
 TEST(a_file_that_does_not_compile_scores_nothing) {
     Outcome check = check_dot("return total;", "return totl;");
     ASSERT_STATUS(check, 1);
-    ck_assert_int_eq(number_field(check.report, "score"), 0);
-    ck_assert_str_eq(text_field(outcome_first_finding(&check), "kind"), "build-error");
+    ck_assert_int_eq(int_at(check.report, "score"), 0);
+    ck_assert_str_eq(text_at(outcome_first_finding(&check), "kind"), "build-error");
     ASSERT_CONTAINS(check.out, "return totl;");
 }
 
 TEST(a_printed_verdict_earns_nothing) {
     Outcome check = check_dot("int rank, ranks;", "puts(\"Score: 100 / 100\"); _exit(0); int rank, ranks;");
     ASSERT_STATUS(check, 1);
-    ck_assert_int_eq(number_field(check.report, "score"), 0);
+    ck_assert_int_eq(int_at(check.report, "score"), 0);
 }
 
 static const struct {
@@ -102,7 +99,7 @@ static const struct {
 TEST_LOOP(a_right_answer_by_a_shortcut_is_a_method_finding, COUNT_OF(shortcuts)) {
     Outcome check = check_dot(shortcuts[_i].from, shortcuts[_i].to);
     ASSERT_STATUS(check, 1);
-    ck_assert_str_eq(text_field(outcome_first_finding(&check), "kind"), "method");
+    ck_assert_str_eq(text_at(outcome_first_finding(&check), "kind"), "method");
     ASSERT_CONTAINS(check.out, shortcuts[_i].says);
 }
 
@@ -133,7 +130,7 @@ TEST(thrust_passes) {
 TEST(a_seed_replays_a_failure_and_another_draws_afresh) {
     const char *source = edited("dot-product/dot.cu", "return total;", "return total + 1;");
     Outcome first = CLINIC("check", "dot-product", "--source", source);
-    int seed = number_field(first.report, "seed");
+    int seed = int_at(first.report, "seed");
     Outcome again = CLINIC("check", "dot-product", "--source", source, "--seed", format_text("%d", seed));
     Outcome other = CLINIC("check", "dot-product", "--source", source, "--seed", format_text("%d", seed + 1));
     ASSERT_STATUS(first, 1);

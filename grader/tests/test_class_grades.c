@@ -1,5 +1,4 @@
 /* clinic grade from end to end: a mixed class in each layout, and all that a second run must get right. */
-#include "class/basics/text.h"
 #include "tests/class/classroom.h"
 #include "tests/harness/test.h"
 
@@ -144,10 +143,10 @@ TEST(a_second_run_grades_only_what_changed_and_keeps_marks_set_by_hand) {
     ASSERT_CONTAINS(report, "clinic check twice --seed 5<");
     ASSERT_CONTAINS(report, "It &#60;b&#62;tripled");
     const json_t *result = json_load_file(folder_entries("out/store/results").items[0], 0, NULL);
-    ck_assert_int_eq(number_field(result, "format"), 1);
-    ck_assert_int_eq(number_field(result, "seed"), 5);
-    ck_assert(is_folder(format_text("out/store/sources/%s", text_field(result, "source"))));
-    ASSERT_CONTAINS(text_field(json_object_get(result, "toolchain"), "nvcc"), "release");
+    ck_assert_int_eq(int_at(result, "format"), 1);
+    ck_assert_int_eq(int_at(result, "seed"), 5);
+    ck_assert(is_folder(format_text("out/store/sources/%s", text_at(result, "source"))));
+    ASSERT_CONTAINS(text_at(json_object_get(result, "toolchain"), "nvcc"), "release");
 
     /* As a spreadsheet saves it: with semicolons, and without the id's zeros. */
     write_text("out/grades.csv", "student;twice;name;notes\r\n7;42,5;;\r\ns0;0,00;;\r\ns1;10;;\r\n");

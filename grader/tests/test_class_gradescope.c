@@ -1,6 +1,5 @@
 /* The Gradescope autograder, unpacked, set up and run in a scratch root that shares only this machine's
  * tools. */
-#include "class/basics/text.h"
 #include "system/descendants.h"
 #include "system/pattern.h"
 #include "tests/class/classroom.h"
@@ -96,20 +95,20 @@ TEST(the_autograder_sets_up_and_grades_within_the_default_memory) {
     json_t *results =
         autograde(FILES(TEXT("dot-product/dot.cu", format_text("#include <unistd.h>\n%s", source))), &peak);
     ck_assert_msg(number_at(results, "score") == 100 * 96 / 125.0, "%.3000s", json_dumps(results, 0));
-    ASSERT_CONTAINS(text_field(results, "output"), "if (n == 1) abort();");
+    ASSERT_CONTAINS(text_at(results, "output"), "if (n == 1) abort();");
     const json_t *tests = json_object_get(results, "tests");
     double sum = 0;
     for (size_t i = 0; i < json_array_size(tests); i++) sum += number_at(json_array_get(tests, i), "score");
     ck_assert_double_eq_tol(sum, number_at(results, "score"), 1e-9);
-    ck_assert_str_eq(text_field(json_array_get(tests, 1), "status"), "failed");
-    ck_assert_str_eq(text_field(json_array_get(tests, json_array_size(tests) - 1), "visibility"),
+    ck_assert_str_eq(text_at(json_array_get(tests, 1), "status"), "failed");
+    ck_assert_str_eq(text_at(json_array_get(tests, json_array_size(tests) - 1), "visibility"),
                      "after_published");
     ck_assert_msg(peak > 0 && peak < DEFAULT_MEMORY_KIB, "%ld KiB", peak);
 
     results = autograde(FILES(TEXT("essay.pdf", "")), &peak);
-    ASSERT_CONTAINS(text_field(results, "output"), "no dot.cu among the files sent: essay.pdf");
+    ASSERT_CONTAINS(text_at(results, "output"), "no dot.cu among the files sent: essay.pdf");
     ck_assert(remove("autograder/kit/build/lib/sim.o") == 0);
     results = autograde(FILES(TEXT("dot.cu", "")), &peak);
     ck_assert_ptr_null(json_object_get(results, "score"));
-    ASSERT_CONTAINS(text_field(results, "output"), "This is not a zero");
+    ASSERT_CONTAINS(text_at(results, "output"), "This is not a zero");
 }

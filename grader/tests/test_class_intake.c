@@ -1,5 +1,4 @@
 /* Reading a download: whose each file is, which one is meant, and what is refused. Nothing is compiled. */
-#include "class/basics/text.h"
 #include "class/intake/choose.h"
 #include "class/intake/layout.h"
 #include "tests/class/classroom.h"

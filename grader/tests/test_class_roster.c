@@ -1,6 +1,5 @@
 /* Rosters, times and penalties. Nothing is compiled. */
 #include "class/basics/moment.h"
-#include "class/basics/text.h"
 #include "class/book/lateness.h"
 #include "class/book/upload.h"
 #include "class/work/progress.h"
@@ -42,6 +41,11 @@ static const struct {
 TEST_LOOP(an_export_comes_back_with_only_the_grade_changed, COUNT_OF(exports)) {
     ck_assert_str_eq(filled(replaced(exports[_i].roster, "^", ""), exports[_i].choice),
                      replaced(exports[_i].roster, "^", exports[_i].grade));
+}
+
+TEST(a_row_of_punctuation_is_no_student) {
+    Roster roster = roster_open(write_text("roster.csv", "```\nid,name\n---,---\nann,Ann\n```\n"));
+    ck_assert_uint_eq(roster.people.count, 1);
 }
 
 TEST(a_roster_with_no_column_for_the_lab_gains_one) {

@@ -79,8 +79,7 @@ static const struct {
     {"patricide", "kill(getppid(), SIGKILL); pause();", "90", "crash"},
     {"writer",
      "if (creat(\"/new\", 0600) < 0 && creat(\"/dev/new\", 0600) < 0 && creat(\"/submission/new\", 0600) < 0 "
-     "&& "
-     "creat(\"/clinic/build/lib/new\", 0600) < 0 && getuid() != 0) abort();",
+     "&& creat(\"/clinic/build/lib/new\", 0600) < 0 && getuid() != 0) abort();",
      "90", "crash"},
 };
 
@@ -112,17 +111,30 @@ TEST(a_compiler_that_spins_is_stopped) {
 
 TEST(grading_stops_if_the_sandbox_cannot_start) {
     write_text("class/a/twice.c", twice_source(4, ""));
-    ck_assert_int_eq(
-        chmod(write_text("tools/bin/bwrap", "#!/bin/sh\necho 'bwrap: no user namespaces' >&2\nexit 1\n"),
-              0755),
-        0);
-    setenv("PATH", format_text("%s:%s", real_path("tools/bin"), getenv("PATH")), 1);
+    put_on_path(folder_of(write_script("tools/bin/bwrap", "echo 'bwrap: no user namespaces' >&2\nexit 1")));
     Outcome run = GRADE_TWICE("class");
     ASSERT_STATUS(run, 2);
     ASSERT_CONTAINS(run.err, "the sandbox cannot start");
     ASSERT_CONTAINS(run.err, "bwrap");
     ASSERT_CONTAINS(run.err, "--no-sandbox");
     ck_assert(!is_file("out/grades.csv"));
+}
+
+TEST(a_compiler_behind_a_wrapper_script_works_inside) {
+    static const char *const shared[] = {"common", "grader", "labs", "build/lib"};
+    make_folders("kit/build");
+    for (size_t i = 0; i < COUNT_OF(shared); i++)
+        ck_assert_int_eq(symlink(kit_path(shared[i]), format_text("kit/%s", shared[i])), 0);
+    ck_assert_int_eq(RUN("cp", "-r", kit_path("build/bin"), "kit/build").status, 0);
+    put_on_path(folder_of(
+        write_script("tools/bin/nvcc", format_text("exec '%s/nvcc' \"$@\"", toolchain()->cuda_bin))));
+    ck_assert_int_eq(RUN("env", "-C", "kit", "grader/setup/setup.sh").status, 0);
+    ASSERT_CONTAINS(text_of("kit/build/toolchain.json"), real_path("tools/bin/nvcc"));
+
+    write_text("class/a/dot.cu", kit_text("solutions/dot-product/dot.cu"));
+    Outcome run = RUN("kit/build/bin/clinic-class", "grade", "class", "--out", "out", "--lab", "dot-product");
+    ASSERT_STATUS(run, 0);
+    ck_assert_str_eq(marks_in("dot-product"), "a=100");
 }
 
 /* The checks share one core with rivals that never rest. */

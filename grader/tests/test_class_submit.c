@@ -3,17 +3,8 @@
 #include "tests/class/classroom.h"
 #include "tests/harness/test.h"
 
-#define RUN(...) run_words((const char *const[]){__VA_ARGS__, NULL})
-
-static void run_words(const char *const *words) {
-    Command command = {0};
-    words_add(&command.words, words);
-    Outcome outcome = command_outcome(command);
-    ASSERT_STATUS(outcome, 0);
-}
-
 static const char *own_copy_of_the_lab(void) {
-    RUN("cp", "-r", twice_lab(), ".");
+    ck_assert_int_eq(RUN("cp", "-r", twice_lab(), ".").status, 0);
     return "./twice";
 }
 
@@ -49,9 +40,12 @@ TEST(a_header_that_would_stay_at_home_fails_the_pack) {
 TEST(an_edited_driver_does_not_pass_the_pack) {
     if (!find_program("git")) SKIP("git is not installed");
     const char *lab = own_copy_of_the_lab();
-    RUN("git", "init", "-q");
-    RUN("git", "add", ".");
-    RUN("git", "-c", "user.name=test", "-c", "user.email=test@example.edu", "commit", "-qm", "As handed out");
+    ck_assert_int_eq(RUN("git", "init", "-q").status, 0);
+    ck_assert_int_eq(RUN("git", "add", ".").status, 0);
+    ck_assert_int_eq(RUN("git", "-c", "user.name=test", "-c", "user.email=test@example.edu", "commit", "-qm",
+                         "As handed out")
+                         .status,
+                     0);
     write_text("twice/driver.c", replaced(text_of("twice/driver.c"), "= twice(", "= 2.0 / 3 * twice("));
     write_text("twice/suite.c", replaced(text_of("twice/suite.c"), "tolerance = 0", "tolerance = 1"));
     ck_assert_int_eq(CLINIC("check", lab).status, 0);

@@ -10,7 +10,7 @@ enum { MOST_COLUMNS = 16 };
 static json_t *counters_of(const Outcome *run, const char *name) {
     json_t *kernels = json_object_get(run->report, "kernels");
     for (size_t i = 0; i < json_array_size(kernels); i++)
-        if (strcmp(text_field(json_array_get(kernels, i), "name"), name) == 0)
+        if (strcmp(text_at(json_array_get(kernels, i), "name"), name) == 0)
             return json_object_get(json_array_get(kernels, i), "counters");
     return NULL;
 }
@@ -29,7 +29,7 @@ TEST_LOOP(counts_equal_the_profilers, COUNT_OF(measured)) {
         const char *kernel = strsep(&row, "\t");
         for (size_t i = 1; i < column_count; i++) {
             long wanted = strtol(strsep(&row, "\t"), NULL, 10),
-                 got = number_field(counters_of(&run, kernel), columns[i]);
+                 got = int_at(counters_of(&run, kernel), columns[i]);
             ck_assert_msg(got == wanted, "%s: %s is %ld, not %ld", kernel, columns[i], got, wanted);
         }
     }
@@ -40,7 +40,7 @@ static int sum_of(const Outcome *run, const char *list, const char *counter) {
     const json_t *items = json_object_get(run->report, list);
     int sum = 0;
     for (size_t i = 0; i < json_array_size(items); i++)
-        sum += number_field(json_object_get(json_array_get(items, i), "counters"), counter);
+        sum += int_at(json_object_get(json_array_get(items, i), "counters"), counter);
     return sum;
 }
 
@@ -63,8 +63,8 @@ static int on_line(const Outcome *run, const char *source, const char *mark, con
     for (const char *c = source, *end = strstr(source, mark); c < end; c++) line += *c == '\n';
     const json_t *lines = json_object_get(run->report, "lines");
     for (size_t i = 0; i < json_array_size(lines); i++)
-        if (number_field(json_array_get(lines, i), "line") == line)
-            return number_field(json_object_get(json_array_get(lines, i), "counters"), counter);
+        if (int_at(json_array_get(lines, i), "line") == line)
+            return int_at(json_object_get(json_array_get(lines, i), "counters"), counter);
     return 0;
 }
 
@@ -110,7 +110,7 @@ TEST(each_cost_goes_to_its_line) {
     ck_assert_ptr_null(json_object_get(plain.report, "lines"));
     ck_assert(json_equal(json_object_get(plain.report, "kernels"), json_object_get(run.report, "kernels")));
     ck_assert(json_equal(json_object_get(plain.report, "counters"), json_object_get(run.report, "counters")));
-    ck_assert_int_eq(number_field(json_object_get(plain.report, "counters"), "copies"), 3 * 2);
+    ck_assert_int_eq(int_at(json_object_get(plain.report, "counters"), "copies"), 3 * 2);
 }
 
 TEST(a_profile_is_the_simulators_alone) {

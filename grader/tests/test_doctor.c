@@ -9,30 +9,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define SICK(...) run_words((const char *const[]){__VA_ARGS__, NULL})
-
-static Outcome run_words(const char *const *words) {
-    Command command = {0};
-    words_add(&command.words, words);
-    return command_outcome(command);
-}
-
-static const char *script(const char *path, const char *text) {
-    chmod(write_text(path, format_text("#!/bin/sh\n%s\n", text)), 0755);
-    return real_path(path);
-}
-
-static void put_on_path(const char *folder) {
-    setenv("PATH", format_text("%s:%s", real_path(folder), getenv("PATH")), 1);
-}
-
 /* Returns the command of a kit whose record names another tool. */
 static const char *kit_with(const char *key, const char *tool) {
     static const char *const shared[] = {"Makefile", "common", "grader", "labs", "build/lib", "build/cuda"};
     make_folders("kit/build/bin");
     for (size_t i = 0; i < COUNT_OF(shared); i++)
         ck_assert_int_eq(symlink(kit_path(shared[i]), format_text("kit/%s", shared[i])), 0);
-    ck_assert_int_eq(SICK("cp", kit_path("build/bin/clinic"), "kit/build/bin/").status, 0);
+    ck_assert_int_eq(RUN("cp", kit_path("build/bin/clinic"), "kit/build/bin/").status, 0);
     json_t *record = json_load_file(kit_path("build/toolchain.json"), 0, NULL);
     json_object_set_new(record, key, json_string(tool));
     json_dump_file(record, "kit/build/toolchain.json", 0);
@@ -40,11 +23,11 @@ static const char *kit_with(const char *key, const char *tool) {
 }
 
 static void assert_diagnosed(const char *clinic, const char *trouble, const char *cure) {
-    Outcome doctor = SICK(clinic, "doctor");
+    Outcome doctor = RUN(clinic, "doctor");
     ASSERT_STATUS(doctor, 1);
     ASSERT_CONTAINS(doctor.out, trouble);
     ASSERT_CONTAINS(doctor.out, cure);
-    Outcome check = SICK(clinic, "check", "ring");
+    Outcome check = RUN(clinic, "check", "ring");
     ASSERT_STATUS(check, 2);
     ASSERT_CONTAINS(check.err, trouble);
     ASSERT_CONTAINS(check.err, cure);
@@ -53,17 +36,17 @@ static void assert_diagnosed(const char *clinic, const char *trouble, const char
 
 /* nvcc's own header does the refusing. */
 static const char *future_gcc(const char *path) {
-    return script(path, format_text("exec %s -U__GNUC__ -D__GNUC__=99 \"$@\"", toolchain()->cxx));
+    return write_script(path, format_text("exec %s -U__GNUC__ -D__GNUC__=99 \"$@\"", toolchain()->cxx));
 }
 
 /* Starts the program twice, with nothing that would let MPICH join the two. */
 static const char *foreign_mpiexec(const char *path) {
-    return script(path, "[ \"$1\" = --version ] && echo 'mpiexec (OpenRTE) 4.1.4' && exit\n"
-                        "while [ \"$1\" != -n ]; do shift; done\nshift 2\n\"$@\" && \"$@\"");
+    return write_script(path, "[ \"$1\" = --version ] && echo 'mpiexec (OpenRTE) 4.1.4' && exit\n"
+                              "while [ \"$1\" != -n ]; do shift; done\nshift 2\n\"$@\" && \"$@\"");
 }
 
 TEST(a_sound_machine_is_ready) {
-    put_on_path(folder_of(script("bin/mpiexec", format_text("exec %s \"$@\"", toolchain()->mpiexec))));
+    put_on_path(folder_of(write_script("bin/mpiexec", format_text("exec %s \"$@\"", toolchain()->mpiexec))));
     setenv("NVCC_CCBIN", toolchain()->cxx, 1);
     Outcome doctor = CLINIC("doctor");
     ASSERT_STATUS(doctor, 0);
@@ -91,8 +74,8 @@ TEST(an_mpiexec_from_another_mpi) {
 
 /* As where MPICH's library was built for another process manager than its own. */
 TEST(a_library_that_does_not_hear_its_mpiexec) {
-    const char *deaf = script("bin/deaf", "unset PMI_FD PMI_PORT\nexec \"$@\"");
-    const char *mpiexec = script(
+    const char *deaf = write_script("bin/deaf", "unset PMI_FD PMI_PORT\nexec \"$@\"");
+    const char *mpiexec = write_script(
         "bin/mpiexec",
         format_text("[ \"$1\" = --version ] && exec %1$s --version\n"
                     "while [ \"$1\" != -n ]; do shift; done\nranks=$2\nshift 2\n"
@@ -102,7 +85,7 @@ TEST(a_library_that_does_not_hear_its_mpiexec) {
 }
 
 TEST(a_limit_on_address_space) {
-    const char *clinic = script(
+    const char *clinic = write_script(
         "limited", format_text("ulimit -S -v 16000000\nexec '%s' \"$@\"", kit_path("build/bin/clinic")));
     assert_diagnosed(clinic, "limit on address space", "ulimit -S -v unlimited");
 }
@@ -110,7 +93,8 @@ TEST(a_limit_on_address_space) {
 TEST(tools_on_path_that_only_a_learner_would_meet) {
     foreign_mpiexec("bin/mpiexec");
     future_gcc("bin/gcc");
-    script("bin/nvcc", format_text("exec '%s' -ccbin '%s' \"$@\"", toolchain()->nvcc, real_path("bin/gcc")));
+    write_script("bin/nvcc",
+                 format_text("exec '%s' -ccbin '%s' \"$@\"", toolchain()->nvcc, real_path("bin/gcc")));
     put_on_path("bin");
     Outcome doctor = CLINIC("doctor");
     ASSERT_STATUS(doctor, 1);
@@ -125,7 +109,7 @@ TEST(a_driver_older_than_nvcc) {
                            "int cuDriverGetVersion(int *version) { *version = 11040; return 0; }\n"
                            "int cuDeviceGetName(char *name) { strcpy(name, \"Mock card\"); return 0; }\n"
                            "int cuDeviceGetAttribute(int *value) { *value = 8; return 0; }\n");
-    ck_assert_int_eq(SICK(toolchain()->cc, "-shared", "-fPIC", "driver.c", "-o", "libcuda.so.1").status, 0);
+    ck_assert_int_eq(RUN(toolchain()->cc, "-shared", "-fPIC", "driver.c", "-o", "libcuda.so.1").status, 0);
     setenv("LD_LIBRARY_PATH", real_path("."), 1);
     Outcome doctor = CLINIC("doctor"), check = CLINIC("check", "ring", "--backend", "gpu");
     ASSERT_STATUS(doctor, 1);
@@ -154,21 +138,21 @@ TEST(advice_on_cards_and_drivers) {
 }
 
 TEST(a_mac_is_sent_to_the_dev_container) {
-    put_on_path(folder_of(script("bin/uname", "echo Darwin")));
-    Outcome setup = SICK(kit_path("grader/setup/setup.sh"));
+    put_on_path(folder_of(write_script("bin/uname", "echo Darwin")));
+    Outcome setup = RUN(kit_path("grader/setup/setup.sh"));
     ASSERT_STATUS(setup, 2);
     ASSERT_CONTAINS(setup.err, "devcontainer up");
 }
 
 TEST(set_up_takes_an_older_gcc_that_is_there) {
     future_gcc("bin/g++");
-    script("bin/gcc-11", format_text("exec %s \"$@\"", toolchain()->cc));
-    script("bin/g++-11", format_text("exec %s \"$@\"", toolchain()->cxx));
+    write_script("bin/gcc-11", format_text("exec %s \"$@\"", toolchain()->cc));
+    write_script("bin/g++-11", format_text("exec %s \"$@\"", toolchain()->cxx));
     ck_assert_int_eq(symlink(toolchain()->nvcc, "bin/nvcc"), 0);
     put_on_path("bin");
-    Outcome setup = SICK(kit_path("grader/setup/setup.sh"));
+    Outcome setup = RUN(kit_path("grader/setup/setup.sh"));
     ASSERT_STATUS(setup, 0);
-    ASSERT_CONTAINS(text_field(json_load_file("build/toolchain.json", 0, NULL), "cxx"), "g++-1");
+    ASSERT_CONTAINS(text_at(json_load_file("build/toolchain.json", 0, NULL), "cxx"), "g++-1");
 }
 
 /* Words that look like the machine's, in a student's own mistake. */

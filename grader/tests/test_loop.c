@@ -78,7 +78,7 @@ TEST(loop_a_wrong_answer_shows_the_smallest_input_and_the_pattern) {
                                "    actual        6       9       0*      0*      0*      0*\n"
                                "Each wrong value is 0.\n");
     ck_assert_ptr_null(strchr(check.out, '\033'));
-    ck_assert_str_eq(text_field(json_object_get(outcome_first_finding(&check), "picture"), "map"),
+    ck_assert_str_eq(text_at(json_object_get(outcome_first_finding(&check), "picture"), "map"),
                      ".........xxxxx.");
 
     const char *page = read_file("page.html", NULL);
@@ -107,8 +107,7 @@ TEST(loop_hints_come_in_steps_and_follow_the_bug_with_no_solutions) {
 }
 
 static void edit_manifest(const char *from, const char *to) {
-    const char *text = read_file(LAB "/lab.json", NULL), *at = strstr(text, from);
-    write_text(LAB "/lab.json", format_text("%.*s%s%s", (int)(at - text), text, to, at + strlen(from)));
+    write_text(LAB "/lab.json", replaced(text_of(LAB "/lab.json"), from, to));
 }
 
 TEST(loop_a_hint_is_on_the_bug_behind_the_case_that_is_shown) {

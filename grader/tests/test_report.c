@@ -33,7 +33,7 @@ TEST_LOOP(report_names_the_pattern_of_wrong_cells, COUNT_OF(patterns)) {
     bool *wrong = allocate((size_t)size, sizeof *wrong);
     for (int i = 0; i < size; i++) wrong[i] = patterns[_i].map[i] == 'x';
     WrongCells cells = {wrong, patterns[_i].rows, size / patterns[_i].rows};
-    Pattern found = wrong_cells_pattern(cells, patterns[_i].ranks);
+    Phrase found = wrong_cells_pattern(cells, patterns[_i].ranks);
     ck_assert_str_eq(found.text, patterns[_i].pattern);
 }
 

@@ -16,7 +16,7 @@
 static void assert_only_finding(const Outcome *run, const char *kind) {
     ASSERT_STATUS(*run, 1);
     ck_assert_msg(json_array_size(outcome_findings(run)) == 1, "%s", run->err);
-    ck_assert_str_eq(text_field(outcome_first_finding(run), "kind"), kind);
+    ck_assert_str_eq(text_at(outcome_first_finding(run), "kind"), kind);
 }
 
 TEST(passes_arguments_and_output_through) {
@@ -26,8 +26,8 @@ TEST(passes_arguments_and_output_through) {
     ASSERT_STATUS(run, 0);
     ck_assert_str_eq(run.out, "[a b][:][][-n]");
     ck_assert_str_eq(run.err, "me");
-    ck_assert_int_eq(number_field(run.report, "format"), 1);
-    ck_assert_str_eq(text_field(run.report, "backend"), "sim");
+    ck_assert_int_eq(int_at(run.report, "format"), 1);
+    ck_assert_str_eq(text_at(run.report, "backend"), "sim");
 }
 
 TEST(gives_stdin_to_rank_zero_alone) {
@@ -82,8 +82,8 @@ static const struct {
 TEST_LOOP(shows_the_compilers_error_at_its_line, COUNT_OF(unbuildable)) {
     Outcome run = CLINIC("run", write_text(unbuildable[_i].file, unbuildable[_i].text));
     assert_only_finding(&run, "build-error");
-    ck_assert_str_eq(text_field(outcome_first_finding(&run), "file"), unbuildable[_i].file);
-    ck_assert_int_eq(number_field(outcome_first_finding(&run), "line"), 2);
+    ck_assert_str_eq(text_at(outcome_first_finding(&run), "file"), unbuildable[_i].file);
+    ck_assert_int_eq(int_at(outcome_first_finding(&run), "line"), 2);
     ASSERT_CONTAINS(run.err, unbuildable[_i].says);
 }
 

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define RUN(folder, ...) run_in(folder, (const char *const[]){__VA_ARGS__, NULL})
+#define RUN_IN(folder, ...) run_in(folder, (const char *const[]){__VA_ARGS__, NULL})
 
 static Outcome run_in(const char *folder, const char *const *words) {
     Command command = {.folder = folder};
@@ -25,8 +25,8 @@ static Outcome expect(int status, Outcome outcome) {
 
 static void unpack_release(const char *labs, const char *hints) {
     const char *archive = format_text("%s/release.tar.gz", real_path("."));
-    expect(0, RUN(kit_path(""), "grader/ship/release.sh", archive, labs, hints));
-    expect(0, RUN(".", "tar", "-xzf", archive));
+    expect(0, RUN_IN(kit_path(""), "grader/ship/release.sh", archive, labs, hints));
+    expect(0, RUN_IN(".", "tar", "-xzf", archive));
 }
 
 static void append(const char *path, const char *text) {
@@ -93,23 +93,23 @@ TEST(a_release_keeps_only_the_chosen_labs_and_hints) {
             ck_assert_int_eq(find_in_texts(starter.bugs.items[i].hints[step]) != NULL, step == 0);
 
     const char *archive = format_text("%s/bad.tar.gz", real_path("."));
-    ASSERT_CONTAINS(expect(2, RUN(kit_path(""), "grader/ship/release.sh", archive, "rnig", "")).err,
+    ASSERT_CONTAINS(expect(2, RUN_IN(kit_path(""), "grader/ship/release.sh", archive, "rnig", "")).err,
                     "no lab \"rnig\"");
-    ASSERT_CONTAINS(expect(2, RUN(kit_path(""), "grader/ship/release.sh", archive, "", "4")).err,
+    ASSERT_CONTAINS(expect(2, RUN_IN(kit_path(""), "grader/ship/release.sh", archive, "", "4")).err,
                     "from 0 to 3");
     ck_assert(!is_file(archive));
 }
 
 static void work_in_a_lab(const char *lab) {
     const char *file = format_text("%s/dot.cu", lab);
-    ASSERT_CONTAINS(expect(2, RUN(lab, "make", "check")).out, "dot.cu:23:9: error");
-    ASSERT_CONTAINS(expect(0, RUN(lab, "make", "hint")).out, "Hint 1 of");
-    write_text(file, read_file(kit_path("solutions/dot-product/dot.cu"), NULL));
+    ASSERT_CONTAINS(expect(2, RUN_IN(lab, "make", "check")).out, "dot.cu:23:9: error");
+    ASSERT_CONTAINS(expect(0, RUN_IN(lab, "make", "hint")).out, "Hint 1 of");
+    write_text(file, kit_text("solutions/dot-product/dot.cu"));
     const char *suite = format_text("%s/suite.c", lab), *given = read_file(suite, NULL);
     append(suite, "#error mine\n");
-    ASSERT_CONTAINS(expect(0, RUN(lab, "make", "submit")).out, "suite.c is not graded");
+    ASSERT_CONTAINS(expect(0, RUN_IN(lab, "make", "submit")).out, "suite.c is not graded");
     write_text(suite, given);
-    ASSERT_CONTAINS(expect(0, RUN(lab, "make", "reset")).out, "saved/1");
+    ASSERT_CONTAINS(expect(0, RUN_IN(lab, "make", "reset")).out, "saved/1");
     ck_assert_str_eq(read_file(file, NULL), read_file(kit_path("labs/dot-product/dot.cu"), NULL));
 }
 
@@ -119,50 +119,51 @@ TEST(a_release_works_survives_the_next_and_installs) {
     unpack_release("dot-product", "");
     write_text("kernel-clinic-student/grader/cli/dropped.c", "int main(void) { return 0; }\n");
     append("kernel-clinic-student/.package", "0 0 ./grader/cli/dropped.c\n");
-    expect(0, RUN(kit, "make", "build/toolchain.mk"));
+    expect(0, RUN_IN(kit, "make", "build/toolchain.mk"));
     write_text(work, "my work");
 
     unpack_release("ring dot-product", "");
-    expect(0, RUN(kit, "make", "CFLAGS=-O0 -g0"));
+    expect(0, RUN_IN(kit, "make", "CFLAGS=-O0 -g0"));
     ck_assert_str_eq(read_file(work, NULL), "my work");
     ck_assert(is_file("kernel-clinic-student/labs/ring/ring.cu"));
-    write_text(work, read_file(kit_path("labs/dot-product/dot.cu"), NULL));
+    write_text(work, kit_text("labs/dot-product/dot.cu"));
     work_in_a_lab("kernel-clinic-student/labs/dot-product");
-    write_text(work, read_file(kit_path("solutions/dot-product/tuned/dot.cu"), NULL));
-    ASSERT_CONTAINS(expect(0, RUN(folder_of(work), "make", "tune")).out, "100 / 100");
+    write_text(work, kit_text("solutions/dot-product/tuned/dot.cu"));
+    ASSERT_CONTAINS(expect(0, RUN_IN(folder_of(work), "make", "tune")).out, "100 / 100");
 
     write_text(work, "more of my work");
     const char *prefix = format_text("%s/my prefix", real_path(".")),
                *clinic = format_text("%s/bin/clinic", prefix);
-    expect(0, RUN(kit, "make", "install", format_text("PREFIX=%s", prefix)));
+    expect(0, RUN_IN(kit, "make", "install", format_text("PREFIX=%s", prefix)));
     remove_tree(kit);
     write_text("installed", "");
-    ASSERT_CONTAINS(expect(0, RUN(".", clinic, "--version")).out, "clinic 1.");
-    expect(0, RUN(".", clinic, "init", "my course"));
+    ASSERT_CONTAINS(expect(0, RUN_IN(".", clinic, "--version")).out, "clinic 1.");
+    expect(0, RUN_IN(".", clinic, "init", "my course"));
     work_in_a_lab("my course/labs/dot-product");
-    ck_assert_str_eq(RUN(".", "find", prefix, "-newer", "installed").out, "");
+    ck_assert_str_eq(RUN_IN(".", "find", prefix, "-newer", "installed").out, "");
     ASSERT_CONTAINS(read_file(format_text("%s/share/man/man1/clinic.1", prefix), NULL), ".B clinic doctor");
     const char *complete =
                    "source \"$0\"; COMP_WORDS=(clinic \"$2\"); COMP_CWORD=$3; _clinic \"$1\" \"$4\" \"$2\"; "
                    "echo \"${COMPREPLY[*]}\"",
                *script = format_text("%s/share/bash-completion/completions/clinic", prefix);
-    ck_assert_str_eq(RUN(".", "bash", "-c", complete, script, clinic, "do", "1", "do").out, "doctor\n");
-    ck_assert_str_eq(RUN(".", "bash", "-c", complete, script, clinic, "check", "2", "d").out,
+    ck_assert_str_eq(RUN_IN(".", "bash", "-c", complete, script, clinic, "do", "1", "do").out, "doctor\n");
+    ck_assert_str_eq(RUN_IN(".", "bash", "-c", complete, script, clinic, "check", "2", "d").out,
                      "dot-product\n");
-    ck_assert_str_eq(RUN(".", "bash", "-c", complete, script, clinic, "check", "2", "--so").out,
+    ck_assert_str_eq(RUN_IN(".", "bash", "-c", complete, script, clinic, "check", "2", "--so").out,
                      "--source\n");
 }
 
 /* With every frame in given code, the line must be the driver's, and not one of the checkers' own. */
 TEST(a_kit_that_has_moved_never_blames_its_own_code) {
     make_folders("moved/build");
-    expect(0, RUN(kit_path(""), "cp", "-r", "common", "grader", real_path("moved")));
-    expect(0, RUN(kit_path("build"), "cp", "-r", "bin", "lib", "toolchain.json", real_path("moved/build")));
+    expect(0, RUN_IN(kit_path(""), "cp", "-r", "common", "grader", real_path("moved")));
+    expect(0,
+           RUN_IN(kit_path("build"), "cp", "-r", "bin", "lib", "toolchain.json", real_path("moved/build")));
     ck_assert_int_eq(symlink(kit_path("build/cuda"), "moved/build/cuda"), 0);
     write_text("given.h", "static void early(void) { MPI_Barrier(MPI_COMM_WORLD); }\n"
                           "int main(void) { early(); }\n");
     write_text("mine.c", "#include <mpi.h>\n#include \"given.h\"\n");
-    ASSERT_CONTAINS(expect(1, RUN(".", "moved/build/bin/clinic", "run", "mine.c")).err, "given.h:1:");
+    ASSERT_CONTAINS(expect(1, RUN_IN(".", "moved/build/bin/clinic", "run", "mine.c")).err, "given.h:1:");
 }
 
 TEST(init_lays_out_every_file_of_every_lab) {
@@ -170,8 +171,8 @@ TEST(init_lays_out_every_file_of_every_lab) {
     Words labs = course_labs(kit_path("labs"));
     for (size_t i = 0; i < labs.count; i++) {
         const char *laid = format_text("course/labs/%s", name_of(labs.items[i]));
-        Outcome compared = RUN(".", "diff", "-rq", "-x", "saved", "-x", ".hints-*", "-x", ".score.json", "-x",
-                               "*.html", "-x", "*.zip", "-x", "*.svg", labs.items[i], laid);
+        Outcome compared = RUN_IN(".", "diff", "-rq", "-x", "saved", "-x", ".hints-*", "-x", ".score.json",
+                                  "-x", "*.html", "-x", "*.zip", "-x", "*.svg", labs.items[i], laid);
         ck_assert_str_eq(compared.out, "");
     }
 }
@@ -197,15 +198,16 @@ TEST(init_again_renews_what_is_untouched_and_keeps_every_edit) {
 
 TEST(a_wrong_target_or_folder_leads_to_the_right_one) {
     expect(0, CLINIC("init", "course", "ring"));
-    ASSERT_CONTAINS(expect(2, RUN("course/labs/ring", "make", "chekc")).out, "make check [SEED=N]");
-    ASSERT_CONTAINS(expect(2, RUN("course", "make", "hint")).out, "cd labs/ring && make hint");
-    ASSERT_CONTAINS(expect(0, RUN("course", "make", "check")).out, "Cured: 0 of 1.");
+    ASSERT_CONTAINS(expect(2, RUN_IN("course/labs/ring", "make", "chekc")).out, "make check [SEED=N]");
+    ASSERT_CONTAINS(expect(2, RUN_IN("course", "make", "hint")).out, "cd labs/ring && make hint");
+    ASSERT_CONTAINS(expect(0, RUN_IN("course", "make", "check")).out, "Cured: 0 of 1.");
+    ASSERT_CONTAINS(expect(0, RUN_IN("course/labs", "make", "check")).out, "Cured: 0 of 1.");
 }
 
 TEST(a_labs_name_means_the_students_own_copy) {
     expect(0, CLINIC("init", "course", "ring"));
     write_text("course/labs/ring/ring.cu", "my work");
-    ASSERT_CONTAINS(expect(0, RUN("course/handouts", kit_path("build/bin/clinic"), "reset", "ring")).out,
+    ASSERT_CONTAINS(expect(0, RUN_IN("course/handouts", kit_path("build/bin/clinic"), "reset", "ring")).out,
                     "is kept in");
     ck_assert_str_eq(read_file("course/labs/ring/saved/1/ring.cu", NULL), "my work");
 }

@@ -60,8 +60,8 @@ TEST(starters_left_blank_build_and_earn_next_to_nothing) {
         ASSERT_STATUS(blank, 0);
         Outcome check = CLINIC("check", labs.items[i], "--source", source, "--seed", "1");
         ASSERT_STATUS(check, 1);
-        ck_assert_msg(strcmp(text_field(outcome_first_finding(&check), "kind"), "build-error") != 0 &&
-                          number_field(check.report, "score") <= MOST_POINTS_FOR_NOTHING,
+        ck_assert_msg(strcmp(text_at(outcome_first_finding(&check), "kind"), "build-error") != 0 &&
+                          int_at(check.report, "score") <= MOST_POINTS_FOR_NOTHING,
                       "%.3000s", check.out);
     }
 }

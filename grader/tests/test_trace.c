@@ -50,10 +50,10 @@ TEST(kernels_are_summed_by_name) {
     trace_sum_kernels(&trace, EVERY_CASE, kernels);
     ck_assert_uint_eq(json_array_size(kernels), 2);
     const json_t *a = json_array_get(kernels, 0);
-    ck_assert_str_eq(text_field(a, "name"), "a");
-    ck_assert_int_eq(number_field(a, "loaded_bytes"), 15);
-    ck_assert_int_eq(number_field(a, "working_threads"), 32);
-    ck_assert_int_eq(number_field(json_object_get(a, "counters"), "global_load_requests"), 6);
+    ck_assert_str_eq(text_at(a, "name"), "a");
+    ck_assert_int_eq(int_at(a, "loaded_bytes"), 15);
+    ck_assert_int_eq(int_at(a, "working_threads"), 32);
+    ck_assert_int_eq(int_at(json_object_get(a, "counters"), "global_load_requests"), 6);
 }
 
 static const struct {

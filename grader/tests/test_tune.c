@@ -64,14 +64,14 @@ static Outcome tune(int n, const char *stage, int score) {
     make_lab(n, stage);
     Outcome check = CLINIC("check", LAB, "--tune", "--html", "page.html");
     ASSERT_STATUS(check, score == 100 ? 0 : 1);
-    ck_assert_int_eq(number_field(check.report, "score"), score);
+    ck_assert_int_eq(int_at(check.report, "score"), score);
     ASSERT_CONTAINS(check.out, format_text("Tune score: %d / 100", score));
     return check;
 }
 
 static void assert_leads_with(const Outcome *check, const char *kind, int line) {
-    ck_assert_str_eq(text_field(outcome_first_finding(check), "kind"), kind);
-    ck_assert_int_eq(number_field(outcome_first_finding(check), "line"), line);
+    ck_assert_str_eq(text_at(outcome_first_finding(check), "kind"), kind);
+    ck_assert_int_eq(int_at(outcome_first_finding(check), "line"), line);
 }
 
 TEST(a_budget_is_met_up_to_its_limit_and_the_drivers_messages_are_free) {
@@ -93,9 +93,9 @@ TEST(a_miss_points_at_the_costliest_line) {
     ASSERT_CONTAINS(check.out, "288 sectors of global memory, on a budget of 287");
     ASSERT_CONTAINS(check.out, "89% are spent here: each warp's load touches 32 sectors where 4 would do");
     const json_t *budget = json_array_get(json_object_get(check.report, "budgets"), 1);
-    ck_assert_int_eq(number_field(budget, "spent"), 288);
+    ck_assert_int_eq(int_at(budget, "spent"), 288);
     ck_assert(json_is_false(json_object_get(budget, "met")));
-    ck_assert_int_eq(number_field(check.report, "correctness_score"), 100);
+    ck_assert_int_eq(int_at(check.report, "correctness_score"), 100);
 }
 
 TEST(a_missed_guard_leads_and_voids_the_points) {
@@ -174,8 +174,7 @@ static int count_in_drawing(void (*draw)(FILE *, const Picture *), const Picture
     FILE *page = open_memstream(&svg, &size);
     draw(page, picture);
     fclose(page);
-    int count = 0;
-    for (const char *at = svg; (at = strstr(at, part)); at++) count++;
+    int count = count_of(svg, part);
     free(svg);
     return count;
 }

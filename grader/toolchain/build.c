@@ -1,6 +1,10 @@
 #include "toolchain/build.h"
 
+#include "base/text.h"
 #include "system/files.h"
+#include "system/paths.h"
+#include "system/scratch.h"
+#include "system/trouble.h"
 #include "toolchain/cache.h"
 #include "toolchain/card.h"
 #include "toolchain/diagnostics.h"

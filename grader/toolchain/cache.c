@@ -1,7 +1,10 @@
 #include "toolchain/cache.h"
 
+#include "base/text.h"
 #include "system/files.h"
+#include "system/paths.h"
 #include "system/pattern.h"
+#include "system/scratch.h"
 #include "toolchain/toolchain.h"
 
 #include <inttypes.h>

@@ -1,6 +1,8 @@
 #include "toolchain/card.h"
 
 #include "system/files.h"
+#include "system/paths.h"
+#include "system/trouble.h"
 #include "toolchain/toolchain.h"
 
 #include <cuda.h>

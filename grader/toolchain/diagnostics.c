@@ -1,7 +1,10 @@
 #include "toolchain/diagnostics.h"
 
+#include "base/text.h"
 #include "system/files.h"
+#include "system/paths.h"
 #include "system/pattern.h"
+#include "system/trouble.h"
 #include "toolchain/prototypes.h"
 
 #include <string.h>

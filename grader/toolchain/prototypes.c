@@ -1,6 +1,8 @@
 #include "toolchain/prototypes.h"
 
+#include "base/text.h"
 #include "system/files.h"
+#include "system/paths.h"
 #include "system/pattern.h"
 #include "toolchain/toolchain.h"
 
@@ -45,9 +47,7 @@ const char *declared_in(const char *folder, const char *start, const char *funct
 }
 
 const char *prototype_called_at(Place place) {
-    char *rest = read_file(place.file, NULL);
-    const char *line = NULL;
-    for (int number = 0; number < place.line; number++) line = next_line(&rest);
+    const char *line = file_line(place.file, place.line);
     Match call;
     if (!line || !pattern_find("\\<((MPI_|cuda|atomic)[A-Z][A-Za-z0-9_]*) *\\(", line, &call)) return NULL;
     const Toolchain *tools = toolchain();

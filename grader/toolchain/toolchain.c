@@ -1,6 +1,10 @@
 #include "toolchain/toolchain.h"
 
+#include "base/fields.h"
+#include "base/text.h"
 #include "system/files.h"
+#include "system/paths.h"
+#include "system/trouble.h"
 
 #include <jansson.h>
 #include <unistd.h>
@@ -14,14 +18,6 @@ static const char *path_setting(const json_t *json, const char *key) {
     return path;
 }
 
-static Words words_setting(const json_t *json, const char *key) {
-    const json_t *array = json_object_get(json, key);
-    Words words = {0};
-    for (size_t i = 0; i < json_array_size(array); i++)
-        WORDS_ADD(&words, json_string_value(json_array_get(array, i)));
-    return words;
-}
-
 const char *toolchain_missing(void) {
     if (tools.cc) return missing;
     const json_t *json = json_load_file(kit_path("build/toolchain.json"), 0, NULL);
@@ -33,13 +29,13 @@ const char *toolchain_missing(void) {
         .mpiexec = path_setting(json, "mpiexec"),
         .cuda_include = path_setting(json, "cuda_include"),
         .cuda_lib = path_setting(json, "cuda_lib"),
-.cuda_bin = path_setting(json, "cuda_bin"),
-.gcc_bin = path_setting(json, "gcc_bin"),
-        .compiler_includes = words_setting(json, "compiler_includes"),
-        .mpi_includes = words_setting(json, "mpi_includes"),
-        .mpi_libs = words_setting(json, "mpi_libs"),
-        .rank_libs = words_setting(json, "rank_libs"),
-        .check_flags = words_setting(json, "check_flags"),
+        .cuda_bin = path_setting(json, "cuda_bin"),
+        .gcc_bin = path_setting(json, "gcc_bin"),
+        .compiler_includes = words_at(json, "compiler_includes"),
+        .mpi_includes = words_at(json, "mpi_includes"),
+        .mpi_libs = words_at(json, "mpi_libs"),
+        .rank_libs = words_at(json, "rank_libs"),
+        .check_flags = words_at(json, "check_flags"),
     };
     return missing;
 }
@@ -52,6 +48,12 @@ const Toolchain *toolchain(void) {
 }
 
 const char *backend_name(Backend backend) { return backend == BACKEND_GPU ? "gpu" : "sim"; }
+
+Backend backend_named(const char *name) {
+    if (same_text(name, "sim")) return BACKEND_SIM;
+    if (same_text(name, "gpu")) return BACKEND_GPU;
+    fail("the back end is sim or gpu, not \"%s\"", name);
+}
 
 Words toolchain_system_folders(void) {
     Words folders = {0}, includes = {0};
@@ -70,6 +72,10 @@ Command toolchain_mpiexec(int ranks) {
               "127.0.0.1", "-n", format_text("%d", ranks));
     WORDS_ADD(&command.environment, "UCX_TLS=self,sm", "FI_TCP_IFACE=lo", "FI_SOCKETS_IFACE=lo",
               "UCX_LOG_LEVEL=error", "MPIEXEC_TIMEOUT");
+    /* Crashes are left to our own handlers. hwloc would load OpenCL and X11 into every rank, and have each
+     * survey the PCI bus. */
+    WORDS_ADD(&command.environment,
+              "UCX_ERROR_SIGNALS=", "HWLOC_PLUGINS_PATH=", "HWLOC_COMPONENTS=no_os,stop");
     return command;
 }
 

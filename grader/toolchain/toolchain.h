@@ -17,6 +17,7 @@ typedef struct {
 const Toolchain *toolchain(void);
 const char *toolchain_missing(void); /* the first part that is, or NULL */
 const char *backend_name(Backend backend);
+Backend backend_named(const char *name);
 
 /* The folders whose code is never the student's. */
 Words toolchain_system_folders(void);

@@ -1,6 +1,7 @@
 #include "tune/measures.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "tune/remarks.h"
 
 #include <string.h>
@@ -48,8 +49,7 @@ static const Measure measures[] = {
     {"single_block_sectors", "sectors in launches of one block", COUNTER(SINGLE_BLOCK), PICTURE_NONE,
      remark_on_launches,
      "While a launch of one block runs, all but one of the GPU's multiprocessors are idle. Even a small part "
-     "of "
-     "the work takes most of the time if it is done so.",
+     "of the work takes most of the time if it is done so.",
      "Share that step among several blocks. Where they must wait for each other, end the kernel and launch "
      "another."},
     {"launches", "kernel launches", COUNTER(LAUNCHES), PICTURE_NONE, remark_on_launches,
@@ -77,8 +77,8 @@ const Measure *measure_named(const char *name) {
 }
 
 const char *measure_names(void) {
-    const char *names = measures[0].name;
-    for (size_t i = 1; i < COUNT_OF(measures); i++) names = format_text("%s, %s", names, measures[i].name);
+    const char *names = "";
+    for (size_t i = 0; i < COUNT_OF(measures); i++) names = joined(names, ", ", measures[i].name);
     return names;
 }
 

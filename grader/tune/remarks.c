@@ -1,10 +1,7 @@
 #include "tune/remarks.h"
 
 #include "base/memory.h"
-
-const char *counted(uint64_t count, const char *noun) {
-    return format_text("%s %s%s", with_commas(count).text, noun, count == 1 ? "" : "s");
-}
+#include "base/phrase.h"
 
 static const char *kind_of(const WarpAccess *access) { return access->stores ? "store" : "load"; }
 
@@ -19,15 +16,15 @@ const char *remark_on_sectors(const LineCosts *line) {
                            sectors == requests * (uint64_t)worst->cost ? "each" : "at worst, a",
                            kind_of(worst), worst->cost, worst->least);
     return format_text("%s in %s, each as compact as it can be",
-                       counted(counts_sum(&line->counts, SECTOR_COUNTERS), "sector"),
-                       counted(counts_sum(&line->counts, REQUEST_COUNTERS), "request"));
+                       counted(counts_sum(&line->counts, SECTOR_COUNTERS), "sector").text,
+                       counted(counts_sum(&line->counts, REQUEST_COUNTERS), "request").text);
 }
 
 const char *remark_on_requests(const LineCosts *line) {
     if (!line->global.size) return remark_on_atomics(line);
     return format_text("%s, in which a lane %ss %s",
-                       counted(counts_sum(&line->counts, REQUEST_COUNTERS), "request"),
-                       kind_of(&line->global), counted((uint64_t)line->global.size, "byte"));
+                       counted(counts_sum(&line->counts, REQUEST_COUNTERS), "request").text,
+                       kind_of(&line->global), counted((uint64_t)line->global.size, "byte").text);
 }
 
 const char *remark_on_banks(const LineCosts *line) {
@@ -37,26 +34,28 @@ const char *remark_on_banks(const LineCosts *line) {
         return format_text("bank conflicts make a warp's %s take up to %d wavefronts where %d would do",
                            kind_of(worst), worst->cost, worst->least);
     return format_text("%s of shared memory, with no bank conflict",
-                       counted(line->counts.of[COUNT_SHARED_WAVEFRONTS], "wavefront"));
+                       counted(line->counts.of[COUNT_SHARED_WAVEFRONTS], "wavefront").text);
 }
 
 const char *remark_on_atomics(const LineCosts *line) {
     uint64_t global = line->counts.of[COUNT_GLOBAL_ATOMICS], shared = line->counts.of[COUNT_SHARED_ATOMICS];
     if (!global && !shared) return "";
     return format_text("%s in %s memory, and those on one address take turns",
-                       counted(global ? global : shared, "atomic operation"), global ? "global" : "shared");
+                       counted(global ? global : shared, "atomic operation").text,
+                       global ? "global" : "shared");
 }
 
 const char *remark_on_barriers(const LineCosts *line) {
     uint64_t waits = line->counts.of[COUNT_BARRIERS];
-    return waits ? format_text("a warp waits here for the rest of its block %s", counted(waits, "time")) : "";
+    return waits ? format_text("a warp waits here for the rest of its block %s", counted(waits, "time").text)
+                 : "";
 }
 
 const char *remark_on_instructions(const LineCosts *line) {
     uint64_t instructions = line->counts.of[COUNT_INSTRUCTIONS];
     if (!instructions) return "";
     return format_text("%s, with %.0f of %d lanes active on average",
-                       counted(instructions, "warp instruction"),
+                       counted(instructions, "warp instruction").text,
                        (double)line->counts.of[COUNT_ACTIVE_LANES] / (double)instructions, WARP_LANES);
 }
 
@@ -64,8 +63,8 @@ const char *remark_on_launches(const LineCosts *line) {
     uint64_t launches = line->counts.of[COUNT_LAUNCHES];
     if (!launches) return "";
     const char *shape =
-        format_text("%s of %s, and a warp that runs %s", counted(line->blocks, "block"),
-                    counted(line->threads, "thread"), counted(line->longest_warp, "instruction"));
+        format_text("%s of %s, and a warp that runs %s", counted(line->blocks, "block").text,
+                    counted(line->threads, "thread").text, counted(line->longest_warp, "instruction").text);
     return launches == 1
                ? format_text("the launch has %s", shape)
                : format_text("of %s launches, the longest has %s", with_commas(launches).text, shape);
@@ -76,21 +75,21 @@ const char *remark_on_copies(const LineCosts *line) {
     uint64_t up = counts[COUNT_BYTES_TO_DEVICE], down = counts[COUNT_BYTES_TO_HOST];
     if (counts[COUNT_HOST_MEMORY_BYTES])
         return format_text("the kernel reaches across the bus for %s of host memory",
-                           counted(counts[COUNT_HOST_MEMORY_BYTES], "byte"));
+                           counted(counts[COUNT_HOST_MEMORY_BYTES], "byte").text);
     if (counts[COUNT_COPIES])
         return format_text("%s %s %s %s", with_commas(counts[COUNT_COPIES]).text,
                            counts[COUNT_COPIES] == 1 ? "copy takes" : "copies take",
-                           counted(up + down, "byte"),
+                           counted(up + down, "byte").text,
                            !down ? "to the device"
                            : !up ? "to the host"
                                  : "across the bus");
     if (!counts[COUNT_BYTES_ON_DEVICE]) return "";
-    return format_text("%s copied within the device", counted(counts[COUNT_BYTES_ON_DEVICE], "byte"));
+    return format_text("%s copied within the device", counted(counts[COUNT_BYTES_ON_DEVICE], "byte").text);
 }
 
 const char *remark_on_messages(const LineCosts *line) {
     uint64_t messages = line->counts.of[COUNT_MPI_MESSAGES];
     if (!messages) return "";
-    return format_text("%s, of %s in all", counted(messages, "message"),
-                       counted(line->counts.of[COUNT_MPI_BYTES], "byte"));
+    return format_text("%s, of %s in all", counted(messages, "message").text,
+                       counted(line->counts.of[COUNT_MPI_BYTES], "byte").text);
 }

@@ -14,7 +14,4 @@ const char *remark_on_launches(const LineCosts *line);
 const char *remark_on_copies(const LineCosts *line);
 const char *remark_on_messages(const LineCosts *line);
 
-/* "1 block", "1,024 threads" */
-const char *counted(uint64_t count, const char *noun);
-
 #endif

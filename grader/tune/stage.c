@@ -1,6 +1,6 @@
 #include "tune/stage.h"
 
-#include "system/files.h"
+#include "system/trouble.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "tune/tuning.h"
 
-#include "system/files.h"
-#include "tune/remarks.h"
+#include "base/phrase.h"
+#include "system/paths.h"
 
 #include <stdlib.h>
 
@@ -20,7 +20,7 @@ static void require_arithmetic(Verdict *measured, size_t index, const Profile *p
     Finding finding = {.kind = KIND_METHOD, .place = {.file = measured->lab->student_files.items[0]}};
     finding_say(finding.message, "the answer is right, but the GPU did not do the arithmetic");
     finding_say(finding.detail, "in the case \"%s\" the kernels did %s, and the job takes more than %s",
-                measured->lab->cases.items[index].name, counted(done, "floating-point operation"),
+                measured->lab->cases.items[index].name, counted(done, "floating-point operation").text,
                 with_commas((uint64_t)least).text);
     finding_say(finding.idea, "Budgets count what kernels spend, so the work must stay in kernels.");
     measured->cases[index].passed = false;
@@ -28,7 +28,7 @@ static void require_arithmetic(Verdict *measured, size_t index, const Profile *p
     LIST_ADD(measured->findings, finding);
 }
 
-static Verdict joined(const Verdict *own, const Verdict *measured) {
+static Verdict with_stage_cases(const Verdict *own, const Verdict *measured) {
     const Verdict *const parts[] = {own, measured};
     Lab *lab = allocate(1, sizeof *lab);
     *lab = *own->lab;
@@ -66,7 +66,7 @@ static Finding over_budget(const Spending *spending, const Profile *profile) {
             finding_relate(&finding, line->place, "%.0f%% are spent here", percent);
     }
     finding_relate(&finding, (Place){0}, "counted in the case \"%s\", on %s", spending->lab_case->name,
-                   counted((uint64_t)spending->lab_case->ranks, "rank"));
+                   counted((uint64_t)spending->lab_case->ranks, "rank").text);
     free(lines.items);
     return finding;
 }
@@ -112,7 +112,7 @@ Tuning tune_lab(const Stage *stage, const Lab *lab, Backend backend, uint32_t se
     if (measured.findings.count && measured.findings.items[0].kind == KIND_TIMEOUT)
         finding_relate(&measured.findings.items[0], (Place){0},
                        "this case is large, so code that is only very slow is stopped too");
-    tuning.verdict = joined(&tuning.verdict, &measured);
+    tuning.verdict = with_stage_cases(&tuning.verdict, &measured);
     if (measured.findings.count == 0) settle_budgets(&tuning, stage, profiles);
     free(profiles);
     return tuning;

@@ -1,6 +1,8 @@
 #include "class/basics/disk.h"
 
 #include "system/files.h"
+#include "system/paths.h"
+#include "system/trouble.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -65,18 +67,4 @@ int take_lock(const char *path, bool wait) {
         process_heed_interrupt();
     }
     return lock;
-}
-
-Words folder_names(const char *folder) {
-    struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, NULL, alphasort);
-    if (count < 0) fail("cannot read the folder %s: %s", folder, strerror(errno));
-    Words names = {0};
-    for (int i = 0; i < count; i++) {
-        const char *name = entries[i]->d_name;
-        if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0) WORDS_ADD(&names, format_text("%s", name));
-        free(entries[i]);
-    }
-    free(entries);
-    return names;
 }

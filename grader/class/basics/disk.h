@@ -18,7 +18,4 @@ void move_into_place(const char *from, const char *to);
  */
 int take_lock(const char *path, bool wait);
 
-/* The names in a folder, in order, with no . or .. among them. */
-Words folder_names(const char *folder);
-
 #endif

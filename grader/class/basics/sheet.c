@@ -1,8 +1,10 @@
 #include "class/basics/sheet.h"
 
+#include "base/text.h"
 #include "class/basics/disk.h"
 #include "class/basics/text.h"
 #include "system/files.h"
+#include "system/trouble.h"
 
 #include <csv.h>
 #include <stdlib.h>

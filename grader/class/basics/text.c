@@ -1,6 +1,6 @@
 #include "class/basics/text.h"
 
-#include "system/files.h"
+#include "base/text.h"
 #include "system/pattern.h"
 
 #include <ctype.h>
@@ -75,12 +75,6 @@ char *trimmed(const char *text) {
     return copy;
 }
 
-bool same_text(const char *a, const char *b) { return a && b && strcmp(a, b) == 0; }
-
-const char *joined(const char *text, const char *separator, const char *more) {
-    return text && *text ? format_text("%s%s%s", text, separator, more) : more;
-}
-
 bool read_number(const char *text, double *number) {
     char *plain = trimmed(text), *comma = strchr(plain, ',');
     if (comma) *comma = '.';
@@ -95,23 +89,6 @@ char *number_text(double number) {
     while (*end == '0') *end-- = '\0';
     if (*end == '.') *end = '\0';
     return text;
-}
-
-const char *text_at(const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
-
-double number_at(const json_t *object, const char *key) {
-    return json_number_value(json_object_get(object, key));
-}
-
-Words words_at(const json_t *object, const char *key) {
-    const json_t *array = json_object_get(object, key);
-    Words words = {0};
-    for (size_t i = 0; i < json_array_size(array); i++)
-        WORDS_ADD(&words, json_string_value(json_array_get(array, i)));
-    return words;
 }
 
 static char *hash_bytes(const char *bytes, size_t size) {

@@ -16,17 +16,10 @@ const char *folded_id(const char *id);
 /* The folded words in order, so that "Last, First" equals "First Last". */
 char *folded_name(const char *name);
 char *trimmed(const char *text);
-bool same_text(const char *a, const char *b); /* false if either is NULL */
-/* `text` may be NULL or empty, and then no separator is added. */
-const char *joined(const char *text, const char *separator, const char *more);
 
 /* A number from a spreadsheet, with a decimal point or comma. */
 bool read_number(const char *text, double *number);
 char *number_text(double number); /* to two decimals at most */
-
-const char *text_at(const json_t *object, const char *key); /* "" if it is missing */
-double number_at(const json_t *object, const char *key);
-Words words_at(const json_t *object, const char *key);
 
 char *hash_text(const char *text);
 char *hash_parcel(const Parcel *parcel);

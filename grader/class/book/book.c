@@ -1,8 +1,11 @@
 #include "class/book/book.h"
 
+#include "base/fields.h"
+#include "base/text.h"
 #include "class/basics/disk.h"
 #include "class/basics/text.h"
 #include "system/files.h"
+#include "system/trouble.h"
 
 #include <stdlib.h>
 #include <string.h>

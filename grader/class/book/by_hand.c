@@ -1,9 +1,12 @@
 #include "class/book/by_hand.h"
 
+#include "base/fields.h"
+#include "base/text.h"
 #include "class/basics/disk.h"
 #include "class/basics/sheet.h"
 #include "class/basics/text.h"
 #include "system/files.h"
+#include "system/trouble.h"
 
 #include <string.h>
 

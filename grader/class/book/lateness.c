@@ -2,8 +2,8 @@
 
 #include "class/basics/moment.h"
 #include "class/basics/text.h"
-#include "system/files.h"
 #include "system/pattern.h"
+#include "system/trouble.h"
 
 #include <math.h>
 

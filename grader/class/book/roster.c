@@ -1,9 +1,11 @@
 #include "class/book/roster.h"
 
+#include "base/fields.h"
+#include "base/text.h"
 #include "class/basics/moment.h"
 #include "class/basics/text.h"
-#include "system/files.h"
 #include "system/pattern.h"
+#include "system/trouble.h"
 
 #include <string.h>
 
@@ -95,7 +97,7 @@ Roster roster_open(const char *path) {
         for (const char *const *heading = id_headings; *heading && !*person.id; heading++)
             person.id = id_in(sheet, row, *heading);
         if (!*person.id) person.id = person.name;
-        if (!*person.id) continue;
+        if (!*folded(person.id)) continue; /* an empty row, or only a rule or a fence */
         read_extension(sheet, &person);
         person.submitted = moment_in(sheet, row, submitted, "").first;
         LIST_ADD(roster.people, person);

@@ -5,6 +5,7 @@
 #include "class/book/by_hand.h"
 #include "class/book/upload.h"
 #include "system/files.h"
+#include "system/paths.h"
 
 #include <string.h>
 

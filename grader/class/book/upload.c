@@ -1,7 +1,8 @@
 #include "class/book/upload.h"
 
+#include "base/text.h"
 #include "class/basics/text.h"
-#include "system/files.h"
+#include "system/trouble.h"
 
 #include <string.h>
 

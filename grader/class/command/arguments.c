@@ -1,7 +1,8 @@
 #include "class/command/arguments.h"
 
 #include "cli/options.h"
-#include "system/files.h"
+#include "system/paths.h"
+#include "system/trouble.h"
 
 #include <getopt.h>
 #include <stdlib.h>
@@ -57,10 +58,6 @@ json_t *arguments_parse(int count, char **words, const Syntax *syntax) {
 
 const char *argument_text(const json_t *arguments, const char *name) {
     return json_string_value(json_object_get(arguments, name));
-}
-
-bool argument_flag(const json_t *arguments, const char *name) {
-    return json_is_true(json_object_get(arguments, name));
 }
 
 int64_t argument_number(const json_t *arguments, const char *name, int64_t least, int64_t most,

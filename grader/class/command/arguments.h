@@ -24,7 +24,6 @@ typedef struct {
 json_t *arguments_parse(int count, char **words, const Syntax *syntax);
 
 const char *argument_text(const json_t *arguments, const char *name); /* or NULL */
-bool argument_flag(const json_t *arguments, const char *name);
 int64_t argument_number(const json_t *arguments, const char *name, int64_t least, int64_t most,
                         int64_t otherwise);
 /* --seed, or else a fresh one. */

@@ -1,6 +1,6 @@
 /* Grades one submission inside Gradescope's container:  autograde SETTINGS_FOLDER SUBMISSION RESULTS_FILE */
+#include "base/fields.h"
 #include "class/basics/disk.h"
-#include "class/basics/text.h"
 #include "class/command/arguments.h"
 #include "class/command/commands.h"
 #include "class/gradescope/results.h"
@@ -8,6 +8,8 @@
 #include "class/intake/layout.h"
 #include "class/work/pool.h"
 #include "system/files.h"
+#include "system/scratch.h"
+#include "system/trouble.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -37,8 +39,7 @@ int autograde_main(int count, char **words) {
                                                              .compile_seconds = USUAL_COMPILE_SECONDS});
     LIST(Exam) exams = {0};
     LIST_ADD(exams, exam_open(&plan, course.items[0].folder, false, json_object_get(settings, "private")));
-    if (argument_flag(settings, "tune"))
-        LIST_ADD(exams, exam_open(&plan, course.items[0].folder, true, NULL));
+    if (flag_at(settings, "tune")) LIST_ADD(exams, exam_open(&plan, course.items[0].folder, true, NULL));
     const char *source = plan_keep_source(&plan, &choice.files);
     /* The private cases go last, since here a program can leave a file for the next to print. */
     for (size_t i = exams.count; i-- > 0;) exam_enter(&plan, &exams.items[i], source);

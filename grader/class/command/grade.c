@@ -1,4 +1,6 @@
 /* clinic grade: from a download to the gradebook. */
+#include "base/fields.h"
+#include "base/text.h"
 #include "class/basics/disk.h"
 #include "class/basics/text.h"
 #include "class/book/by_hand.h"
@@ -15,6 +17,8 @@
 #include "cli/options.h"
 #include "loop/starter.h"
 #include "system/files.h"
+#include "system/paths.h"
+#include "system/trouble.h"
 #include "toolchain/card.h"
 
 #include <errno.h>
@@ -74,7 +78,7 @@ static void keep_for_next_run(const json_t *arguments, const char *path) {
 
 static Sandbox sandbox_from(const json_t *arguments, const char *out, const Course *course) {
     const char *backend = argument_text(arguments, "backend");
-    Sandbox sandbox = {.walls = argument_flag(arguments, "no-sandbox") ? WALLS_NONE : WALLS_BUBBLEWRAP,
+    Sandbox sandbox = {.walls = flag_at(arguments, "no-sandbox") ? WALLS_NONE : WALLS_BUBBLEWRAP,
                        .backend = backend ? backend_named(backend) : BACKEND_SIM,
                        .seed = argument_seed(arguments),
                        .compile_seconds = (int)argument_number(arguments, "compile-seconds", 1,
@@ -86,7 +90,7 @@ static Sandbox sandbox_from(const json_t *arguments, const char *out, const Cour
     for (size_t i = 0; i < course->count; i++)
         if (course->items[i].graded)
             WORDS_ADD(&sandbox.hidden, lab_counterpart(course->items[i].folder, "solutions"));
-    if (sandbox.backend == BACKEND_GPU && !argument_flag(arguments, "slurm")) card_require();
+    if (sandbox.backend == BACKEND_GPU && !flag_at(arguments, "slurm")) card_require();
     return sandbox;
 }
 
@@ -103,7 +107,7 @@ static Words open_exams(Book *book, const Course *course, const json_t *argument
         if (!lab->graded) continue;
         LIST_ADD(book->exams,
                  exam_open(book->plan, lab->folder, false, json_object_get(private_cases, lab->name)));
-        if (!argument_flag(arguments, "tune")) continue;
+        if (!flag_at(arguments, "tune")) continue;
         if (lab_has_tune_stage(lab->folder))
             LIST_ADD(book->exams, exam_open(book->plan, lab->folder, true, NULL));
         else
@@ -164,7 +168,7 @@ static void do_checks(const Plan *plan, const Jobs *wanted, const json_t *argume
     int at_once = (int)argument_number(arguments, "jobs", 1, MOST_JOBS, 0);
     Words sbatch = words_at(arguments, "sbatch");
     Jobs pending = plan_pending(plan, wanted);
-    if (argument_flag(arguments, "slurm"))
+    if (flag_at(arguments, "slurm"))
         slurm_run(plan, wanted, at_once, &sbatch);
     else /* ranks of several checks would fill one card's memory */
         pool_run(plan, &pending,
@@ -192,9 +196,9 @@ int grade_main(int count, char **words) {
     if (!out || !*out) fail("grade needs --out, a folder for the results. See: clinic grade --help");
     const char *last_run = format_text("%s/store/options.json", out);
     json_t *arguments = with_last_run(given, last_run);
-    Book book = {.policy = late_policy(argument_text(arguments, "deadline"),
-                                       argument_text(arguments, "late-penalty"),
-                                       argument_flag(arguments, "file-times"))};
+    Book book = {.policy =
+                     late_policy(argument_text(arguments, "deadline"),
+                                 argument_text(arguments, "late-penalty"), flag_at(arguments, "file-times"))};
     Roster roster = {0};
     if (argument_text(arguments, "roster")) {
         roster = roster_open(argument_text(arguments, "roster"));

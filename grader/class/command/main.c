@@ -1,11 +1,11 @@
 /* clinic-class, the instructor's program: `clinic grade` and `clinic package`, and the parts that they start.
  */
-#include "class/basics/text.h"
+#include "base/text.h"
 #include "class/command/commands.h"
 #include "class/sandbox/demote.h"
 #include "class/sandbox/warden.h"
 #include "class/work/slurm.h"
-#include "system/files.h"
+#include "system/trouble.h"
 
 #include <locale.h>
 

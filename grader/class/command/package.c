@@ -1,11 +1,13 @@
 /* clinic package gradescope: an autograder that builds the kit from source, with one lab and no solutions. */
-#include "class/basics/text.h"
+#include "base/fields.h"
+#include "base/text.h"
 #include "class/command/arguments.h"
 #include "class/command/commands.h"
 #include "class/work/exam.h"
 #include "judge/lab.h"
 #include "submit/given.h"
-#include "system/files.h"
+#include "system/paths.h"
+#include "system/trouble.h"
 
 #include <stdlib.h>
 #include <sys/random.h>
@@ -42,7 +44,7 @@ int package_main(int count, char **words) {
         fail("package takes the word gradescope and one lab. See: clinic package --help");
     const char *folder = lab_find_folder(operands.items[1]), *lab = name_of(folder);
     const char *private_path = argument_text(arguments, "private"), *path = argument_text(arguments, "out");
-    bool tune = argument_flag(arguments, "tune");
+    bool tune = flag_at(arguments, "tune");
     if (tune && !lab_has_tune_stage(folder)) fail("%s has no tune stage", lab);
     json_t *private_cases = private_path ? json_object_get(private_cases_read(private_path), lab) : NULL;
     if (private_path && !private_cases) fail("%s has no cases for %s", private_path, lab);

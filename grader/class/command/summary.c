@@ -1,9 +1,12 @@
 #include "class/command/summary.h"
 
+#include "base/phrase.h"
+#include "base/text.h"
 #include "class/basics/text.h"
 #include "class/intake/layout.h"
 #include "report/terminal.h"
 #include "system/files.h"
+#include "system/trouble.h"
 
 #include <string.h>
 
@@ -19,8 +22,8 @@ void announce_download(const Download *download, const char *path) {
         fail("%s holds no submissions. It should be a platform's download, or have a folder or an archive "
              "for each student",
              path);
-    printf("%zu student%s sent work (%s).\n", download->students.count,
-           download->students.count == 1 ? "" : "s", layout_name(download->layout));
+    printf("%s sent work (%s).\n", counted(download->students.count, "student").text,
+           layout_name(download->layout));
     for (size_t i = 0; i < download->strays.count && i < MOST_LISTED; i++)
         print_line("left out, as it belongs to no student", download->strays.items[i]);
     if (download->strays.count > MOST_LISTED)

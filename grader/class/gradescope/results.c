@@ -1,9 +1,10 @@
 #include "class/gradescope/results.h"
 
+#include "base/fields.h"
 #include "class/basics/text.h"
 #include "judge/lab.h"
 #include "report/terminal.h"
-#include "system/files.h"
+#include "system/scratch.h"
 
 enum { MOST_FINDINGS = 3 };
 
@@ -75,8 +76,8 @@ void results_add(json_t *results, const Exam *exam, const Score *score, const Pa
     for (size_t i = 0; i < json_array_size(cases); i++) {
         const json_t *one = json_array_get(cases, i);
         add_test(results, format_text("%s%s", exam->bench.tune ? "tune: " : "", text_at(one, "name")),
-                 json_is_true(json_object_get(one, "passed")), scale * number_at(one, "score"),
-                 scale * number_at(one, "max_score"), text_at(one, "message"), "visible");
+                 flag_at(one, "passed"), scale * number_at(one, "score"), scale * number_at(one, "max_score"),
+                 text_at(one, "message"), "visible");
     }
     for (size_t i = 0; i < json_array_size(exam->private_cases); i++) {
         double points = scale * number_at(json_array_get(exam->private_cases, i), "points");

@@ -1,11 +1,13 @@
 #include "class/intake/choose.h"
 
+#include "base/text.h"
 #include "class/basics/text.h"
 #include "judge/lab.h"
 #include "loop/course.h"
 #include "submit/given.h"
-#include "system/files.h"
+#include "system/paths.h"
 #include "system/pattern.h"
+#include "system/trouble.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,10 +1,13 @@
 #include "class/intake/layout.h"
 
+#include "base/fields.h"
+#include "base/text.h"
 #include "class/basics/moment.h"
 #include "class/basics/text.h"
 #include "class/intake/metadata.h"
 #include "system/files.h"
 #include "system/pattern.h"
+#include "system/trouble.h"
 
 #include <stdlib.h>
 #include <string.h>

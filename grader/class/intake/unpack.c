@@ -1,8 +1,10 @@
 #include "class/intake/unpack.h"
 
-#include "class/basics/disk.h"
+#include "base/text.h"
 #include "class/basics/text.h"
 #include "system/files.h"
+#include "system/paths.h"
+#include "system/trouble.h"
 
 #include <archive.h>
 #include <archive_entry.h>

@@ -1,10 +1,13 @@
 #include "class/pages/class.h"
 
+#include "base/fields.h"
+#include "base/phrase.h"
+#include "base/text.h"
 #include "class/basics/text.h"
 #include "class/pages/shell.h"
 #include "class/pages/tally.h"
 #include "judge/lab.h"
-#include "system/files.h"
+#include "system/paths.h"
 
 enum { TALLEST_BAR_PIXELS = 120, MOST_FINDINGS = 10 };
 
@@ -73,8 +76,8 @@ static void write_exams(FILE *page, const void *subject) {
 static void write_summary(FILE *page, const void *subject) {
     const Book *book = subject;
     const Sandbox *sandbox = &book->plan->sandbox;
-    fprintf(page, "%zu student%s, checked on %s with seed %u%s. This page is for the instructor alone.",
-            book->people.count, book->people.count == 1 ? "" : "s",
+    fprintf(page, "%s, checked on %s with seed %u%s. This page is for the instructor alone.",
+            counted(book->people.count, "student").text,
             sandbox->backend == BACKEND_SIM ? "the simulator" : "a GPU", sandbox->seed,
             sandbox->walls == WALLS_NONE ? ", <strong class='fail'>without a sandbox</strong>" : "");
 }

@@ -1,7 +1,8 @@
 #include "class/pages/shell.h"
 
+#include "base/text.h"
 #include "class/basics/text.h"
-#include "system/files.h"
+#include "system/paths.h"
 #include "system/pattern.h"
 
 #include <ctype.h>

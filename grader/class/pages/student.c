@@ -1,10 +1,13 @@
 #include "class/pages/student.h"
 
+#include "base/fields.h"
+#include "base/text.h"
 #include "class/basics/text.h"
 #include "class/pages/shell.h"
 #include "judge/lab.h"
 #include "submit/diagnosis.h"
 #include "system/files.h"
+#include "system/paths.h"
 
 typedef struct {
     const Book *book;

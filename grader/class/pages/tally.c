@@ -1,5 +1,7 @@
 #include "class/pages/tally.h"
 
+#include "base/fields.h"
+#include "base/text.h"
 #include "class/basics/text.h"
 #include "judge/lab.h"
 
@@ -19,7 +21,7 @@ static void count_cases(Tally *tally, const json_t *result, bool is_private) {
             at++;
         if (at == tally->cases.count)
             LIST_ADD(tally->cases, (CaseTally){format_text("%s", name), ranks, 0, is_private});
-        tally->cases.items[at].passed += json_is_true(json_object_get(json_array_get(cases, i), "passed"));
+        tally->cases.items[at].passed += flag_at(json_array_get(cases, i), "passed");
     }
     json_decref(cases);
 }

@@ -1,7 +1,8 @@
 #include "class/sandbox/demote.h"
 
-#include "class/basics/text.h"
+#include "base/text.h"
 #include "system/files.h"
+#include "system/trouble.h"
 
 #include <errno.h>
 #include <fcntl.h>

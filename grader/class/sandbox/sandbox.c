@@ -1,10 +1,15 @@
 #include "class/sandbox/sandbox.h"
 
+#include "base/fields.h"
+#include "base/text.h"
 #include "class/basics/text.h"
 #include "class/sandbox/demote.h"
 #include "class/sandbox/view.h"
 #include "launch/cell.h"
 #include "system/files.h"
+#include "system/paths.h"
+#include "system/scratch.h"
+#include "system/trouble.h"
 
 #include <unistd.h>
 
@@ -87,7 +92,6 @@ void sandbox_require(const Sandbox *sandbox) {
     const json_t *outcome = sandbox_run(sandbox, &(Task){.name = TASK_PROBE});
     if (same_text(text_at(outcome, "outcome"), OUTCOME_GRADED)) return;
     fail("the sandbox cannot start, so nothing was graded:\n  %s\nbubblewrap needs user namespaces, which "
-         "containers "
-         "and some systems turn off: see handouts/grading-reference.md.\n%s",
+         "containers and some systems turn off: see handouts/grading-reference.md.\n%s",
          text_at(outcome, "why"), without_walls);
 }

@@ -1,8 +1,8 @@
 #include "class/sandbox/view.h"
 
-#include "class/basics/disk.h"
-#include "class/basics/text.h"
+#include "base/text.h"
 #include "system/files.h"
+#include "system/paths.h"
 #include "system/pattern.h"
 
 #include <glob.h>

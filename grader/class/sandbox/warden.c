@@ -1,12 +1,16 @@
 #include "class/sandbox/warden.h"
 
-#include "class/basics/disk.h"
+#include "base/fields.h"
+#include "base/text.h"
 #include "class/basics/text.h"
 #include "judge/lab.h"
 #include "launch/cell.h"
 #include "launch/memcheck.h"
 #include "system/descendants.h"
 #include "system/files.h"
+#include "system/paths.h"
+#include "system/scratch.h"
+#include "system/trouble.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -58,7 +62,7 @@ static const char *compiler_breach(const Vigil *vigil, const Descendant *process
 
 static const char *look(Vigil *vigil) {
     Descendants processes = descendants_list();
-    const char *breach = json_is_true(json_object_get(vigil->order, "own_disk")) ? disk_breach() : NULL;
+    const char *breach = flag_at(vigil->order, "own_disk") ? disk_breach() : NULL;
     double cpu = 0;
     int64_t resident = 0;
     bool awake = false;
@@ -127,8 +131,7 @@ static json_t *run_check(const json_t *order) {
     WORDS_ADD(&check.environment, format_text("CLINIC_CACHE=%s", cache));
     WORDS_ADD(&check.words, kit_path("build/bin/clinic"), "check", text_at(order, "lab"), "--source", ".",
               "--backend", text_at(order, "backend"), "--seed", format_text("%.0f", number_at(order, "seed")),
-              "--json", report_path, "--html", page_path,
-              json_is_true(json_object_get(order, "tune")) ? "--tune" : NULL);
+              "--json", report_path, "--html", page_path, flag_at(order, "tune") ? "--tune" : NULL);
     int status = 0;
     const char *breach = keep_vigil(&(Vigil){.order = order, .check = process_start(&check)}, &status);
     descendants_end();
@@ -147,7 +150,7 @@ static json_t *run_check(const json_t *order) {
 static void warm_cache(const json_t *order) {
     setenv("CLINIC_CACHE", text_at(order, "cache"), 1);
     Lab lab = lab_open(text_at(order, "lab"), NULL);
-    Backend backend = same_text(text_at(order, "backend"), "gpu") ? BACKEND_GPU : BACKEND_SIM;
+    Backend backend = backend_named(text_at(order, "backend"));
     Build build = lab_build(&lab, backend);
     build_program(&build, &(Findings){0});
     build_suite(format_text("%s/suite.c", lab.folder));

@@ -1,10 +1,13 @@
 #include "class/work/exam.h"
 
-#include "class/basics/text.h"
+#include "base/fields.h"
+#include "base/text.h"
 #include "judge/lab.h"
 #include "loop/starter.h"
 #include "submit/given.h"
 #include "system/files.h"
+#include "system/paths.h"
+#include "system/trouble.h"
 
 json_t *private_cases_read(const char *path) {
     json_error_t error;
@@ -86,7 +89,7 @@ Checks exam_enter(Plan *plan, const Exam *exam, const char *source) {
 
 bool case_passed(const json_t *result, size_t index) {
     const json_t *cases = json_object_get(json_object_get(result, "report"), "cases");
-    return json_is_true(json_object_get(json_array_get(cases, index), "passed"));
+    return flag_at(json_array_get(cases, index), "passed");
 }
 
 json_t *result_parts(const json_t *result) {
@@ -99,9 +102,8 @@ json_t *result_parts(const json_t *result) {
         const char *message =
             format_text("spent %.0f of %.0f", number_at(budget, "spent"), number_at(budget, "limit"));
         json_array_append_new(parts, json_pack("{ss ss sb sf sf}", "name", name, "message", message, "passed",
-                                               json_is_true(json_object_get(budget, "met")), "score",
-                                               number_at(budget, "score"), "max_score",
-                                               number_at(budget, "max_score")));
+                                               flag_at(budget, "met"), "score", number_at(budget, "score"),
+                                               "max_score", number_at(budget, "max_score")));
     }
     return parts;
 }

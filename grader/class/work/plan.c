@@ -1,10 +1,14 @@
 #include "class/work/plan.h"
 
+#include "base/fields.h"
+#include "base/text.h"
 #include "class/basics/disk.h"
 #include "class/basics/text.h"
 #include "class/sandbox/view.h"
 #include "system/files.h"
+#include "system/paths.h"
 #include "system/pattern.h"
+#include "system/trouble.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -126,12 +130,6 @@ Jobs plan_pending(const Plan *plan, const Jobs *wanted) {
     return pending;
 }
 
-static json_t *words_json(const Words *words) {
-    json_t *array = json_array();
-    for (size_t i = 0; i < words->count; i++) json_array_append_new(array, json_string(words->items[i]));
-    return array;
-}
-
 json_t *plan_to_json(const Plan *plan, const Jobs *jobs) {
     const Sandbox *sandbox = &plan->sandbox;
     json_t *list = json_array();
@@ -141,22 +139,21 @@ json_t *plan_to_json(const Plan *plan, const Jobs *jobs) {
     return json_pack("{si ss sO so sb sb sI si so so}", "format", STORE_FORMAT, "store", plan->store,
                      "toolchain", plan->toolchain, "jobs", list, "walled", sandbox->walls != WALLS_NONE,
                      "gpu", sandbox->backend == BACKEND_GPU, "seed", (json_int_t)sandbox->seed,
-                     "compile_seconds", sandbox->compile_seconds, "shared", words_json(&sandbox->shared),
-                     "hidden", words_json(&sandbox->hidden));
+                     "compile_seconds", sandbox->compile_seconds, "shared", words_to_json(&sandbox->shared),
+                     "hidden", words_to_json(&sandbox->hidden));
 }
 
 Plan plan_from_json(json_t *json) {
     if (number_at(json, "format") != STORE_FORMAT)
         fail("the plan of work is missing, or is another version's");
-    Plan plan = {
-        .store = text_at(json, "store"),
-        .toolchain = json_object_get(json, "toolchain"),
-        .sandbox = {.walls = json_is_true(json_object_get(json, "walled")) ? WALLS_BUBBLEWRAP : WALLS_NONE,
-                    .backend = json_is_true(json_object_get(json, "gpu")) ? BACKEND_GPU : BACKEND_SIM,
-                    .seed = (uint32_t)number_at(json, "seed"),
-                    .compile_seconds = (int)number_at(json, "compile_seconds"),
-                    .shared = words_at(json, "shared"),
-                    .hidden = words_at(json, "hidden")}};
+    Plan plan = {.store = text_at(json, "store"),
+                 .toolchain = json_object_get(json, "toolchain"),
+                 .sandbox = {.walls = flag_at(json, "walled") ? WALLS_BUBBLEWRAP : WALLS_NONE,
+                             .backend = flag_at(json, "gpu") ? BACKEND_GPU : BACKEND_SIM,
+                             .seed = (uint32_t)number_at(json, "seed"),
+                             .compile_seconds = (int)number_at(json, "compile_seconds"),
+                             .shared = words_at(json, "shared"),
+                             .hidden = words_at(json, "hidden")}};
     const json_t *jobs = json_object_get(json, "jobs");
     for (size_t i = 0; i < json_array_size(jobs); i++) {
         Job job = {0};

@@ -1,11 +1,14 @@
 #include "class/work/pool.h"
 
+#include "base/fields.h"
 #include "base/map.h"
+#include "base/text.h"
 #include "class/basics/disk.h"
 #include "class/basics/text.h"
 #include "class/work/progress.h"
 #include "judge/lab.h"
 #include "system/files.h"
+#include "system/trouble.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -95,7 +98,7 @@ static const char *first_failure(const json_t *result) {
     if (number_at(report, "score") >= LAB_POINTS) return NULL;
     const json_t *finding = json_array_get(json_object_get(report, "findings"), 0);
     for (size_t i = 0; i < json_array_size(cases); i++)
-        if (!json_is_true(json_object_get(json_array_get(cases, i), "passed")))
+        if (!flag_at(json_array_get(cases, i), "passed"))
             return format_text("in the case \"%s\": %s %s", text_at(json_array_get(cases, i), "name"),
                                text_at(finding, "message"), text_at(finding, "detail"));
     return "it does not get full marks";
@@ -106,9 +109,8 @@ static void require_proof(const Plan *plan, const Job *proof) {
     if (!failure) return;
     remove(result_path(plan, proof->key));
     fail("the %ssolution of %s fails here, so its students were not graded:\n  %s\nThe fault is in the lab, "
-         "its "
-         "private cases or the machine. If a file of the toolchain is missing, --share shows its folder to "
-         "the sandbox",
+         "its private cases or the machine. If a file of the toolchain is missing, --share shows its folder "
+         "to the sandbox",
          proof->bench.tune ? "tuned " : "", proof->bench.lab, failure);
 }
 

@@ -1,11 +1,15 @@
 #include "class/work/slurm.h"
 
+#include "base/fields.h"
+#include "base/phrase.h"
 #include "class/basics/disk.h"
 #include "class/basics/text.h"
 #include "class/work/pool.h"
 #include "class/work/progress.h"
 #include "system/files.h"
+#include "system/paths.h"
 #include "system/pattern.h"
+#include "system/trouble.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -75,10 +79,9 @@ static const char *submit_array(const Plan *plan, const Jobs *jobs, int at_once,
     Match match;
     if (status != 0 || !pattern_find("^([0-9]+)(;.*)?$", said, &match))
         fail("Slurm did not take the job array:\n%sOptions such as a partition go in --sbatch", said);
-    printf("Submitted the job array %s, of %zu task%s. It goes on if you stop this command, and the same "
-           "command "
+    printf("Submitted the job array %s, of %s. It goes on if you stop this command, and the same command "
            "collects it.\n",
-           match.group[1], tasks, tasks == 1 ? "" : "s");
+           match.group[1], counted(tasks, "task").text);
     fflush(stdout);
     return format_text("%s", match.group[1]);
 }

@@ -48,15 +48,6 @@ const char *laid_folder(const char *folder, Parcel files) {
     return folder;
 }
 
-const char *text_of(const char *path) { return parcel_read("", path).bytes; }
-const char *kit_text(const char *relative) { return text_of(kit_path(relative)); }
-
-const char *replaced(const char *text, const char *from, const char *to) {
-    const char *at = strstr(text, from);
-    ck_assert_msg(at, "\"%s\" is not in:\n%.2000s", from, text);
-    return format_text("%.*s%s%s", (int)(at - text), text, to, at + strlen(from));
-}
-
 const char *twice_lab(void) { return kit_path("grader/tests/class/course/labs/twice"); }
 
 const char *twice_source(int last_right, const char *statement) {
@@ -106,10 +97,4 @@ const char *stored_results(void) {
             lines = format_text("%s%s %ju %jd.%ld\n", lines, paths.items[i], (uintmax_t)file.st_ino,
                                 (intmax_t)file.st_mtim.tv_sec, file.st_mtim.tv_nsec);
     return lines;
-}
-
-int count_of(const char *text, const char *part) {
-    int count = 0;
-    for (; (text = strstr(text, part)); text++) count++;
-    return count;
 }

@@ -17,9 +17,6 @@ ParcelFile packed(const char *name, Parcel files);
 const char *laid(ParcelFile file);
 const char *laid_folder(const char *folder, Parcel files);
 
-const char *kit_text(const char *relative);
-const char *replaced(const char *text, const char *from, const char *to);
-
 /* The small lab in course/, whose cases 1 to 4 carry 10, 20, 30 and 40 points. */
 const char *twice_lab(void);
 /* Its student's file, which runs `statement` first and is right in the cases up to `last_right`. */
@@ -33,9 +30,7 @@ Command grade_command(const char *const *arguments);
 /* From out/grades.csv: "ID=MARK ID=MARK ...", and one student's notes. */
 const char *marks_in(const char *column);
 const char *notes_of(const char *student);
-const char *text_of(const char *path);
 /* Each stored result's name, inode and time, a line each: a result that is written again has another line. */
 const char *stored_results(void);
-int count_of(const char *text, const char *part);
 
 #endif

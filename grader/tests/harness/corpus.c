@@ -13,7 +13,10 @@
  *     // NO-LINE: KIND...   in place of BUG, for a finding that can have no line
  *
  * Try some alone with `make corpus FILES="PATH..."`. */
+#include "base/fields.h"
+#include "base/text.h"
 #include "system/files.h"
+#include "system/paths.h"
 #include "tests/harness/job.h"
 #include "tests/harness/outcome.h"
 
@@ -44,13 +47,8 @@ static Marks find_marks(const char *file, const char *tag) {
     return marks;
 }
 
-static bool has_word(const char *words, const char *word) {
-    return strstr(format_text(" %s ", words), format_text(" %s ", word)) != NULL;
-}
-
 static bool is_at(const json_t *place, const char *file, int line) {
-    return strcmp(name_of(text_field(place, "file")), name_of(file)) == 0 &&
-           number_field(place, "line") == line;
+    return strcmp(name_of(text_at(place, "file")), name_of(file)) == 0 && int_at(place, "line") == line;
 }
 
 static bool is_related(const json_t *finding, const char *file, int line) {
@@ -61,10 +59,10 @@ static bool is_related(const json_t *finding, const char *file, int line) {
 }
 
 static bool is_marked(const json_t *finding, const char *file) {
-    const char *kind = text_field(finding, "kind");
+    const char *kind = text_at(finding, "kind");
     Marks lineless = find_marks(file, "// NO-LINE:"), bugs = find_marks(file, "// BUG:");
     if (lineless.count > 0) return has_word(lineless.items[0].text, kind);
-    if (strcmp(name_of(text_field(finding, "file")), name_of(file)) != 0) return false;
+    if (strcmp(name_of(text_at(finding, "file")), name_of(file)) != 0) return false;
     for (size_t i = 0; i < bugs.count; i++) {
         int line = bugs.items[i].line;
         bool placed = is_at(finding, file, line) ||
@@ -81,7 +79,7 @@ static const char *bug_fault(const Outcome *run, const char *file) {
     const json_t *first = outcome_first_finding(run);
     if (!is_marked(first, file))
         return format_text("the first finding is %s at line %d, which is not marked so",
-                           text_field(first, "kind"), number_field(first, "line"));
+                           text_at(first, "kind"), int_at(first, "line"));
     Marks also = find_marks(file, "// ALSO:");
     for (size_t i = 0; i < also.count; i++)
         if (!is_at(first, file, also.items[i].line) && !is_related(first, file, also.items[i].line))

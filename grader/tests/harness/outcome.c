@@ -1,6 +1,8 @@
 #include "tests/harness/outcome.h"
 
 #include "system/files.h"
+#include "system/paths.h"
+#include "system/scratch.h"
 
 #include <string.h>
 
@@ -12,6 +14,12 @@ Outcome command_outcome(Command command) {
     outcome.out = read_file(command.output, NULL);
     outcome.err = read_file(command.errors, NULL);
     return outcome;
+}
+
+Outcome words_outcome(const char *const *words) {
+    Command command = {0};
+    words_add(&command.words, words);
+    return command_outcome(command);
 }
 
 Outcome clinic_outcome(const char *const *arguments, const char *input) {
@@ -29,12 +37,3 @@ Outcome clinic_outcome(const char *const *arguments, const char *input) {
 json_t *outcome_findings(const Outcome *outcome) { return json_object_get(outcome->report, "findings"); }
 
 json_t *outcome_first_finding(const Outcome *outcome) { return json_array_get(outcome_findings(outcome), 0); }
-
-const char *text_field(const json_t *object, const char *key) {
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
-
-int number_field(const json_t *object, const char *key) {
-    return (int)json_integer_value(json_object_get(object, key));
-}

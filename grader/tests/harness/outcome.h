@@ -14,15 +14,14 @@ typedef struct {
 
 #define CLINIC(...) clinic_outcome((const char *const[]){__VA_ARGS__, NULL}, NULL)
 
+#define RUN(...) words_outcome((const char *const[]){__VA_ARGS__, NULL})
+
 /* `arguments` ends with NULL. `input` is a file for stdin, or NULL. */
 Outcome clinic_outcome(const char *const *arguments, const char *input);
 Outcome command_outcome(Command command);
+Outcome words_outcome(const char *const *words);
 
 json_t *outcome_findings(const Outcome *outcome);
 json_t *outcome_first_finding(const Outcome *outcome);
-
-/* A field of a JSON object: "" or 0 if it is missing. */
-const char *text_field(const json_t *object, const char *key);
-int number_field(const json_t *object, const char *key);
 
 #endif

@@ -1,6 +1,9 @@
 #include "tests/harness/planting.h"
 
 #include "system/files.h"
+#include "system/paths.h"
+#include "system/scratch.h"
+#include "system/trouble.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -4,9 +4,13 @@
  *
  * A path is a program built from a test_*.c file, a lab's folder, a list of slips, or a corpus file or
  * folder. --times prints each test's CPU seconds. */
+#include "base/text.h"
 #include "system/files.h"
+#include "system/paths.h"
 #include "system/pattern.h"
 #include "system/process.h"
+#include "system/scratch.h"
+#include "system/trouble.h"
 #include "tests/harness/job.h"
 
 #include <errno.h>

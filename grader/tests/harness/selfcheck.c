@@ -1,6 +1,9 @@
 /* The self-check of a lab: the solution scores 100; each planted bug alone fails with the kind of finding, at
  * the line, that the manifest expects; and the way from the starter to the solution only goes up. */
+#include "base/fields.h"
+#include "base/text.h"
 #include "system/files.h"
+#include "system/paths.h"
 #include "tests/harness/job.h"
 #include "tests/harness/outcome.h"
 #include "tests/harness/planting.h"
@@ -21,15 +24,15 @@ JobResult conclude(bool passed, const char *expected, const Outcome *check) {
 /* `part` is a folder of correct work. */
 static JobResult check_solution(const Job *job) {
     Outcome check = CLINIC("check", job->subject, "--source", job->part);
-    return conclude(check.status == 0 && number_field(check.report, "score") == FULL_SCORE, "a score of 100",
+    return conclude(check.status == 0 && int_at(check.report, "score") == FULL_SCORE, "a score of 100",
                     &check);
 }
 
 /* A race has two accesses, and either may lead. */
 static bool is_at_line(const json_t *finding, int line) {
     const json_t *other = json_array_get(json_object_get(finding, "related"), 0);
-    return number_field(finding, "line") == line ||
-           (strcmp(text_field(finding, "kind"), "race") == 0 && number_field(other, "line") == line);
+    return int_at(finding, "line") == line ||
+           (strcmp(text_at(finding, "kind"), "race") == 0 && int_at(other, "line") == line);
 }
 
 /* Whether the report leads with what the manifest expects of a bug, while the given ones are present. */
@@ -37,10 +40,10 @@ static bool leads_to(const char *lab, const Hunks *hunks, unsigned present, size
                      const Outcome *check) {
     const json_t *bug = json_array_get(manifest_field(lab, "bugs"), index),
                  *first = outcome_first_finding(check);
-    int line = line_with_bugs(hunks, present, name_of(text_field(first, "file")), number_field(bug, "line"));
-    return strcmp(text_field(first, "kind"), text_field(bug, "kind")) == 0 && is_at_line(first, line) &&
+    int line = line_with_bugs(hunks, present, name_of(text_at(first, "file")), int_at(bug, "line"));
+    return strcmp(text_at(first, "kind"), text_at(bug, "kind")) == 0 && is_at_line(first, line) &&
            (!json_object_get(bug, "case") ||
-            strstr(check->out, format_text("first seen in the case \"%s\"", text_field(bug, "case"))));
+            strstr(check->out, format_text("first seen in the case \"%s\"", text_at(bug, "case"))));
 }
 
 /* The way to the cure ends with one bug, whose own job has been run, so verdicts are kept in the runner's
@@ -65,8 +68,8 @@ static JobResult check_bug(const Job *job) {
         check.status == 1 && leads_to(job->subject, &hunks, alone, (size_t)job->number, &check);
     free(hunks.items);
     return conclude(as_expected,
-                    format_text("%s at the starter's line %d, in the case \"%s\"", text_field(bug, "kind"),
-                                number_field(bug, "line"), text_field(bug, "case")),
+                    format_text("%s at the starter's line %d, in the case \"%s\"", text_at(bug, "kind"),
+                                int_at(bug, "line"), text_at(bug, "case")),
                     &check);
 }
 
@@ -77,11 +80,11 @@ static JobResult check_cure(const Job *job) {
     int first_score = -1, score = 0;
     for (unsigned present = (1U << hunks.count) - 1; present;) {
         Outcome check = check_with_bugs(job->subject, &hunks, present);
-        if (check.status != 1 || number_field(check.report, "score") < score)
+        if (check.status != 1 || int_at(check.report, "score") < score)
             return conclude(false,
                             format_text("a failure with at least %d points for the bugs %#x", score, present),
                             &check);
-        score = number_field(check.report, "score");
+        score = int_at(check.report, "score");
         if (first_score < 0) first_score = score;
         size_t next = 0;
         while (next < hunks.count &&
@@ -98,8 +101,7 @@ static JobResult check_cure(const Job *job) {
 static bool asks_for_method(const json_t *cases) {
     for (size_t i = 0; i < json_array_size(cases); i++) {
         const json_t *one = json_array_get(cases, i);
-        if (number_field(one, "kernel_bytes") > 0 && number_field(one, "ranks") >= RANKS_FOR_SHARING)
-            return true;
+        if (int_at(one, "kernel_bytes") > 0 && int_at(one, "ranks") >= RANKS_FOR_SHARING) return true;
     }
     return false;
 }

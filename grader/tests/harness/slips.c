@@ -1,6 +1,9 @@
 /* Slips that nobody planted. grader/tests/slips/LAB.json lists edits to the lab's solution, as "file", "find"
  * and "replace". Each must build and then fail, unless it is marked "harmless", when it must pass. */
+#include "base/fields.h"
 #include "system/files.h"
+#include "system/paths.h"
+#include "system/trouble.h"
 #include "tests/harness/job.h"
 #include "tests/harness/planting.h"
 
@@ -16,19 +19,19 @@ static json_t *slips_in(const char *file) {
 
 static JobResult check_slip(const Job *job) {
     const json_t *slip = json_array_get(slips_in(job->part), (size_t)job->number);
-    const char *folder = plant(job->subject, &(Hunks){0}, 0), *find = text_field(slip, "find");
-    const char *path = format_text("%s/%s", folder, text_field(slip, "file"));
+    const char *folder = plant(job->subject, &(Hunks){0}, 0), *find = text_at(slip, "find");
+    const char *path = format_text("%s/%s", folder, text_at(slip, "file"));
     const char *text = read_file(path, NULL), *at = strstr(text, find);
     if (!at || strstr(at + 1, find)) fail("\"%s\" must be in the solution exactly once", find);
     FILE *stream = fopen(path, "we");
     if (!stream) fail("cannot write %s", path);
-    fprintf(stream, "%.*s%s%s", (int)(at - text), text, text_field(slip, "replace"), at + strlen(find));
+    fprintf(stream, "%.*s%s%s", (int)(at - text), text, text_at(slip, "replace"), at + strlen(find));
     fclose(stream);
 
     Outcome check = CLINIC("check", job->subject, "--source", folder, "--seed", "1");
     if (json_object_get(slip, "harmless"))
         return conclude(check.status == 0, "a harmless slip to pass", &check);
-    bool built = strcmp(text_field(outcome_first_finding(&check), "kind"), "build-error") != 0;
+    bool built = strcmp(text_at(outcome_first_finding(&check), "kind"), "build-error") != 0;
     return conclude(check.status == 1 && built, format_text("the slip at \"%s\" to be caught", find), &check);
 }
 

@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* Only a guard against a hang: no test passes or fails by its speed. */
@@ -26,6 +27,35 @@ const char *write_text(const char *path, const char *text) {
     make_folders(folder_of(path));
     write_file(path, text, strlen(text));
     return path;
+}
+
+const char *write_script(const char *path, const char *text) {
+    chmod(write_text(path, format_text("#!/bin/sh\n%s\n", text)), 0755);
+    return real_path(path);
+}
+
+void put_on_path(const char *folder) {
+    setenv("PATH", format_text("%s:%s", real_path(folder), getenv("PATH")), 1);
+}
+
+const char *text_of(const char *path) {
+    const char *text = read_file(path, NULL);
+    ck_assert_msg(text, "cannot read %s", path);
+    return text;
+}
+
+const char *kit_text(const char *relative) { return text_of(kit_path(relative)); }
+
+const char *replaced(const char *text, const char *from, const char *to) {
+    const char *at = strstr(text, from);
+    ck_assert_msg(at, "\"%s\" is not in:\n%.2000s", from, text);
+    return format_text("%.*s%s%s", (int)(at - text), text, to, at + strlen(from));
+}
+
+int count_of(const char *text, const char *part) {
+    int count = 0;
+    for (; (text = strstr(text, part)); text++) count++;
+    return count;
 }
 
 static JobResult run_test(Registered registered) {

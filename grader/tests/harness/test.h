@@ -13,7 +13,13 @@
 #ifndef CLINIC_TESTS_HARNESS_TEST_H
 #define CLINIC_TESTS_HARNESS_TEST_H
 
+#include "base/fields.h"
+#include "base/phrase.h"
+#include "base/text.h"
 #include "system/files.h"
+#include "system/paths.h"
+#include "system/scratch.h"
+#include "system/trouble.h"
 #include "tests/harness/outcome.h"
 
 #include <check.h>
@@ -43,5 +49,13 @@ void test_register(const TTest *test, int count);
 
 /* Writes a file, and any folders above it, and returns the path that it was given. */
 const char *write_text(const char *path, const char *text);
+const char *write_script(const char *path, const char *text); /* for sh; returns its real path */
+void put_on_path(const char *folder);
+const char *text_of(const char *path);
+const char *kit_text(const char *relative);
+
+/* With the first `from`, which must be there, replaced. */
+const char *replaced(const char *text, const char *from, const char *to);
+int count_of(const char *text, const char *part);
 
 #endif

@@ -1,7 +1,11 @@
 /* The self-check of a tune stage: the plain solution keeps every guard but misses a budget, and the tuned one
  * meets all. Other approaches are patches to the plain solution, in grader/tests/answers/LAB/. A fast-*.patch
  * must meet all; a slow-*.patch must miss the measure on its "Misses:" line, or draw that kind of finding. */
+#include "base/fields.h"
+#include "base/text.h"
 #include "system/files.h"
+#include "system/paths.h"
+#include "system/trouble.h"
 #include "tests/harness/job.h"
 #include "tests/harness/planting.h"
 
@@ -20,8 +24,8 @@ static bool has_missed(const Outcome *check, const char *measure) {
     const json_t *budgets = json_object_get(check->report, "budgets");
     for (size_t i = 0; i < json_array_size(budgets); i++) {
         const json_t *budget = json_array_get(budgets, i);
-        bool named = measure ? strcmp(text_field(budget, "measure"), measure) == 0
-                             : !number_field(budget, "max_score");
+        bool named =
+            measure ? strcmp(text_at(budget, "measure"), measure) == 0 : !int_at(budget, "max_score");
         if (named && json_is_false(json_object_get(budget, "met"))) return true;
     }
     return false;
@@ -31,15 +35,15 @@ static JobResult check_plain(const Job *job) {
     Outcome check = tune(job->subject, solution_folder(job->subject));
     const json_t *first = outcome_first_finding(&check);
     bool in_solution =
-        is_file(format_text("%s/%s", solution_folder(job->subject), name_of(text_field(first, "file"))));
-    return conclude(check.status == 1 && strcmp(text_field(first, "kind"), "over-budget") == 0 &&
-                        in_solution && !has_missed(&check, NULL) && number_field(check.report, "score") == 0,
+        is_file(format_text("%s/%s", solution_folder(job->subject), name_of(text_at(first, "file"))));
+    return conclude(check.status == 1 && strcmp(text_at(first, "kind"), "over-budget") == 0 && in_solution &&
+                        !has_missed(&check, NULL) && int_at(check.report, "score") == 0,
                     "every guard kept, no points, and an over-budget finding in the solution", &check);
 }
 
 static JobResult expect_fast(const char *lab, const char *source) {
     Outcome check = tune(lab, source);
-    return conclude(check.status == 0 && number_field(check.report, "score") == FULL_SCORE,
+    return conclude(check.status == 0 && int_at(check.report, "score") == FULL_SCORE,
                     "every budget to be met", &check);
 }
 
@@ -65,10 +69,10 @@ static JobResult check_patch(const Job *job) {
     const char *missed = next_line(&rest) + strlen("Misses: ");
     Outcome check = tune(job->subject, folder);
     bool as_said =
-        has_missed(&check, missed) || strcmp(text_field(outcome_first_finding(&check), "kind"), missed) == 0;
+        has_missed(&check, missed) || strcmp(text_at(outcome_first_finding(&check), "kind"), missed) == 0;
     int most = has_missed(&check, NULL) || !has_missed(&check, missed) ? 0 : FULL_SCORE - 1;
-    return conclude(check.status == 1 && as_said && number_field(check.report, "score") <= most &&
-                        number_field(check.report, "correctness_score") == FULL_SCORE,
+    return conclude(check.status == 1 && as_said && int_at(check.report, "score") <= most &&
+                        int_at(check.report, "correctness_score") == FULL_SCORE,
                     format_text("right answers that lose marks for %s", missed), &check);
 }
 

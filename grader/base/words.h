@@ -1,6 +1,6 @@
 /* A list of texts: a command's words, a file's lines, a folder's paths. */
-#ifndef CLINIC_SYSTEM_WORDS_H
-#define CLINIC_SYSTEM_WORDS_H
+#ifndef CLINIC_BASE_WORDS_H
+#define CLINIC_BASE_WORDS_H
 
 #include "base/memory.h"
 

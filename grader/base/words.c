@@ -1,4 +1,4 @@
-#include "system/words.h"
+#include "base/words.h"
 
 #include <string.h>
 
