@@ -74,6 +74,8 @@ static void start_ranks(const Launch *launch, Watch *watch) {
     WORDS_ADD(&command.words, kit_path("build/bin/clinic"), KEEPER_COMMAND);
     /* The probe sets the sanitizers' options itself, and ASan must be the first library loaded. */
     WORDS_ADD(&command.environment, "ASAN_OPTIONS", "UBSAN_OPTIONS", "LSAN_OPTIONS", "LD_PRELOAD");
+    /* Ranks start sooner without UCX's network drivers, and with few of its buffers ready. */
+    WORDS_ADD(&command.environment, "UCX_MODULES=none", "UCX_MM_RX_BUFS_GROW=32");
     WORDS_ADD(&command.environment, format_text("CLINIC_RUN_DIR=%s", watch->folder));
     watch->mpiexec = process_start(&command);
     close(far.news);

@@ -1,9 +1,10 @@
 # The targets are listed in grader/README.md.
 .PHONY: test test-slow test-tools self-check corpus slips test-programs
 
-# Left out of `make test`, whose aim is a quarter of an hour on two cores. CI runs these too.
-SLOW_TESTS := left_blank|thrust|a_spinning_rank|endless_large|bench_programs_build|a_release_works|[.]patch$$
-SLOW_TESTS := $(SLOW_TESTS)|test_class_(slurm|gradescope|sandbox)
+# Left out of `make test`, to keep it under a quarter of an hour on two cores. CI runs these too.
+SLOW_TESTS := test_class_(grades|gradescope|sandbox|slurm|submit)|test_doctor|test_guide|a_release_works
+SLOW_TESTS := $(SLOW_TESTS)|thrust|ok-block-primitives|ok-cooperative-groups|bench_programs_build
+SLOW_TESTS := $(SLOW_TESTS)|left_blank|a_spinning_rank|endless_large|[.]patch$$
 
 TESTED_ROOMS := base finding ptx system toolchain launch judge tune loop submit speed layout report
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
