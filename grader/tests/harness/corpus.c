@@ -1,9 +1,11 @@
 /* The corpus: programs with a known verdict, kept as data in grader/tests/corpus/FOLDER. Those in mpi/ and
  * hybrid/ run on 3 ranks. A file's name gives its verdict:
  *
- *     bug-*           exit 1 with at most ten findings. The first is at a line marked `// BUG: KIND...`, and
- * of one of those kinds. Where its place is a matter of taste, a related line counts too. ok-* exit 0 with no
- * finding, and prints "answer right" unsupported-*   exit 2
+ *     bug-*           exit 1 with at most ten findings. The first is at a line marked `// BUG: KIND...`,
+ *                     and of one of those kinds. Where its place is a matter of taste, a related line
+ *                     counts too.
+ *     ok-*            exit 0 with no finding, and prints "answer right"
+ *     unsupported-*   exit 2
  *
  * and comments may ask for more:
  *
