@@ -11,7 +11,8 @@ instructor: all build/bin/clinic-class build/lib/autograder-kit.tar.gz
 
 # Without bubblewrap the program is still of use, and says what is missing.
 build/class-libraries: grader/class/class.mk | build/toolchain.mk
-	@grader/setup/setup.sh csv.h:libcsv-dev yaml.h:libyaml-dev utf8proc.h:libutf8proc-dev
+	@WITHOUT_ROOT='To grade with no root, or with conda: see "Without root" in handouts/grading-reference.md' \
+	  grader/setup/setup.sh csv.h:libcsv-dev yaml.h:libyaml-dev utf8proc.h:libutf8proc-dev
 	$(if $(SANDBOX),@grader/setup/setup.sh $(SANDBOX) || true)
 	@touch $@
 

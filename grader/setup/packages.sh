@@ -23,12 +23,16 @@ missing_packages() {
   for need in "$@"; do is_met "${need%:*}" || echo "${need#*:}"; done
 }
 
-without_root="Without root, conda-forge has all that the labs need:
-  micromamba create -f environment.yml && micromamba run -n kernel-clinic make setup"
+# A target that needs more than the labs do gives its own advice in WITHOUT_ROOT.
+without_root=${WITHOUT_ROOT:-"Without root, conda-forge has all that the labs need:
+  micromamba create -f environment.yml && micromamba run -n kernel-clinic make setup"}
 
 install_packages() {
   local sudo=()
   (($#)) || return 0
+  [[ $* != *-dev* || $(gcc -dumpmachine 2>/dev/null) != *-conda-* ]] ||
+    fail "the gcc on PATH is conda's, which cannot use what apt installs, and it lacks these (the names are Debian's): $*
+Leave conda's environment and run make setup, or add them to it."$'\n'"$without_root"
   have apt-get || fail "install these (the names are Debian's), then run make again: $*"$'\n'"$without_root"
   echo "setup: installing with apt: $*"
   if ((EUID != 0)); then

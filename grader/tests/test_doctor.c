@@ -144,6 +144,19 @@ TEST(a_mac_is_sent_to_the_dev_container) {
     ASSERT_CONTAINS(setup.err, "devcontainer up");
 }
 
+TEST(apt_is_not_asked_for_a_library_that_condas_gcc_would_not_see) {
+    write_script("bin/gcc", "[ \"$1\" = -dumpmachine ] && echo x86_64-conda-linux-gnu");
+    write_script("bin/apt-get", "touch asked");
+    write_script("bin/sudo", "touch asked");
+    put_on_path("bin");
+    Outcome setup =
+        RUN("env", "WITHOUT_ROOT=Build it.", kit_path("grader/setup/setup.sh"), "csv.h:libcsv-dev");
+    ASSERT_STATUS(setup, 2);
+    ASSERT_CONTAINS(setup.err, "libcsv-dev");
+    ASSERT_CONTAINS(setup.err, "Build it.");
+    ck_assert(!is_file("asked"));
+}
+
 TEST(set_up_takes_an_older_gcc_that_is_there) {
     future_gcc("bin/g++");
     write_script("bin/gcc-11", format_text("exec %s \"$@\"", toolchain()->cc));
