@@ -32,7 +32,8 @@ install_packages() {
   (($#)) || return 0
   [[ $* != *-dev* || $(gcc -dumpmachine 2>/dev/null) != *-conda-* ]] ||
     fail "the gcc on PATH is conda's, which cannot use what apt installs, and it lacks these (the names are Debian's): $*
-Leave conda's environment and run make setup, or add them to it."$'\n'"$without_root"
+Leave conda's environment and run make setup, or add them to it.
+$without_root"
   have apt-get || fail "install these (the names are Debian's), then run make again: $*"$'\n'"$without_root"
   echo "setup: installing with apt: $*"
   if ((EUID != 0)); then
