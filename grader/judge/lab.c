@@ -2,15 +2,14 @@
 
 #include "base/text.h"
 #include "judge/conditions.h"
+#include "judge/student_files.h"
 #include "launch/launch.h"
 #include "system/files.h"
 #include "system/paths.h"
 #include "system/trouble.h"
 
-#include <errno.h>
 #include <glob.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { MANIFEST_FORMAT = 1 };
 
@@ -93,15 +92,14 @@ Lab lab_open(const char *name, const char *source) {
         fail("%s: %s", path, error.text);
     read_cases(&lab, path, cases);
 
-    if (source && !is_folder(source)) fail("--source takes a folder, and %s is not one", source);
+    Words named = {0};
     for (size_t i = 0; i < json_array_size(files); i++) {
         const char *file_name = json_string_value(json_array_get(files, i));
         if (!file_name) fail("%s: \"files\" must hold names", path);
-        const char *file = format_text("%s/%s", source ? source : lab.folder, file_name);
-        if (access(file, R_OK) != 0) fail("cannot read %s: %s", file, strerror(errno));
-        WORDS_ADD(&lab.student_files, real_path(file));
+        WORDS_ADD(&named, file_name);
     }
-    if (lab.student_files.count == 0) fail("%s: \"files\" names no file", path);
+    if (named.count == 0) fail("%s: \"files\" names no file", path);
+    lab.student_files = student_files_find(lab.folder, &named, source);
     return lab;
 }
 
