@@ -141,6 +141,7 @@ Words view_words(const char *bwrap, Backend backend, const Words *shared, const 
     for (size_t i = 0; i < secrets.count; i++) cover(&words, &covered, &shown, secrets.items[i]);
 
     WORDS_ADD(&parts, "build/bin/clinic-class", is_folder(kit_path("build/cuda")) ? "build/cuda" : NULL);
+    if (is_folder(kit_path("build/mpich"))) WORDS_ADD(&parts, "build/mpich");
     for (size_t i = 0; i < parts.count; i++)
         WORDS_ADD(&words, "--ro-bind", kit_path(parts.items[i]),
                   format_text(KIT_INSIDE "/%s", parts.items[i]));
