@@ -12,12 +12,12 @@ ifneq ($(filter-out clean setup dist help,$(or $(MAKECMDGOALS),all)),)
 include build/toolchain.mk
 endif
 
-build/toolchain.mk: $(addprefix grader/setup/,setup.sh packages.sh cuda.sh)
+build/toolchain.mk: $(filter-out %/demo.sh,$(wildcard grader/setup/*.sh))
 	@grader/setup/setup.sh
 setup:
 	@grader/setup/setup.sh
 clean:
-	rm -rf $(filter-out build/cuda,$(wildcard build/*))
+	rm -rf $(filter-out build/cuda build/mpich,$(wildcard build/*))
 
 # After any change to a starter or a solution.
 starters: all

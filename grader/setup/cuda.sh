@@ -1,51 +1,92 @@
-# shellcheck shell=bash
-# For setup.sh: finding or fetching nvcc, and a gcc that it accepts.
+# shellcheck shell=bash disable=SC2154
+# For setup.sh: choosing $nvcc, with its toolkit's folders and a gcc that it accepts, and fetching one if none works.
 
+oldest_cuda=12.1
+pinned_cuda=13.5.1 # before 13.2, the headers clash with those of glibc 2.42
 own_nvcc=build/cuda/nvidia/cu13/bin/nvcc
 
-find_nvcc() {
-  local candidate
-  for candidate in "$(command -v nvcc)" "${CUDA_HOME:-/nonexistent}/bin/nvcc" "$own_nvcc"; do
-    if [[ -x $candidate ]]; then
-      echo "$candidate"
+# Paths inside the kit are kept relative, so that the kit may move and its path may hold spaces.
+shorten() { realpath --relative-base=. "$1"; }
+
+cuda_version() { "$1" --version 2>/dev/null | sed -nE 's/.*release ([0-9.]+),.*/\1/p'; }
+
+# What nvcc would do, which shows its folders.
+nvcc_plan() { env -u NVCC_PREPEND_FLAGS -u NVCC_APPEND_FLAGS TMPDIR="$trials" "$nvcc" -ccbin "$cxx" --dryrun -c none.cu 2>&1; }
+
+# Prints the folder where nvcc finds a file of the toolkit.
+toolkit_folder() {
+  local folder
+  while read -r folder; do
+    if [[ -f $folder/$1 ]]; then
+      shorten "$folder"
       return
     fi
-  done
+  done < <(
+    nvcc_plan | grep -E '^#\$ (INCLUDES|LIBRARIES)=' | grep -oP '"-[IL]\K[^"]+'
+    printf '%s\n' "$(dirname "$nvcc")"/../{include,lib,"lib/$("$cc" -print-multiarch)"}
+  )
+  return 1
+}
+
+compiles_kernel() {
+  attempt "it cannot compile an empty kernel" "$nvcc" -ccbin "$cxx" -gencode arch=compute_75,code=compute_75 \
+    --no-compress -c "$trial_sources/kernel.cu" -o "$trials/kernel.o"
+}
+
+# shellcheck disable=SC2034
+nvcc_works() {
+  local limit
+  is_new_enough "$(cuda_version "$nvcc")" $oldest_cuda || return
+  if ! compiles_kernel; then
+    limit=$(sed -nE 's/.*gcc versions later than ([0-9]+).*/\1/p' <<<"$said" | tail -n 1)
+    [[ -n $limit ]] || return
+    say "$cxx is newer than $nvcc accepts, which is $limit at most"
+    take_numbered_gcc "$limit" || reject "there is no gcc here that it accepts" || return
+    compiles_kernel || return
+  fi
+  cuda_include=$(toolkit_folder cuda_runtime.h) && cuda_lib=$(toolkit_folder libcudart_static.a) ||
+    reject "its toolkit has no CUDA runtime" || return
+  # What is on PATH may be a script that starts the compiler from another folder, which the compiler itself knows.
+  cuda_bin=$(shorten "$(nvcc_plan | sed -n 's/^#\$ _HERE_=//p')")
+}
+
+take_nvcc() {
+  local first_cc=$cc first_cxx=$cxx
+  nvcc=$1
+  nvcc_works && return
+  say "cannot use $nvcc: $fault"
+  cc=$first_cc cxx=$first_cxx
   return 1
 }
 
 # cuda-toolkit pins one matching set, which nvcc's own package does not.
 fetch_nvcc() {
   local wheels="cuda-toolkit[nvcc,nvvm,crt,cudart,cccl]==$1.*"
-  [[ $1 =~ ^13\.[0-9]+$ ]] || fail "PyPI has nvcc 13.0 and later only, not \"$1\". environment.yml gives 12.9"
-  [[ -x $own_nvcc && $("$own_nvcc" --version) == *"release $1,"* ]] && return
-  echo "setup: fetching NVIDIA's packages from PyPI into build/cuda: $wheels"
+  say "fetching NVIDIA's packages from PyPI into build/cuda: $wheels"
   rm -rf build/cuda.partial
-  PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --disable-pip-version-check \
-    --only-binary :all: --target build/cuda.partial "$wheels" ||
-    fail "pip could not fetch nvcc. Check the network, or put a CUDA Toolkit's nvcc on PATH"
+  run_pip install --target build/cuda.partial "$wheels" ||
+    fail "pip could not fetch nvcc. Check the network, or put the nvcc of CUDA $oldest_cuda or later on PATH"
   rm -rf build/cuda
   mv build/cuda.partial build/cuda
 }
 
-# The newest gcc that nvcc accepts, if g++ is newer than that.
-gcc_limit() {
-  { env -u NVCC_PREPEND_FLAGS -u NVCC_APPEND_FLAGS "$1" -ccbin g++ -E -x cu /dev/null 2>&1 >/dev/null || true; } |
-    sed -nE 's/.*gcc versions later than ([0-9]+).*/\1/p' | tail -n 1
-}
-
-# Prints the ending, such as -13, of the names of the gcc and g++ to use. They must be a pair: each has its own ASan.
-gcc_ending() {
-  local limit version
-  limit=$(gcc_limit "$1")
-  [[ -n $limit ]] || return 0
-  for ((version = limit; version >= 11; version--)); do
-    if have "gcc-$version" && have "g++-$version"; then
-      echo "-$version"
-      return
-    fi
+choose_nvcc() {
+  local candidate tried=
+  if [[ -n ${FETCH_CUDA:-} ]]; then
+    [[ $FETCH_CUDA =~ ^13\.[0-9]+$ ]] ||
+      fail "PyPI has nvcc 13.0 and later only, not \"$FETCH_CUDA\". environment.yml gives 12.9"
+    [[ $(cuda_version $own_nvcc) == "$FETCH_CUDA" ]] || fetch_nvcc "$FETCH_CUDA"
+    take_nvcc $own_nvcc || fail "run make setup without FETCH_CUDA, to get one that works here"
+    return
+  fi
+  for candidate in "$(command -v nvcc)" "${CUDA_HOME:-/nonexistent}/bin/nvcc" $own_nvcc; do
+    [[ -x $candidate && ! $candidate -ef $tried ]] || continue
+    take_nvcc "$(shorten "$candidate")" && return
+    tried=$candidate
   done
-  echo "setup: this gcc is newer than nvcc accepts, which is $limit at most" >&2
-  install_packages "g++-$limit" >&2
-  echo "-$limit"
+  if [[ $(cuda_version $own_nvcc) != "${pinned_cuda%.*}" ]]; then
+    fetch_nvcc $pinned_cuda
+    take_nvcc $own_nvcc && return
+  fi
+  fail "no nvcc works here."$'\n'"$without_root"
 }

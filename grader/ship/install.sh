@@ -16,7 +16,9 @@ trap 'rm -rf "$stage"' EXIT
 # The labs come from their records, so that work done in this tree is not handed to everyone.
 build/bin/clinic init "$stage" --given-only >/dev/null
 parts=(LICENSE environment.yml common grader handouts/*.md handouts/figures build/bin build/lib build/toolchain.json)
-grep -q '"build/cuda/' build/toolchain.json && parts+=(build/cuda)
+for fetched in build/cuda build/mpich; do
+  if grep -q "\"$fetched/" build/toolchain.json; then parts+=("$fetched"); fi
+done
 [[ ${3:-} == with-solutions ]] && parts+=(solutions handouts/instructor)
 tar -c --exclude=grader/tests --exclude=grader/bench "${parts[@]}" | tar -x --no-same-owner -C "$stage"
 "$stage/build/bin/clinic" init "$stage" >/dev/null

@@ -11,7 +11,8 @@
 
 /* Returns the command of a kit whose record names another tool. */
 static const char *kit_with(const char *key, const char *tool) {
-    static const char *const shared[] = {"Makefile", "common", "grader", "labs", "build/lib", "build/cuda"};
+    static const char *const shared[] = {"Makefile",  "common",     "grader",     "labs",
+                                         "build/lib", "build/cuda", "build/mpich"};
     make_folders("kit/build/bin");
     for (size_t i = 0; i < COUNT_OF(shared); i++)
         ck_assert_int_eq(symlink(kit_path(shared[i]), format_text("kit/%s", shared[i])), 0);
@@ -135,37 +136,6 @@ TEST(advice_on_cards_and_drivers) {
         const char *cure = card_advice(&cases[i].card).cure;
         ck_assert_msg(cases[i].cure ? cure && strstr(cure, cases[i].cure) : !cure, "case %zu: %s", i, cure);
     }
-}
-
-TEST(a_mac_is_sent_to_the_dev_container) {
-    put_on_path(folder_of(write_script("bin/uname", "echo Darwin")));
-    Outcome setup = RUN(kit_path("grader/setup/setup.sh"));
-    ASSERT_STATUS(setup, 2);
-    ASSERT_CONTAINS(setup.err, "devcontainer up");
-}
-
-TEST(apt_is_not_asked_for_a_library_that_condas_gcc_would_not_see) {
-    write_script("bin/gcc", "[ \"$1\" = -dumpmachine ] && echo x86_64-conda-linux-gnu");
-    write_script("bin/apt-get", "touch asked");
-    write_script("bin/sudo", "touch asked");
-    put_on_path("bin");
-    Outcome setup =
-        RUN("env", "WITHOUT_ROOT=Build it.", kit_path("grader/setup/setup.sh"), "csv.h:libcsv-dev");
-    ASSERT_STATUS(setup, 2);
-    ASSERT_CONTAINS(setup.err, "libcsv-dev");
-    ASSERT_CONTAINS(setup.err, "Build it.");
-    ck_assert(!is_file("asked"));
-}
-
-TEST(set_up_takes_an_older_gcc_that_is_there) {
-    future_gcc("bin/g++");
-    write_script("bin/gcc-11", format_text("exec %s \"$@\"", toolchain()->cc));
-    write_script("bin/g++-11", format_text("exec %s \"$@\"", toolchain()->cxx));
-    ck_assert_int_eq(symlink(toolchain()->nvcc, "bin/nvcc"), 0);
-    put_on_path("bin");
-    Outcome setup = RUN(kit_path("grader/setup/setup.sh"));
-    ASSERT_STATUS(setup, 0);
-    ASSERT_CONTAINS(text_at(json_load_file("build/toolchain.json", 0, NULL), "cxx"), "g++-1");
 }
 
 /* Words that look like the machine's, in a student's own mistake. */

@@ -160,6 +160,7 @@ TEST(a_kit_that_has_moved_never_blames_its_own_code) {
     expect(0,
            RUN_IN(kit_path("build"), "cp", "-r", "bin", "lib", "toolchain.json", real_path("moved/build")));
     ck_assert_int_eq(symlink(kit_path("build/cuda"), "moved/build/cuda"), 0);
+    ck_assert_int_eq(symlink(kit_path("build/mpich"), "moved/build/mpich"), 0);
     write_text("given.h", "static void early(void) { MPI_Barrier(MPI_COMM_WORLD); }\n"
                           "int main(void) { early(); }\n");
     write_text("mine.c", "#include <mpi.h>\n#include \"given.h\"\n");
