@@ -2,7 +2,8 @@
 # For setup.sh: choosing $nvcc, with its toolkit's folders and a gcc that it accepts, and fetching one if none works.
 
 oldest_cuda=12.1
-pinned_cuda=13.5.1 # before 13.2, the headers clash with those of glibc 2.42
+# Before 13.2, the headers clash with those of glibc 2.42. pip picks the patch, since NVIDIA withdraws some.
+pinned_cuda=13.5
 own_nvcc=build/cuda/nvidia/cu13/bin/nvcc
 
 # Paths inside the kit are kept relative, so that the kit may move and its path may hold spaces.
@@ -84,7 +85,7 @@ choose_nvcc() {
     take_nvcc "$(shorten "$candidate")" && return
     tried=$candidate
   done
-  if [[ $(cuda_version $own_nvcc) != "${pinned_cuda%.*}" ]]; then
+  if [[ $(cuda_version $own_nvcc) != "$pinned_cuda" ]]; then
     fetch_nvcc $pinned_cuda
     take_nvcc $own_nvcc && return
   fi
