@@ -5,9 +5,24 @@
 
 #include <string.h>
 
-static const char *const condition_keys[] = {"device_memory", "failing_turn", "devices", "failing_call",
-                                             "nodes"};
-enum { NUMBER_KEYS = 3 }; /* the first of them */
+typedef enum { TAKES_NUMBER, TAKES_FLAG, TAKES_CALL, TAKES_NODES } SettingType;
+
+/* All that a manifest may set. A real GPU has no conditions. */
+static const struct {
+    const char *key;
+    SettingType type;
+    json_int_t most;
+    bool is_condition;
+} settings[] = {
+    {"device_memory", TAKES_NUMBER, INT64_MAX, true},
+    {"devices", TAKES_NUMBER, 16, true},
+    {"nodes", TAKES_NODES, 0, true},
+    {"failing_call", TAKES_CALL, 0, true},
+    {"failing_turn", TAKES_NUMBER, INT64_MAX, true},
+    {"stall_steps", TAKES_NUMBER, INT64_MAX / 2, false},
+    {"total_steps", TAKES_NUMBER, INT64_MAX / 2, false},
+    {"profile", TAKES_FLAG, 0, false},
+};
 
 static const json_t *setting(const LabCase *lab_case, const char *key) {
     return json_object_get(lab_case->settings, key);
@@ -39,14 +54,38 @@ static const char *failing_call_fault(const char *call) {
     return format_text("\"failing_call\" must be one of %s", names);
 }
 
-const char *conditions_fault(const LabCase *lab_case) {
-    for (int i = 0; i < NUMBER_KEYS; i++)
-        if (number(lab_case, condition_keys[i]) < 1)
-            return format_text("\"%s\" must be a whole number, at least 1", condition_keys[i]);
-    if (setting(lab_case, "nodes") && !places_every_rank(setting(lab_case, "nodes"), lab_case->ranks))
+static const char *setting_fault(const LabCase *lab_case, const char *key, const json_t *value) {
+    const char *keys = "";
+    size_t row = 0;
+    for (; row < COUNT_OF(settings) && strcmp(settings[row].key, key) != 0; row++)
+        keys = joined(keys, ", ", settings[row].key);
+    if (row == COUNT_OF(settings))
+        return format_text("nothing reads the setting \"%s\". The settings are: %s", key, keys);
+    switch (settings[row].type) {
+    case TAKES_NUMBER:
+        if (json_integer_value(value) < 1)
+            return format_text("\"%s\" must be a whole number, at least 1, with no quotes or point", key);
+        if (json_integer_value(value) <= settings[row].most) return NULL;
+        return format_text("\"%s\" can be at most %lld", key, settings[row].most);
+    case TAKES_FLAG:
+        return json_is_boolean(value) ? NULL : format_text("\"%s\" must be true or false", key);
+    case TAKES_CALL:
+        return failing_call_fault(json_string_value(value));
+    default:
+        if (places_every_rank(value, lab_case->ranks)) return NULL;
         return format_text("\"nodes\" must list a node, from 0 to %d, for each rank", lab_case->ranks - 1);
-    if (!setting(lab_case, "failing_call") && !setting(lab_case, "failing_turn")) return NULL;
-    return failing_call_fault(json_string_value(setting(lab_case, "failing_call")));
+    }
+}
+
+const char *conditions_fault(const LabCase *lab_case) {
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach(lab_case->settings, key, value) {
+        const char *fault = setting_fault(lab_case, key, value);
+        if (fault) return fault;
+    }
+    bool lacks_call = setting(lab_case, "failing_turn") && !setting(lab_case, "failing_call");
+    return lacks_call ? failing_call_fault(NULL) : NULL;
 }
 
 const Lab *lab_without_conditions(const Lab *lab) {
@@ -56,8 +95,8 @@ const Lab *lab_without_conditions(const Lab *lab) {
     for (size_t i = 0; i < lab->cases.count; i++) {
         LabCase one = lab->cases.items[i];
         one.settings = json_copy(one.settings);
-        for (size_t key = 0; key < COUNT_OF(condition_keys); key++)
-            json_object_del(one.settings, condition_keys[key]);
+        for (size_t row = 0; row < COUNT_OF(settings); row++)
+            if (settings[row].is_condition) json_object_del(one.settings, settings[row].key);
         if (!json_equal(one.settings, lab->cases.items[i].settings))
             one.name = format_text("%s (without its conditions)", one.name);
         LIST_ADD(plain->cases, one);

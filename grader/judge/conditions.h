@@ -6,7 +6,7 @@
 #include "judge/lab.h"
 #include "launch/trace.h"
 
-/* What is wrong with the case's conditions, for the manifest's author; or NULL. */
+/* What is wrong with the case's settings, conditions or not, for the manifest's author; or NULL. */
 const char *conditions_fault(const LabCase *lab_case);
 
 /* A real GPU is what it is. This copy of the lab has no conditions, and the cases that lost some say so in

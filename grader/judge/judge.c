@@ -4,42 +4,8 @@
 #include "judge/cases.h"
 #include "judge/conditions.h"
 #include "judge/evidence.h"
+#include "judge/suite_run.h"
 #include "launch/trace.h"
-#include "system/files.h"
-#include "system/scratch.h"
-#include "system/trouble.h"
-
-#include <stdlib.h>
-#include <string.h>
-
-typedef struct {
-    const char *program, *plan, *folder;
-} SuiteRun;
-
-static SuiteRun prepare_suite(const Verdict *verdict) {
-    const Lab *lab = verdict->lab;
-    json_t *inputs = json_array();
-    for (size_t i = 0; i < lab->cases.count; i++)
-        json_array_append_new(inputs, json_pack("{sO si}", "input", lab->cases.items[i].input, "ranks",
-                                                lab->cases.items[i].ranks));
-    char *plan = json_dumps(json_pack("{sI so}", "seed", (json_int_t)verdict->seed, "cases", inputs), 0);
-    SuiteRun suite = {.program = build_suite(format_text("%s/suite.c", lab->folder)),
-                      .plan = format_text("%s/plan.json", scratch_folder("plan")),
-                      .folder = scratch_folder("cases")};
-    write_file(suite.plan, plan, strlen(plan));
-    free(plan);
-    return suite;
-}
-
-static const char *run_suite(const SuiteRun *suite, const char *step) {
-    Command command = {.input = suite->plan};
-    WORDS_ADD(&command.words, suite->program, step, suite->folder);
-    WORDS_ADD(&command.environment, "CK_INCLUDE_TAGS", "CK_EXCLUDE_TAGS", "CK_LOG_FILE_NAME");
-    int status = 0;
-    const char *output = process_capture(command, &status);
-    if (status != 0) fail("the lab's suite failed (status %d), so nothing was graded:\n%s", status, output);
-    return output;
-}
 
 static const char *case_title(const LabCase *lab_case) {
     return format_text("\"%s\", on %s", lab_case->name, counted((uint64_t)lab_case->ranks, "rank").text);
@@ -109,21 +75,20 @@ Verdict judge_lab(const Lab *lab, Backend backend, uint32_t seed) {
                        .seed = seed,
                        .cases = allocate(lab->cases.count, sizeof(CaseVerdict)),
                        .kernels = json_array()};
+    SuiteRun suite = suite_draw_inputs(lab, seed);
     Build build = lab_build(lab, backend);
     const char *program = build_program(&build, &verdict.findings);
     verdict.built = program != NULL;
     if (!program) return verdict;
 
-    SuiteRun suite = prepare_suite(&verdict);
-    run_suite(&suite, "draw");
     run_cases(&verdict, program, suite.folder);
-    const char *output = run_suite(&suite, "judge");
-    const json_t *answers = json_loads(output, 0, NULL);
-    if (json_array_size(answers) != lab->cases.count) fail("the lab's suite gave no verdicts:\n%s", output);
+    const json_t *answers = suite_judge_answers(&suite);
     for (size_t i = 0; i < lab->cases.count; i++) settle_case(&verdict, i, json_array_get(answers, i));
     gather_findings(&verdict);
     return verdict;
 }
+
+void judge_validate_inputs(const Lab *lab) { suite_draw_inputs(lab, 0); }
 
 const char *verdict_reason(const Verdict *verdict, size_t index) {
     const CaseVerdict *result = &verdict->cases[index];

@@ -27,6 +27,9 @@ typedef struct {
 
 Verdict judge_lab(const Lab *lab, Backend backend, uint32_t seed);
 
+/* Ends the process if the lab's suite refuses a case's input. The error begins with the case's `where`. */
+void judge_validate_inputs(const Lab *lab);
+
 /* Why a case failed, in a line; empty if it passed. */
 const char *verdict_reason(const Verdict *verdict, size_t index);
 

@@ -52,8 +52,12 @@ json_t *lab_read_manifest(const char *path) {
 }
 
 void lab_settle_case(const Lab *lab, LabCase *lab_case, json_t *settings, const char *where) {
+    where = lab_case->where = format_text("%s (\"%s\")", where, lab_case->name);
     if (lab_case->ranks < 1 || lab_case->ranks > MOST_RANKS)
         fail("%s needs 1 to %d ranks", where, MOST_RANKS);
+    if (!json_is_object(lab_case->input)) fail("%s: \"input\" must be an object, in braces", where);
+    if (settings && !json_is_object(settings)) fail("%s: \"settings\" must be an object, in braces", where);
+    if (lab_case->kernel_bytes < 0) fail("%s: \"kernel_bytes\" cannot be negative", where);
     lab_case->settings =
         json_pack("{si si}", "stall_steps", CASE_STALL_STEPS, "total_steps", CASE_TOTAL_STEPS);
     json_object_update(lab_case->settings, lab->settings);
@@ -81,15 +85,31 @@ static void read_cases(Lab *lab, const char *path, const json_t *cases) {
     if (points != LAB_POINTS) fail("%s: the cases' points add up to %d, not %d", path, points, LAB_POINTS);
 }
 
+/* An author may keep notes under keys of their own, but one that starts like ours is a slip of the pen. */
+static void refuse_misspelt_keys(const char *path, json_t *manifest) {
+    enum { TELLING_LETTERS = 3 };
+    static const char *const known[] = {"format", "title", "files", "settings", "cases", "bugs", "tune"};
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach(manifest, key, value) {
+        for (size_t i = 0; i < COUNT_OF(known); i++)
+            if (strncasecmp(key, known[i], TELLING_LETTERS) == 0 && !json_object_get(manifest, known[i]))
+                fail("%s: nothing reads the key \"%s\". Did you mean \"%s\"?", path, key, known[i]);
+    }
+}
+
 Lab lab_open(const char *name, const char *source) {
     Lab lab = {.folder = lab_find_folder(name)};
     lab.name = name_of(lab.folder);
     const char *path = format_text("%s/lab.json", lab.folder);
-    json_t *files = NULL, *cases = NULL;
+    json_t *manifest = lab_read_manifest(path), *files = NULL, *cases = NULL;
+    refuse_misspelt_keys(path, manifest);
     json_error_t error;
-    if (json_unpack_ex(lab_read_manifest(path), &error, 0, "{ss so so s?o s?o}", "title", &lab.title, "files",
-                       &files, "cases", &cases, "settings", &lab.settings, "tune", &lab.tune) != 0)
+    if (json_unpack_ex(manifest, &error, 0, "{ss so so s?o s?o}", "title", &lab.title, "files", &files,
+                       "cases", &cases, "settings", &lab.settings, "tune", &lab.tune) != 0)
         fail("%s: %s", path, error.text);
+    if (lab.settings && !json_is_object(lab.settings))
+        fail("%s: \"settings\" must be an object, in braces", path);
     read_cases(&lab, path, cases);
 
     Words named = {0};

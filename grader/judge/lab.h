@@ -25,6 +25,7 @@ enum { LAB_POINTS = 100 };
 
 typedef struct {
     const char *name;
+    const char *where; /* begins an error in it: its file, number and name */
     int ranks, points;
     int seconds; /* of CPU time for a rank, or 0 for the usual limit */
     json_int_t kernel_bytes;
@@ -44,8 +45,8 @@ typedef struct {
 Lab lab_open(const char *name, const char *source);
 const char *lab_find_folder(const char *name);
 json_t *lab_read_manifest(const char *path);
-/* Gives a case the lab's settings and then its own, and checks them and its ranks. `where` begins any error.
- */
+/* Gives a case the lab's settings and then its own, and checks all of it but the keys of its input, which
+ * only the suite knows. `where` gives its file and number. */
 void lab_settle_case(const Lab *lab, LabCase *lab_case, json_t *settings, const char *where);
 Build lab_build(const Lab *lab, Backend backend);
 

@@ -1,18 +1,15 @@
-/* The main function of every lab's suite.
- *
- *     suite draw FOLDER     writes FOLDER/input-N for each case
- *     suite judge FOLDER    reads FOLDER/answer-N, and prints a JSON array: null, or the evidence against it
- *
- * Both read {"seed": N, "cases": [{"input": {...}, "ranks": N}, ...]} from stdin. */
+/* The main function of every lab's suite. suite/protocol.h says how it is run. */
+#include "suite/case_input.h"
 #include "suite/evidence.h"
+#include "suite/protocol.h"
 #include "suite/suite.h"
 
 #include <jansson.h>
 #include <string.h>
 
-enum { EXIT_BROKEN = 2, PATH_SIZE = 4096 };
+enum { PATH_SIZE = 4096 };
 
-static const json_t *planned, *current_input;
+static const json_t *planned;
 static const char *folder;
 static uint64_t seed, random_state;
 static int current_case;
@@ -27,16 +24,6 @@ void evidence_add(json_t *fields) {
     json_dumpf(entry, evidence_log, 0);
     fflush(evidence_log);
     json_decref(entry);
-}
-
-int case_number(const char *name, int otherwise) {
-    const json_t *value = json_object_get(current_input, name);
-    return value ? (int)json_integer_value(value) : otherwise;
-}
-
-bool case_says(const char *name, const char *text) {
-    const char *value = json_string_value(json_object_get(current_input, name));
-    return value && strcmp(value, text) == 0;
 }
 
 /* SplitMix64: the same numbers from the same seed under every C library. */
@@ -58,9 +45,11 @@ double draw_real(double least, double most) {
 static Arrays draw_case(int index) {
     Arrays input = {0};
     current_case = index;
-    current_input = json_object_get(json_array_get(planned, (size_t)index), "input");
+    const json_t *one = json_array_get(planned, (size_t)index);
+    case_input_open(json_object_get(one, "input"), json_string_value(json_object_get(one, "where")));
     random_state = seed << 32 | (uint64_t)index;
     draw_input(&input);
+    case_input_refuse_strays();
     return input;
 }
 
@@ -71,7 +60,7 @@ static int write_inputs(void) {
         Arrays input = draw_case(index);
         if (!arrays_save(&input, path)) {
             perror(path);
-            return EXIT_BROKEN;
+            return SUITE_BROKEN;
         }
         arrays_free(&input);
     }
@@ -90,11 +79,12 @@ START_TEST(the_answer_is_right) {
 }
 END_TEST
 
-static void attach_evidence(json_t *verdicts) {
+static void attach_evidence(json_t *verdicts, int first) {
     rewind(evidence_log);
     for (json_t *entry; (entry = json_loadf(evidence_log, JSON_DISABLE_EOF_CHECK, NULL));
          json_decref(entry)) {
-        json_t *verdict = json_array_get(verdicts, (size_t)json_integer_value(json_array_get(entry, 0)));
+        json_int_t index = json_integer_value(json_array_get(entry, 0));
+        json_t *verdict = json_array_get(verdicts, (size_t)(index - first));
         if (json_is_object(verdict)) json_object_update(verdict, json_array_get(entry, 1));
     }
 }
@@ -105,45 +95,46 @@ static json_t *failure(const char *message) {
     return json_pack("{so}", "why", why ? why : json_string("the answer holds bytes that are not text"));
 }
 
-static int judge_answers(void) {
+static int judge_answers(int first, int count) {
     evidence_log = tmpfile();
     if (!evidence_log) {
         perror("a temporary file");
-        return EXIT_BROKEN;
+        return SUITE_BROKEN;
     }
-    int count = (int)json_array_size(planned);
     Suite *suite = suite_create("lab");
     TCase *cases = tcase_create("cases");
     tcase_set_timeout(cases, 0);
-    tcase_add_loop_test(cases, the_answer_is_right, 0, count);
+    tcase_add_loop_test(cases, the_answer_is_right, first, first + count);
     suite_add_tcase(suite, cases);
     SRunner *runner = srunner_create(suite);
     srunner_set_fork_status(runner, CK_FORK);
     srunner_run(runner, "lab", "cases", CK_SILENT);
-    if (srunner_ntests_run(runner) != count) return EXIT_BROKEN;
+    if (srunner_ntests_run(runner) != count) return SUITE_BROKEN;
 
     json_t *verdicts = json_array();
     TestResult **results = srunner_results(runner);
     for (int i = 0; i < count; i++) {
         if (tr_rtype(results[i]) == CK_ERROR) {
-            fprintf(stderr, "the suite itself failed on case %d: %s\n", i, tr_msg(results[i]));
-            return EXIT_BROKEN;
+            fprintf(stderr, "the suite itself failed on case %d: %s\n", first + i + 1, tr_msg(results[i]));
+            return SUITE_BROKEN;
         }
         json_array_append_new(verdicts,
                               tr_rtype(results[i]) == CK_PASS ? json_null() : failure(tr_msg(results[i])));
     }
-    attach_evidence(verdicts);
-    return json_dumpf(verdicts, stdout, 0) == 0 ? EXIT_SUCCESS : EXIT_BROKEN;
+    attach_evidence(verdicts, first);
+    return json_dumpf(verdicts, stdout, 0) == 0 ? EXIT_SUCCESS : SUITE_BROKEN;
 }
 
 int main(int argc, char **argv) {
-    const json_t *plan = argc == 3 ? json_loadf(stdin, 0, NULL) : NULL;
+    const json_t *plan = argc >= 3 ? json_loadf(stdin, 0, NULL) : NULL;
     if (!plan) {
         fputs("a suite is run by `clinic check`\n", stderr);
-        return EXIT_BROKEN;
+        return SUITE_BROKEN;
     }
     planned = json_object_get(plan, "cases");
     seed = (uint64_t)json_integer_value(json_object_get(plan, "seed"));
     folder = argv[2];
-    return strcmp(argv[1], "draw") == 0 ? write_inputs() : judge_answers();
+    if (strcmp(argv[1], "draw") == 0) return write_inputs();
+    if (argc > 3) return judge_answers((int)strtol(argv[3], NULL, 10), 1);
+    return judge_answers(0, (int)json_array_size(planned));
 }

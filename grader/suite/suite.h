@@ -20,9 +20,28 @@ void judge_answer(const Arrays *input, const Arrays *answer);
     ((type *)arrays_add_typed(set, name, #type, (size_t)(count) * sizeof(type)))
 void *arrays_add_typed(Arrays *set, const char *name, const char *type, size_t bytes);
 
-/* The current case's "input" object in the lab's manifest. */
+/* The current case's "input" object in the lab's manifest. A value of the wrong type, or a key that the suite
+ * never asks for, stops the check as an error of the manifest. */
 int case_number(const char *name, int otherwise);
 bool case_says(const char *name, const char *text);
+/* In draw_input: lists the texts that a key may have, so that a misspelt one stops the check too. */
+#define CASE_ALLOWS(name, ...) case_allows_one_of(name, (const char *const[]){__VA_ARGS__, NULL})
+void case_allows_one_of(const char *name, const char *const *texts); /* up to a NULL */
+
+/* Each call with a literal name leaves that name in a section of the program. So all of a suite's keys are
+ * known, even those that a case's path through the code does not reach. */
+typedef struct {
+    const char *name;
+    bool is_number;
+} InputKey;
+
+#define NOTE_INPUT_KEY(name, is_number)                                                                      \
+    __extension__({                                                                                          \
+        static const InputKey noted __attribute__((used, section("input_keys"))) = {                         \
+            __builtin_constant_p(name) ? (name) : NULL, is_number};                                          \
+    })
+#define case_number(name, otherwise) (NOTE_INPUT_KEY(name, true), case_number(name, otherwise))
+#define case_says(name, text) (NOTE_INPUT_KEY(name, false), case_says(name, text))
 
 int draw_integer(int least, int most);
 double draw_real(double least, double most);

@@ -22,6 +22,8 @@ static const char *draw_gap(int i) {
 }
 
 void draw_input(Arrays *input) {
+    CASE_ALLOWS("values", "small", "large", "negative");
+    CASE_ALLOWS("layout", "usual", "untidy", "one line", "a number on line 1");
     int n = case_number("n", 0), length = 0;
     int *numbers = ARRAY_ADD(input, "numbers", int, n);
     char *text = HOST_ARRAY(char, (n + 1) * LONGEST_ENTRY);

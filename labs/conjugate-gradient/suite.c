@@ -41,6 +41,8 @@ static void draw_matrix(Arrays *input, int n, bool symmetric) {
 }
 
 void draw_input(Arrays *input) {
+    CASE_ALLOWS("storage", "general", "symmetric");
+    CASE_ALLOWS("b", "random", "zeros");
     int n = case_number("rows", 1);
     bool symmetric = case_says("storage", "symmetric");
     *ARRAY_ADD(input, "symmetric", bool, 1) = symmetric;

@@ -17,6 +17,7 @@ static void draw_vector(Arrays *input, const char *name) {
 }
 
 void draw_input(Arrays *input) {
+    CASE_ALLOWS("values", "whole", "counting", "large", "fractions");
     draw_vector(input, "a");
     draw_vector(input, "b");
 }

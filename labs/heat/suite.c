@@ -14,6 +14,7 @@ static double draw_cell(int row, bool hot_top, bool cold_top) {
 }
 
 void draw_input(Arrays *input) {
+    CASE_ALLOWS("start", "random", "hot top", "cold top");
     int width = case_number("columns", 1) + 2, cells = (case_number("rows", 1) + 2) * width;
     *ARRAY_ADD(input, "columns", int, 1) = width - 2;
     *ARRAY_ADD(input, "most steps", int, 1) = case_number("steps", 0);

@@ -18,6 +18,8 @@ static double draw_element(int n, int row, int column) {
 }
 
 void draw_input(Arrays *input) {
+    CASE_ALLOWS("matrix", "random", "strong diagonal", "heavy top", "negative diagonal", "one good pivot");
+    CASE_ALLOWS("rows", "in order", "reversed");
     int n = case_number("n", 1);
     *ARRAY_ADD(input, "n", int, 1) = n;
     *ARRAY_ADD(input, "nb", int, 1) = case_number("nb", 1);

@@ -11,6 +11,7 @@ static void draw_matrix(Arrays *input, const char *name, int count) {
 }
 
 void draw_input(Arrays *input) {
+    CASE_ALLOWS("values", "whole", "fractions");
     int k = *ARRAY_ADD(input, "k", int, 1) = case_number("k", 1);
     draw_matrix(input, "A", case_number("m", 0) * k);
     draw_matrix(input, "B", k * case_number("n", 1));

@@ -11,6 +11,7 @@ static void draw_array(Arrays *input, const char *name, int count) {
 }
 
 void draw_input(Arrays *input) {
+    CASE_ALLOWS("values", "whole", "fractions");
     draw_array(input, "matrix", case_number("rows", 0) * case_number("columns", 1));
     draw_array(input, "x", case_number("columns", 1));
 }

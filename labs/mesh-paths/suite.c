@@ -39,6 +39,7 @@ static void draw_polygon(Faces *faces, int first, int sides) {
 
 /* The vertices are those of a sheet, then of some separate polygons, then some that are in no face. */
 void draw_input(Arrays *input) {
+    CASE_ALLOWS("points", "random", "in pairs");
     int rows = case_number("rows", 0), columns = case_number("columns", 1), sides = case_number("sides", 3);
     int n = rows * columns;
     Faces *faces = HOST_ARRAY(Faces, 1);

@@ -5,6 +5,7 @@
 #include <math.h>
 
 void draw_input(Arrays *input) {
+    CASE_ALLOWS("values", "whole", "fractions");
     int n = case_number("n", 0);
     for (const char *const *name = (const char *[]){"a", "b", NULL}; *name; name++) {
         double *vector = ARRAY_ADD(input, *name, double, n);

@@ -8,6 +8,7 @@ static const char *const functions[] = {"pass_right", "ring_sum", "grand_total"}
 static bool tries(const char *function) { return case_says("tries", function) || case_says("tries", "all"); }
 
 void draw_input(Arrays *input) {
+    CASE_ALLOWS("tries", "pass_right", "ring_sum", "grand_total", "all");
     int count = case_number("blocks", 1) * case_number("n", 0),
         *blocks = ARRAY_ADD(input, "blocks", int, count);
     for (int i = 0; i < count; i++) blocks[i] = draw_integer(1, case_number("largest", 999));

@@ -8,6 +8,7 @@
 enum { LARGEST_WHOLE = 50 };
 
 void draw_input(Arrays *input) {
+    CASE_ALLOWS("values", "whole", "fractions");
     int n = case_number("n", 0);
     float *values = ARRAY_ADD(input, "values", float, n);
     bool fractions = case_says("values", "fractions");

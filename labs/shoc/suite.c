@@ -26,6 +26,9 @@ static void draw_samples(Arrays *input, int count) {
 }
 
 void draw_input(Arrays *input) {
+    CASE_ALLOWS("test", "bus_download", "bus_readback", "device_memory", "max_flops", "triad", "reduction",
+                "scan");
+    CASE_ALLOWS("gpu", "idle", "busy");
     if (case_number("samples", 0) > 0) {
         draw_samples(input, case_number("samples", 0));
         return;

@@ -32,6 +32,9 @@ static Word rung(Word word, int i) {
 }
 
 void draw_input(Arrays *input) {
+    CASE_ALLOWS("letters", "plain", "accented");
+    CASE_ALLOWS("shape", "random", "ladder");
+    CASE_ALLOWS("word", "given", "typed");
     Word typed = {.length = case_number("length", 7)};
     for (int i = 0; i < typed.length; i++) typed.letters[i] = draw_letter();
     word_to_text(&typed, ARRAY_ADD(input, "text", char, WORD_BYTES));

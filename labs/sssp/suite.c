@@ -28,6 +28,7 @@ static int draw_edges(Edge *edges, int n) {
 }
 
 void draw_input(Arrays *input) {
+    CASE_ALLOWS("shape", "random", "chain", "ring", "diamonds");
     int n = case_number("vertices", 1), source_count = case_number("sources", 1);
     *ARRAY_ADD(input, "vertex count", int, 1) = n + case_number("islands", 0);
     Edge *edges = HOST_ARRAY(Edge, 2 * n + case_number("edges", 0));

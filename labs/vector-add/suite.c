@@ -8,6 +8,7 @@ static void draw_array(Arrays *input, const char *name, int count) {
 }
 
 void draw_input(Arrays *input) {
+    CASE_ALLOWS("values", "whole", "fractions");
     draw_array(input, "a", case_number("n", 0));
     draw_array(input, "b", case_number("n", 0));
 }
