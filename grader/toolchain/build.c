@@ -63,7 +63,10 @@ static Words compiler_words(const Build *build, const char *source) {
             WORDS_ADD(&words, tools->cc, "-std=gnu17", "-fpermissive");
         else
             WORDS_ADD(&words, tools->cxx);
-        WORDS_ADD(&words, "-idirafter", tools->cuda_include, "-fno-diagnostics-show-caret");
+        /* A distribution's older toolkit may have headers in /usr/include, which must not come first. */
+        if (!words_hold(&tools->compiler_includes, tools->cuda_include))
+            WORDS_ADD(&words, "-isystem", tools->cuda_include);
+        WORDS_ADD(&words, "-fno-diagnostics-show-caret");
         words_add(&words, host_flags);
     }
     WORDS_ADD(&words, "-w", "-DMPICH_SKIP_MPICXX");
