@@ -3,11 +3,16 @@
 #include "base/fields.h"
 #include "base/memory.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
+
+enum { LOG_RESERVE = 32 << 10 };
 
 typedef struct {
     FindingKind kind;
@@ -17,6 +22,7 @@ typedef struct {
 typedef void (*Listener)(void);
 
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+static FILE *log_file;
 static int current_case = -1;
 static LIST(Reported) reported;
 static LIST(Listener) listeners[PROBE_MOMENTS];
@@ -45,27 +51,32 @@ int64_t probe_number_setting(const char *name, int64_t otherwise) {
     return json_is_integer(value) ? json_integer_value(value) : otherwise;
 }
 
-static FILE *open_log(void) {
-    if (!probe_run_folder()) return stderr;
+static _Noreturn void give_up_log(void) {
+    const char *reason = strerror(errno);
+    int notice = open(format_text("%s/" PROBE_NOTICE, probe_run_folder()), O_WRONLY);
+    if (write(notice, reason, strnlen(reason, PROBE_NOTICE_BYTES - 1)) < 0) fprintf(stderr, "%s\n", reason);
+    _exit(PROBE_STOPPED_STATUS);
+}
+
+/* Space is set aside early, so that a program which fills the disk can still be told what else it did. */
+__attribute__((constructor)) static void open_log(void) {
+    if (log_file || !probe_run_folder()) return;
     char *path = format_text("%s/rank-%d.jsonl", probe_run_folder(), probe_rank());
-    FILE *log = fopen(path, "ae");
-    if (!log) {
-        perror(path);
-        _exit(2);
-    }
+    log_file = fopen(path, "ae");
+    if (!log_file) give_up_log();
+    fallocate(fileno(log_file), FALLOC_FL_KEEP_SIZE, 0, LOG_RESERVE);
     free(path);
-    return log;
 }
 
 void probe_event(const char *event, json_t *fields) {
-    static FILE *log;
     pthread_mutex_lock(&lock);
-    if (!log) log = open_log();
+    open_log();
+    FILE *log = log_file ? log_file : stderr;
     json_t *line = json_pack("{ss si}", "event", event, "case", current_case);
     if (fields) json_object_update_new(line, fields);
-    json_dumpf(line, log, JSON_COMPACT);
-    fputc('\n', log);
-    fflush(log);
+    bool written = json_dumpf(line, log, JSON_COMPACT) == 0 && fputc('\n', log) != EOF && fflush(log) == 0;
+    if (!written && log_file && errno != EBADF)
+        give_up_log(); /* a file that it closed is the program's doing */
     json_decref(line);
     pthread_mutex_unlock(&lock);
 }

@@ -25,6 +25,8 @@
  *                        "working_threads" (the most threads of one launch that read global memory)
  *       costs            at the same times: the run's "counters", and in a profile its "lines"
  *                        (finding/counts.h)
+ *   notice            zeros, written by the command. A rank that cannot write its log puts the reason over
+ *                     them, which takes no more of the disk, and stops
  *
  * Without the variable, events go to stderr.
  */
@@ -37,6 +39,9 @@
 
 /* A rank's exit status after a fatal finding or an unsupported feature. */
 enum { PROBE_STOPPED_STATUS = 86 };
+
+#define PROBE_NOTICE "notice"
+enum { PROBE_NOTICE_BYTES = 128 };
 
 int probe_rank(void);
 const char *probe_run_folder(void); /* NULL outside the command */
