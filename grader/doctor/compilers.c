@@ -4,12 +4,12 @@
 
 #include "system/paths.h"
 #include "system/pattern.h"
+#include "toolchain/compiler.h"
 #include "toolchain/toolchain.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
-#include <sys/statvfs.h>
 
 static const char *const flag_variables[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"};
 static const char too_new[] = "unsupported GNU version";
@@ -29,9 +29,12 @@ static const char *version_of(const char *program, const char *option, const cha
                                                                         : "?";
 }
 
-static bool compiles_kernel(Command nvcc, const char **said) {
-    const char *source = trial_file("trial.cu", "__global__ void nothing(void) {}\n");
-    WORDS_ADD(&nvcc.words, "-arch=compute_75", "-c", source, "-o", format_text("%s.o", source));
+/* `unset` names variables that nvcc is not to see. */
+static bool compiles_kernel(const Words *unset, const char **said) {
+    Recipe recipe = {.source = trial_file("trial.cu", "__global__ void nothing(void) {}\n")};
+    WORDS_ADD(&recipe.words, toolchain()->nvcc, "-arch=compute_75");
+    Command nvcc = compiler_command(&recipe, folder_of(recipe.source));
+    words_extend(&nvcc.environment, unset);
     return trial_run(nvcc, said);
 }
 
@@ -39,18 +42,17 @@ Result examine_nvcc(void) {
     const Toolchain *tools = toolchain();
     const char *said = NULL, *nvcc = version_of(tools->nvcc, "--version", "release ([0-9.]+)"),
                *gcc = version_of(tools->cxx, "-dumpfullversion", "([0-9.]+)");
-    Command compile = {0};
-    WORDS_ADD(&compile.words, tools->nvcc, "-ccbin", tools->cxx);
-    if (compiles_kernel(compile, &said))
+    Words unset = {0};
+    if (compiles_kernel(&unset, &said))
         return (Result){format_text("nvcc %s compiles a kernel, with gcc %s", nvcc, gcc), NULL};
 
     const char *complaint = trial_complaint(said), *set = "";
     for (size_t i = 0; i < COUNT_OF(flag_variables); i++) {
         if (!getenv(flag_variables[i])) continue;
         set = format_text("%s %s", set, flag_variables[i]);
-        WORDS_ADD(&compile.environment, flag_variables[i]);
+        WORDS_ADD(&unset, flag_variables[i]);
     }
-    if (*set && compiles_kernel(compile, &said))
+    if (*set && compiles_kernel(&unset, &said))
         return (Result){
             format_text("the environment hands nvcc flags that it refuses (%s). mpicc's flags, such as "
                         "-pthread and -Wl,..., are for gcc; the kit sorts them out by itself",
@@ -61,14 +63,16 @@ Result examine_nvcc(void) {
             format_text("gcc %s is newer than nvcc accepts. Set-up finds or installs an older one", gcc),
             toolchain_setup_command()};
     return (Result){format_text("nvcc cannot compile an empty kernel: %s", trial_complaint(said)),
-                    toolchain_conda_command()};
+                    toolchain_setup_command()};
 }
 
 Result examine_plain_nvcc(void) {
     const char *nvcc = find_program("nvcc"), *said = NULL;
     if (!nvcc) return (Result){0};
-    Command plain = {0};
-    WORDS_ADD(&plain.words, nvcc, "-E", "-o", "/dev/null", trial_file("empty.cu", "\n"));
+    Command plain = {.folder = folder_of(trial_file("empty.cu", "\n"))};
+    WORDS_ADD(&plain.environment, "TMPDIR=.");
+    WORDS_ADD(&plain.words, format_text("%s/nvcc", real_path(folder_of(nvcc))), "-E", "-o", "/dev/null",
+              "empty.cu");
     if (trial_run(plain, &said) || !strstr(said, too_new)) return (Result){0};
     return (Result){
         "the gcc on PATH is newer than nvcc accepts. The labs use another, but nvcc typed by hand fails",
@@ -83,13 +87,12 @@ Result examine_sanitizers(void) {
               program);
     if (!trial_run(build, &said))
         return (Result){format_text("gcc cannot link its sanitizers: %s", trial_complaint(said)),
-                        toolchain_conda_command()};
+                        toolchain_setup_command()};
     WORDS_ADD(&run.words, program);
     WORDS_ADD(&run.environment, "ASAN_OPTIONS=detect_leaks=0:verify_asan_link_order=0", "LD_PRELOAD");
     if (trial_run(run, &said)) return (Result){"programs run under AddressSanitizer", NULL};
 
     struct rlimit addresses = {0};
-    struct statvfs disk = {0};
     if (getrlimit(RLIMIT_AS, &addresses) == 0 && addresses.rlim_cur != RLIM_INFINITY)
         return (Result){
             format_text("AddressSanitizer cannot start under this limit on address space%s",
@@ -97,9 +100,6 @@ Result examine_sanitizers(void) {
                             ? ""
                             : ", which only an administrator can lift. A compute node may have none"),
             addresses.rlim_max == RLIM_INFINITY ? "ulimit -S -v unlimited" : "srun --pty bash"};
-    if (statvfs(source, &disk) == 0 && disk.f_flag & ST_NOEXEC)
-        return (Result){"programs may not start in the folder for temporary files",
-                        "mkdir -p ~/tmp && export TMPDIR=~/tmp"};
     return (Result){format_text("a sanitized program does not start: %s", trial_complaint(said)),
-                    toolchain_conda_command()};
+                    toolchain_setup_command()};
 }

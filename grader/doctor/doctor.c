@@ -1,16 +1,25 @@
 #include "doctor/doctor.h"
 
 #include "report/terminal.h"
+#include "system/room.h"
 #include "toolchain/card.h"
 
 #include <linux/magic.h>
 #include <sys/vfs.h>
 
+enum { RANKS_IN_A_LAB = 8 }; /* at most */
+
 typedef Result (*Exam)(void);
 
-static const Exam of_the_kit[] = {examine_tools, examine_nvcc, examine_sanitizers, examine_mpi};
+static const Exam of_the_kit[] = {examine_room, examine_tools, examine_nvcc, examine_sanitizers, examine_mpi};
 static const Exam of_the_rest[] = {examine_plain_nvcc, examine_plain_mpiexec, examine_gpu,
                                    examine_file_system};
+
+Result examine_room(void) {
+    Advice advice = room_to_run(RANKS_IN_A_LAB);
+    if (advice.trouble) return (Result){advice.trouble, advice.cure};
+    return (Result){"there is room for temporary files, in /dev/shm and under the shell's limits", NULL};
+}
 
 Result examine_gpu(void) {
     Card card = card_survey();
@@ -32,6 +41,12 @@ Result examine_file_system(void) {
         NULL};
 }
 
+static Result examine(Exam exam) {
+    Result result = exam();
+    Advice shortage = trial_shortage();
+    return result.cure && shortage.trouble ? (Result){shortage.trouble, shortage.cure} : result;
+}
+
 static void print_result(FILE *stream, Result result) {
     if (!result.found) return;
     fprintf(stream, "%s%s%s  ", style(stream, result.cure ? STYLE_BAD : STYLE_GOOD),
@@ -44,7 +59,7 @@ static void print_result(FILE *stream, Result result) {
 
 int doctor_report(void) {
     for (size_t i = 0; i < COUNT_OF(of_the_kit); i++) {
-        Result result = of_the_kit[i]();
+        Result result = examine(of_the_kit[i]);
         print_result(stdout, result);
         if (result.cure) return 1;
     }
@@ -59,6 +74,6 @@ int doctor_report(void) {
 
 void doctor_advise(void) {
     Result result = {0};
-    for (size_t i = 0; i < COUNT_OF(of_the_kit) && !result.cure; i++) result = of_the_kit[i]();
+    for (size_t i = 0; i < COUNT_OF(of_the_kit) && !result.cure; i++) result = examine(of_the_kit[i]);
     if (result.cure) print_result(stderr, result);
 }

@@ -3,12 +3,14 @@
 #define CLINIC_DOCTOR_EXAM_H
 
 #include "system/process.h"
+#include "system/trouble.h"
 
 typedef struct {
     const char *found; /* NULL if the exam does not apply to this machine */
     const char *cure;  /* one command; NULL if all is well */
 } Result;
 
+Result examine_room(void);
 Result examine_tools(void);
 Result examine_nvcc(void);
 Result examine_sanitizers(void);
@@ -25,6 +27,8 @@ Result examine_file_system(void);
 const char *trial_file(const char *name, const char *text);
 /* Whether the command succeeds. */
 bool trial_run(Command command, const char **said);
+/* What a failed trial lacked, if it was room: no other tools would cure that. */
+Advice trial_shortage(void);
 /* The line of a tool's output that best says what went wrong. */
 const char *trial_complaint(const char *said);
 

@@ -47,7 +47,7 @@ Result examine_mpi(void) {
         return (Result){format_text("%s, because %s belongs to another MPI", trouble, tools->mpiexec),
                         toolchain_setup_command()};
     return (Result){format_text("%s: %s and the MPI library do not go together", trouble, tools->mpiexec),
-                    toolchain_conda_command()};
+                    toolchain_setup_command()};
 }
 
 Result examine_plain_mpiexec(void) {

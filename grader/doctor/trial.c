@@ -2,9 +2,14 @@
 
 #include "system/files.h"
 #include "system/pattern.h"
+#include "system/room.h"
 #include "system/scratch.h"
 
 #include <string.h>
+
+static Advice shortage;
+
+Advice trial_shortage(void) { return shortage; }
 
 const char *trial_file(const char *name, const char *text) {
     const char *path = format_text("%s/%s", scratch_folder("trial"), name);
@@ -21,6 +26,7 @@ bool trial_run(Command command, const char **said) {
     WORDS_ADD(&command.environment, "LC_ALL=C");
     int status = 0;
     *said = process_capture(command, &status);
+    if (status != 0 && !shortage.trouble) shortage = room_complaint(*said);
     return status == 0;
 }
 

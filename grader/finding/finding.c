@@ -30,6 +30,7 @@ static const char *const kind_names[KIND_COUNT] = {
     [KIND_METHOD] = "method",
     [KIND_OVER_BUDGET] = "over-budget",
     [KIND_MPI_ERROR] = "mpi-error",
+    [KIND_CHECKS_OFF] = "checks-off",
 };
 
 const char *finding_kind_name(FindingKind kind) { return kind_names[kind]; }

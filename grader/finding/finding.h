@@ -30,6 +30,7 @@ typedef enum {
     KIND_METHOD,
     KIND_OVER_BUDGET,
     KIND_MPI_ERROR,
+    KIND_CHECKS_OFF,
     KIND_COUNT
 } FindingKind;
 

@@ -1,16 +1,17 @@
 #include "launch/launch.h"
 
 #include "base/fields.h"
-#include "launch/cell.h"
 #include "launch/keeper.h"
 #include "launch/memcheck.h"
+#include "launch/shortage.h"
 #include "launch/watch.h"
 #include "probe/probe.h"
+#include "system/cell.h"
 #include "system/descendants.h"
 #include "system/files.h"
 #include "system/paths.h"
+#include "system/room.h"
 #include "system/scratch.h"
-#include "system/trouble.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -25,13 +26,21 @@ static void write_settings(const Launch *launch, const char *folder) {
     json_object_set_new(settings, "sources", words_to_json(&launch->student_files));
     json_object_set_new(settings, "system_folders", words_to_json(&system_folders));
     if (json_dump_file(settings, format_text("%s/settings.json", folder), 0) != 0)
-        fail("cannot write in %s: %s", folder, strerror(errno));
+        heed_advice(temporary_folder_fails(strerror(errno)));
     json_decref(settings);
+}
+
+/* A copy that the keepers inherit, above mpiexec's own descriptors as far as `ulimit -n` allows. */
+static int hand_down(int descriptor) {
+    long highest_start = sysconf(_SC_OPEN_MAX) - (long)(sizeof(KeeperChannels) / sizeof(int));
+    return fcntl(descriptor, F_DUPFD,
+                 highest_start < KEEPER_LOWEST_DESCRIPTOR ? (int)highest_start : KEEPER_LOWEST_DESCRIPTOR);
 }
 
 /* The read end stays ours; the write end is inherited through mpiexec. */
 static int split_channel(const int ends[static 2], int *far_end) {
-    *far_end = fcntl(ends[1], F_DUPFD, KEEPER_LOWEST_DESCRIPTOR);
+    *far_end = hand_down(ends[1]);
+    if (*far_end < 0) fail("cannot hand a pipe to the ranks: %s", strerror(errno));
     close(ends[1]);
     fcntl(ends[0], F_SETFL, O_NONBLOCK);
     return ends[0];
@@ -52,9 +61,8 @@ static int open_news_channel(int *far_end) {
     return split_channel(ends, far_end);
 }
 
-static void start_ranks(const Launch *launch, Watch *watch) {
-    KeeperChannels far = {.input =
-                              launch->attached ? fcntl(STDIN_FILENO, F_DUPFD, KEEPER_LOWEST_DESCRIPTOR) : -1};
+static void start_ranks(const Launch *launch, const Room *room, int log, Watch *watch) {
+    KeeperChannels far = {.input = launch->attached ? hand_down(STDIN_FILENO) : -1};
     watch->news = open_news_channel(&far.news);
     watch->output = open_channel(&far.output);
     watch->errors = open_channel(&far.errors);
@@ -64,19 +72,19 @@ static void start_ranks(const Launch *launch, Watch *watch) {
         keeper_instruct(watch->folder, rank, &far, &words);
     }
 
-    Words shared = {0};
-    WORDS_ADD(&shared, watch->folder, launch->exchange);
-    Command mpiexec = toolchain_mpiexec(launch->ranks);
-    Command command = {.words = cell_words(launch->command.items[0], &shared),
-                       .environment = mpiexec.environment,
-                       .output = format_text("%s/mpiexec.log", watch->folder)};
-    words_extend(&command.words, &mpiexec.words);
+    Command command = toolchain_mpiexec(launch->ranks);
+    command.log = log;
     WORDS_ADD(&command.words, kit_path("build/bin/clinic"), KEEPER_COMMAND);
     /* The probe sets the sanitizers' options itself, and ASan must be the first library loaded. */
     WORDS_ADD(&command.environment, "ASAN_OPTIONS", "UBSAN_OPTIONS", "LSAN_OPTIONS", "LD_PRELOAD");
     /* Ranks start sooner without UCX's network drivers, and with few of its buffers ready. */
     WORDS_ADD(&command.environment, "UCX_MODULES=none", "UCX_MM_RX_BUFS_GROW=32");
     WORDS_ADD(&command.environment, format_text("CLINIC_RUN_DIR=%s", watch->folder));
+    if (!launch->attached) WORDS_ADD(&command.environment, format_text("TMPDIR=%s", room->temporary));
+    Cell cell = {.temporary = room->temporary, .shared_memory = room->shared_memory};
+    WORDS_ADD(&cell.readable, folder_of(launch->command.items[0]));
+    WORDS_ADD(&cell.writable, watch->folder, launch->exchange);
+    cell_enclose(&command, &cell);
     watch->mpiexec = process_start(&command);
     close(far.news);
     close(far.output);
@@ -103,6 +111,8 @@ static void explain_end(Trace *trace, int rank, int status) {
     Finding finding = {.kind = KIND_CRASH};
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL && cell_is_wanted())
         fail("rank %d was killed from outside, as happens when the machine runs out of memory", rank);
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGXFSZ && file_size_limit() < INT64_MAX)
+        heed_advice(file_size_is_limited());
     if (WIFSIGNALED(status)) {
         finding_say(finding.message, "rank %d was killed by signal %d: %s", rank, WTERMSIG(status),
                     signal_meaning(WTERMSIG(status)));
@@ -169,8 +179,10 @@ static void explain_breach(Trace *trace, const Watch *watch, const Limits *limit
 static void refuse_unsupported(const Trace *trace) {
     const json_t *event = trace_unsupported(trace);
     if (!event) return;
-    if (flag_at(event, "machine"))
+    if (flag_at(event, "machine")) {
+        heed_advice(room_complaint(text_at(event, "what")));
         fail_machine("%s, which is no fault of your program", text_at(event, "what"));
+    }
     const char *file = json_string_value(json_object_get(event, "file"));
     int line = int_at(event, "line");
     fail("%snot supported: %s. That is a limit of the kit, not a fault in your program",
@@ -198,8 +210,10 @@ static Trace end_stuck_launch(const Watch *watch, const Launch *launch, Place *s
 
 Trace launch_program(const Launch *launch) {
     Watch watch = {.folder = scratch_folder("launch")};
+    Room room = room_prepare(watch.folder, launch->ranks);
+    int log = log_open();
     write_settings(launch, watch.folder);
-    start_ranks(launch, &watch);
+    start_ranks(launch, &room, log, &watch);
     watch_ranks(&watch, launch);
 
     Trace trace;
@@ -215,15 +229,20 @@ Trace launch_program(const Launch *launch) {
 
     trace.status = common_status(&watch, launch->ranks);
 
+    const char *mpiexec_said = log_close(log);
     bool started = false;
     for (int rank = 0; rank < launch->ranks; rank++) started |= watch.ranks[rank].keeper != 0;
-    if (!started)
-        fail_machine("%s could not start the program:\n%s%s", toolchain()->mpiexec,
-                     read_file(format_text("%s/mpiexec.log", watch.folder), NULL), trace.output);
-    refuse_unsupported(&trace);
+    if (!started) {
+        heed_advice(room_complaint(mpiexec_said));
+        fail_machine("%s could not start the program:\n%s%s", toolchain()->mpiexec, mpiexec_said,
+                     trace.output);
+    }
+    if (room_clear(&room, &trace)) return trace;
     if (launch->backend == BACKEND_GPU) memcheck_read(&trace, watch.folder, &launch->student_files);
     for (int rank = 0; rank < launch->ranks; rank++)
         if (watch.ranks[rank].ended) explain_end(&trace, rank, watch.ranks[rank].status);
     explain_breach(&trace, &watch, &launch->limits, stuck_at);
+    refuse_shortage(&room, &trace);
+    refuse_unsupported(&trace);
     return trace;
 }

@@ -12,6 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -21,9 +22,27 @@ Board *board;
 int world_rank;
 static Note *notes;
 static int file;
+static int64_t largest_file; /* `ulimit -f` holds for a file in memory too */
+static NoteId most_notes;
 
 static void require(bool success, const char *what) {
-    if (!success) probe_unsupported(site_caller(), "the MPI checks could not %s: %s", what, strerror(errno));
+    if (!success)
+        probe_machine_trouble(format_text("the MPI checks could not %s: %s", what, strerror(errno)));
+}
+
+/* The kernel would answer with a signal, which looks like the program's crash. */
+static void require_size(int64_t size, const char *what) {
+    errno = EFBIG;
+    require(size <= largest_file, what);
+}
+
+/* Under a limit, the notes take half and leave half for the spool. */
+static void fit_to_limit(void) {
+    struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_FSIZE, &limit);
+    largest_file = limit.rlim_cur > INT64_MAX ? INT64_MAX : (int64_t)limit.rlim_cur;
+    int64_t fitting = largest_file / 2 / (int64_t)sizeof(Note);
+    most_notes = fitting < MOST_NOTES ? (NoteId)fitting : MOST_NOTES;
 }
 
 static int64_t aligned(int64_t size) {
@@ -31,8 +50,9 @@ static int64_t aligned(int64_t size) {
 }
 
 static Board *map_board(int ranks) {
+    fit_to_limit();
     int64_t head = aligned((int64_t)(sizeof(Board) + (size_t)ranks * sizeof(Seat)));
-    int64_t size = aligned(head + MOST_NOTES * (int64_t)sizeof(Note));
+    int64_t size = aligned(head + most_notes * (int64_t)sizeof(Note));
     require(file >= 0 && (world_rank != 0 || ftruncate(file, size) == 0), "share memory between the ranks");
     Board *mapped = mmap(NULL, (size_t)size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE, file, 0);
     require(mapped != MAP_FAILED, "map their shared memory");
@@ -104,6 +124,8 @@ NoteId note_new(void) {
     else
         id = ++board->notes_used;
     board_unlock();
+    if (id >= most_notes && most_notes < MOST_NOTES)
+        require_size(INT64_MAX, "hold so many operations in flight");
     if (id >= MOST_NOTES)
         probe_unsupported(site_caller(), "more than %d MPI operations in flight", MOST_NOTES);
     memset(&notes[id], 0, offsetof(Note, parcel.bytes));
@@ -159,6 +181,7 @@ void parcel_write(Parcel *parcel, const void *bytes, int64_t size) {
         return;
     }
     parcel->spool_offset = atomic_fetch_add(&board->spool_end, aligned(size));
+    require_size(parcel->spool_offset + size, "pass a message on");
     spool(SYS_pwrite64, (uintptr_t)bytes, size, parcel->spool_offset);
 }
 

@@ -70,6 +70,18 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 
 void remove_tree(const char *path) { nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS); }
 
+void copy_tree(const char *from, const char *to) {
+    size_t size = 0;
+    char *bytes = read_file(from, &size);
+    if (bytes) write_file(to, bytes, size);
+    free(bytes);
+    if (!is_folder(from)) return;
+    if (!make_folders(to)) fail("cannot make %s: %s", to, strerror(errno));
+    Words names = folder_names(from);
+    for (size_t i = 0; i < names.count; i++)
+        copy_tree(format_text("%s/%s", from, names.items[i]), format_text("%s/%s", to, names.items[i]));
+}
+
 Words folder_names(const char *folder) {
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, NULL, alphasort);

@@ -21,7 +21,8 @@ bool is_file(const char *path);
 bool is_folder(const char *path);
 bool make_folders(const char *path);
 void remove_tree(const char *path);
-Words folder_names(const char *folder);   /* in order, with no . or .. among them */
-Words folder_entries(const char *folder); /* paths, in the same order, less the hidden ones */
+void copy_tree(const char *from, const char *to); /* the contents, without the modes */
+Words folder_names(const char *folder);           /* in order, with no . or .. among them */
+Words folder_entries(const char *folder);         /* paths, in the same order, less the hidden ones */
 
 #endif

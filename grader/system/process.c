@@ -3,6 +3,7 @@
 #include "system/descendants.h"
 #include "system/files.h"
 #include "system/pattern.h"
+#include "system/room.h"
 #include "system/scratch.h"
 #include "system/trouble.h"
 
@@ -12,9 +13,12 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+enum { LONGEST_LOG = 64 << 20 };
 
 static volatile sig_atomic_t interrupt;
 
@@ -37,8 +41,12 @@ static void become(const Command *command) {
     if (!redirect(STDIN_FILENO, command->input ? command->input : "/dev/null", O_RDONLY)) return;
     if (command->output && !redirect(STDOUT_FILENO, command->output, writing)) return;
     if (command->errors && !redirect(STDERR_FILENO, command->errors, writing)) return;
-    if (command->output && !command->errors && dup2(STDOUT_FILENO, STDERR_FILENO) < 0) return;
+    if (command->log && !command->output && dup2(command->log, STDOUT_FILENO) < 0) return;
+    if ((command->log || command->output) && !command->errors &&
+        dup2(command->log ? command->log : STDOUT_FILENO, STDERR_FILENO) < 0)
+        return;
     if (command->folder && chdir(command->folder) != 0) return;
+    if (command->prepare) command->prepare(command->subject);
     Words words = {0};
     words_extend(&words, &command->words);
     LIST_ADD(words, NULL);
@@ -72,11 +80,30 @@ int process_wait(pid_t process) {
 
 int process_run(const Command *command) { return process_wait(process_start(command)); }
 
+/* The file is sparse, and sealed so that a program which prints without end cannot take all memory. */
+int log_open(void) {
+    int64_t size = file_size_limit() < LONGEST_LOG ? file_size_limit() : LONGEST_LOG;
+    int made = memfd_create("clinic-log", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    int log = made < 0 ? -1 : fcntl(made, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    if (log < 0 || ftruncate(log, size) != 0 || fcntl(log, F_ADD_SEALS, F_SEAL_GROW) != 0)
+        fail("cannot make a file in memory: %s", strerror(errno));
+    close(made);
+    return log;
+}
+
+char *log_close(int log) {
+    off_t size = lseek(log, 0, SEEK_CUR);
+    char *text = allocate((size_t)size + 1, 1);
+    if (pread(log, text, (size_t)size, 0) < 0) fail("cannot read a file in memory: %s", strerror(errno));
+    close(log);
+    return text;
+}
+
 char *process_capture(Command command, int *status) {
-    command.output = format_text("%s/output", scratch_folder("capture"));
+    command.output = NULL;
+    command.log = log_open();
     *status = process_run(&command);
-    char *output = read_file(command.output, NULL);
-    return output ? output : format_text("%s", "");
+    return log_close(command.log);
 }
 
 int count_cores(void) {
@@ -108,10 +135,13 @@ const char *shell_word(const char *word) {
 
 static void note_interrupt(int signal_number) { interrupt = signal_number; }
 
+static void carry_on(int signal_number) { (void)signal_number; }
+
 void process_guard(void) {
     static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     signal(SIGCHLD, SIG_DFL);
+    signal(SIGXFSZ, carry_on); /* so that a write past `ulimit -f` fails with a reason */
     for (size_t i = 0; i < COUNT_OF(interrupts); i++) {
         struct sigaction before;
         sigaction(interrupts[i], NULL, &before);

@@ -13,7 +13,14 @@ typedef struct {
     const char *input;  /* a file for stdin, which is otherwise empty */
     const char *output; /* a file for stdout; NULL keeps ours */
     const char *errors; /* a file for stderr; NULL sends it where `output` goes */
+    int log;            /* if not 0, from log_open: it takes whichever of the two has no file */
+    void (*prepare)(const void *subject); /* if not NULL, the child calls it just before the program starts */
+    const void *subject;
 } Command;
+
+/* A file in memory for what a program prints, so that it can be heard when the disk is full. */
+int log_open(void);
+char *log_close(int log); /* returns the text */
 
 /* A program that cannot be started is a missing tool, and ends the process by fail(). */
 pid_t process_start(const Command *command);

@@ -2,7 +2,7 @@
 
 #include "system/files.h"
 #include "system/paths.h"
-#include "system/trouble.h"
+#include "system/room.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -17,19 +17,22 @@ void scratch_remove(void) {
     if (scratch_owner == getpid()) remove_tree(scratch_root);
 }
 
+void scratch_let_through(void) {
+    if (scratch_owner == getpid() && chmod(scratch_root, 0711) != 0)
+        fail("cannot open %s to other users: %s", scratch_root, strerror(errno));
+}
+
 char *scratch_folder(const char *purpose) {
     static int made;
     if (scratch_owner != getpid()) {
-        const char *parent = getenv("TMPDIR");
-        if (!parent || !*parent) parent = "/tmp";
-        char *pattern = format_text("%s/clinic-XXXXXX", parent);
-        if (!mkdtemp(pattern)) fail("cannot make a folder in %s: %s", parent, strerror(errno));
+        char *pattern = format_text("%s/clinic-XXXXXX", temporary_folder());
+        if (!mkdtemp(pattern)) heed_advice(temporary_folder_fails(strerror(errno)));
         scratch_root = real_path(pattern);
         scratch_owner = getpid();
         free(pattern);
         atexit(scratch_remove);
     }
     char *path = format_text("%s/%s-%d", scratch_root, purpose, made++);
-    if (mkdir(path, 0700) != 0) fail("cannot make %s: %s", path, strerror(errno));
+    if (mkdir(path, 0700) != 0) heed_advice(temporary_folder_fails(strerror(errno)));
     return path;
 }

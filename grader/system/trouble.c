@@ -33,3 +33,8 @@ void fail_machine(const char *format, ...) {
 }
 
 void on_machine_trouble(void (*advise)(void)) { machine_advisor = advise; }
+
+void heed_advice(Advice advice) {
+    if (advice.trouble)
+        fail("%s. That is no fault of your program.\nThe cure: %s", advice.trouble, advice.cure);
+}

@@ -82,7 +82,7 @@ TEST(a_library_that_does_not_hear_its_mpiexec) {
                     "while [ \"$1\" != -n ]; do shift; done\nranks=$2\nshift 2\n"
                     "exec %1$s -launcher fork -hosts localhost -localhost 127.0.0.1 -n $ranks %2$s \"$@\"",
                     toolchain()->mpiexec, deaf));
-    assert_diagnosed(kit_with("mpiexec", mpiexec), "do not go together", "micromamba create");
+    assert_diagnosed(kit_with("mpiexec", mpiexec), "do not go together", "/kit setup");
 }
 
 TEST(a_limit_on_address_space) {

@@ -2,6 +2,8 @@
 #ifndef CLINIC_TOOLCHAIN_CARD_H
 #define CLINIC_TOOLCHAIN_CARD_H
 
+#include "system/trouble.h"
+
 #include <stdbool.h>
 
 enum { OLDEST_ARCHITECTURE = 75, CARD_NAME_BYTES = 256 };
@@ -13,10 +15,6 @@ typedef struct {
     int driver_version, toolkit_version;
     bool wsl_driver_hidden; /* WSL2 has a driver, and another was loaded in its place */
 } Card;
-
-typedef struct {
-    const char *trouble, *cure; /* both NULL if there is none */
-} Advice;
 
 Card card_survey(void);
 Advice card_advice(const Card *card);

@@ -4,33 +4,28 @@
 #include "system/files.h"
 #include "system/paths.h"
 #include "system/pattern.h"
-#include "system/trouble.h"
+#include "system/room.h"
 #include "toolchain/prototypes.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Later errors are mostly echoes of the first. */
 enum { MOST_ERRORS = 3 };
 
 /* Troubles that may strike one file and spare the next. The compiler's quotes of the source are indented. */
-static const char machine_trouble[] =
-    "^([^ ].*)?(No space left on device|Disk quota exceeded|Killed signal terminated|died due to signal|"
-    "virtual memory exhausted|internal compiler error).*$";
+static const char machine_trouble[] = "^([^ ].*)?(Killed signal terminated|died due to signal|virtual memory "
+                                      "exhausted|internal compiler error).*$";
 static const char nvidia_symbol[] =
     "^(_*cuda|cu[A-Z]|cublas|cufft|curand|cusolver|cusparse|cudnn|nccl|nvrtc|nvml|npp)[A-Za-z0-9_]*$";
 
 static void refuse_machine_trouble(const char *log) {
     Match match;
+    heed_advice(room_complaint(log));
+    heed_advice(room_to_build());
     if (pattern_find(machine_trouble, log, &match))
         fail_machine("the compiler cannot work on this machine, which is not your program's fault:\n%s",
                      match.group[0]);
-}
-
-static bool is_system_file(const char *file) {
-    Words folders = toolchain_system_folders();
-    for (size_t i = 0; i < folders.count; i++)
-        if (path_within(file, folders.items[i])) return true;
-    return false;
 }
 
 static void add_error(Findings *errors, const Finding *error) {
@@ -87,6 +82,22 @@ static void explain_arguments(Finding *error, const char *next) {
     if (prototype) finding_relate(error, (Place){0}, "it is declared as %s", prototype);
 }
 
+/* Windows' editors offer it as "Unicode". Without its mark, it shows by the zero in every other byte. */
+void refuse_wide_text(const char *path) {
+    size_t size = 0;
+    char *text = read_file(path, &size);
+    bool wide = text && size >= 4 &&
+                (starts_with(text, "\xFF\xFE") || starts_with(text, "\xFE\xFF") || (!text[0] && !text[2]) ||
+                 (!text[1] && !text[3]));
+    if (wide)
+        fail("%s is saved as UTF-16 (or UTF-32), which the compilers cannot read. Save it as UTF-8: in VS "
+             "Code, "
+             "click the encoding at the bottom of the window and choose \"Save with Encoding\"; in Notepad, "
+             "choose UTF-8 under \"Save as\"",
+             path);
+    free(text);
+}
+
 void diagnose_compiler(const char *log, const char *source, Findings *errors) {
     refuse_machine_trouble(log);
     if (strstr(log, "requires separate compilation mode"))
@@ -96,7 +107,8 @@ void diagnose_compiler(const char *log, const char *source, Findings *errors) {
     for (const char *line; errors->count < MOST_ERRORS && (line = next_line(&rest));) {
         Finding error = {0};
         if (!read_compiler_error(line, &error)) continue;
-        if (is_system_file(error.place.file)) {
+        refuse_wide_text(error.place.file);
+        if (toolchain_owns(error.place.file)) {
             finding_relate(&error, error.place,
                            "the compiler met the error here, in code that this line uses");
             error.place = place_of_use(log, source);

@@ -5,6 +5,8 @@
 
 #include "toolchain/build.h"
 
+/* A source in UTF-16 may be right, and no compiler can tell. */
+void refuse_wide_text(const char *path);
 void diagnose_compiler(const char *log, const char *source, Findings *errors);
 void diagnose_linker(const char *log, const Build *build, Findings *errors);
 

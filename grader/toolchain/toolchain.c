@@ -7,6 +7,7 @@
 #include "system/trouble.h"
 
 #include <jansson.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 static Toolchain tools;
@@ -19,13 +20,13 @@ static const char *path_setting(const json_t *json, const char *key) {
 }
 
 /* An MPICH that set-up fetched lies in the kit, and moves with it. */
-static void locate_mpich(const char *library) {
+static void locate_mpich(const char *folder) {
     for (size_t i = 0; i < tools.mpi_includes.count; i++)
         tools.mpi_includes.items[i] = kit_path(tools.mpi_includes.items[i]);
-    if (!library || !*library) return;
+    if (!folder || !*folder) return;
     /* The older kind of run path comes before LD_LIBRARY_PATH, which may lead to the MPICH that failed. */
-    WORDS_ADD(&tools.mpi_libs, kit_path(library), "-Wl,--disable-new-dtags", "-Xlinker",
-              format_text("-rpath=%s", folder_of(kit_path(library))));
+    WORDS_ADD(&tools.mpi_libs, format_text("-L%s", kit_path(folder)), "-Wl,--disable-new-dtags", "-Xlinker",
+              format_text("-rpath=%s", kit_path(folder)));
 }
 
 const char *toolchain_missing(void) {
@@ -47,7 +48,7 @@ const char *toolchain_missing(void) {
         .rank_libs = words_at(json, "rank_libs"),
         .check_flags = words_at(json, "check_flags"),
     };
-    locate_mpich(json_string_value(json_object_get(json, "mpi_library")));
+    locate_mpich(json_string_value(json_object_get(json, "mpi_folder")));
     return missing;
 }
 
@@ -75,6 +76,21 @@ Words toolchain_system_folders(void) {
     for (size_t i = 0; i < includes.count; i++) WORDS_ADD(&folders, real_path(includes.items[i]));
     WORDS_ADD(&folders, kit_path("grader/mpi/include"), kit_path("grader/cudart/include"));
     return folders;
+}
+
+bool toolchain_owns(const char *file) {
+    static Words folders;
+    if (folders.count == 0) folders = toolchain_system_folders();
+    char *real = real_path(file);
+    bool found = false;
+    for (size_t i = 0; i < folders.count && !found; i++) found = path_within(real, folders.items[i]) != NULL;
+    free(real);
+    return found;
+}
+
+const char *toolchain_binutil(const char *name) {
+    const char *beside = format_text("%s/%s", folder_of(toolchain()->cc), name);
+    return is_file(beside) ? beside : name;
 }
 
 Command toolchain_mpiexec(int ranks) {

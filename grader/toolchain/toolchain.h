@@ -21,6 +21,10 @@ Backend backend_named(const char *name);
 
 /* The folders whose code is never the student's. */
 Words toolchain_system_folders(void);
+bool toolchain_owns(const char *file); /* whether it lies in one of them */
+
+/* nm or objcopy: the compiler's own, in case its environment is not on PATH. */
+const char *toolchain_binutil(const char *name);
 
 /* mpiexec, set to start ranks on this machine alone. The program and its arguments are still to be added. */
 Command toolchain_mpiexec(int ranks);

@@ -5,13 +5,15 @@
 #include "class/basics/text.h"
 #include "class/sandbox/demote.h"
 #include "class/sandbox/view.h"
-#include "launch/cell.h"
+#include "system/cell.h"
 #include "system/files.h"
 #include "system/paths.h"
+#include "system/room.h"
 #include "system/scratch.h"
-#include "system/trouble.h"
 
 #include <unistd.h>
+
+#define BWRAP_RULES "bwrap-userns-restrict"
 
 /* The warden stops a check before the disk is full, so that the judge never finds it so. */
 enum { DISK_BYTES = MOST_DISK_BYTES + (128 << 20) };
@@ -31,16 +33,31 @@ static const char *bind(Words *words, const char *how, const char *from, const c
     return from ? to : NULL;
 }
 
+static void add_disk(Words *words, const char *bwrap, const char *place) {
+    if (bwrap_has_option(bwrap, "--size")) WORDS_ADD(words, "--size", format_text("%d", DISK_BYTES));
+    WORDS_ADD(words, "--tmpfs", place);
+}
+
+/* A cell has a /tmp of its own, and must be shown again what the view has there. */
+static const char *shown_in_tmp(const Words *view) {
+    const char *paths = "";
+    for (size_t i = 0; i + 2 < view->count; i++)
+        if (same_text(view->items[i], "--ro-bind") && path_within(view->items[i + 2], "/tmp"))
+            paths = joined(paths, "\n", view->items[i + 2]);
+    return paths;
+}
+
 /* The same paths in every sandbox let all share a cache. What lies in /tmp is hidden from the ranks. */
 static Task add_walls(Words *words, const Sandbox *sandbox, const Task *task) {
     const char *bwrap = bubblewrap();
     bool writes_cache = same_text(task->name, TASK_WARM);
     WORDS_ADD(words, format_text(CELL_BWRAP "=%s", bwrap), bwrap, "--unshare-all", "--unshare-user",
               "--die-with-parent", "--new-session");
-    if (bwrap_has_option(bwrap, "--size")) WORDS_ADD(words, "--size", format_text("%d", DISK_BYTES));
-    WORDS_ADD(words, "--tmpfs", "/tmp");
+    add_disk(words, bwrap, "/tmp");
     Words view = view_words(bwrap, sandbox->backend, &sandbox->shared, &sandbox->hidden);
     words_extend(words, &view);
+    add_disk(words, bwrap, SHARED_MEMORY);
+    WORDS_ADD(words, "--setenv", CELL_TOOLS, shown_in_tmp(&view));
     Task inside = *task;
     if (task->lab)
         inside.lab = bind(words, "--ro-bind", task->lab, format_text("/tmp/labs/%s", name_of(task->lab)));
@@ -79,19 +96,35 @@ json_t *sandbox_run(const Sandbox *sandbox, const Task *task) {
     const char *folder = scratch_folder("sandbox");
     Command command = {.words = sandbox_words(sandbox, task),
                        .output = format_text("%s/outcome", folder),
-                       .errors = format_text("%s/errors", folder)};
+                       .log = log_open()};
     int status = process_run(&command);
+    const char *errors = log_close(command.log);
     json_t *outcome = status == 0 ? json_load_file(command.output, 0, NULL) : NULL;
     if (outcome) return outcome;
-    const char *errors = read_file(command.errors, NULL);
-    if (!errors || !*errors) errors = format_text("the sandbox ended with status %d", status);
+    if (room_to_build().trouble) errors = room_to_build().trouble;
+    if (!*errors) errors = format_text("the sandbox ended with status %d", status);
     return json_pack("{ss ss}", "outcome", OUTCOME_FAULT, "why", valid_text(trimmed(errors)));
 }
 
+/* Ubuntu 24.04 restricts user namespaces, and leaves the rules that let bubblewrap use them switched off. */
+static const char *cure_for_walls(void) {
+    FILE *setting = fopen("/proc/sys/kernel/apparmor_restrict_unprivileged_userns", "re");
+    bool restricted = setting && fgetc(setting) == '1';
+    if (setting) fclose(setting);
+    if (!restricted || is_file("/etc/apparmor.d/" BWRAP_RULES))
+        return "bubblewrap needs user namespaces, which containers and some systems turn off: see "
+               "handouts/grading-reference.md.";
+    return "AppArmor keeps user namespaces from bubblewrap here. These commands load AppArmor's own rules "
+           "for it:\n"
+           "  sudo apt-get install apparmor-profiles bubblewrap\n"
+           "  sudo cp /usr/share/apparmor/extra-profiles/" BWRAP_RULES " /etc/apparmor.d/\n"
+           "  sudo apparmor_parser -r /etc/apparmor.d/" BWRAP_RULES;
+}
+
 void sandbox_require(const Sandbox *sandbox) {
+    heed_advice(sandbox->walls == WALLS_BUBBLEWRAP ? room_to_build() : room_to_run(1));
     const json_t *outcome = sandbox_run(sandbox, &(Task){.name = TASK_PROBE});
     if (same_text(text_at(outcome, "outcome"), OUTCOME_GRADED)) return;
-    fail("the sandbox cannot start, so nothing was graded:\n  %s\nbubblewrap needs user namespaces, which "
-         "containers and some systems turn off: see handouts/grading-reference.md.\n%s",
-         text_at(outcome, "why"), without_walls);
+    fail("the sandbox cannot start, so nothing was graded:\n  %s\n%s\n%s", text_at(outcome, "why"),
+         cure_for_walls(), without_walls);
 }

@@ -1,5 +1,5 @@
-/* Runs one task of the warden behind walls. There are two: the outer keeps the compilers and the judge from
- * the machine, and a cell inside it (launch/cell.h) keeps the ranks from the judge. */
+/* Runs one task of the warden behind walls. There are two: the outer keeps the judge from the machine, and a
+ * cell inside it (system/cell.h) keeps the submission from the judge, as it is compiled and as it runs. */
 #ifndef CLINIC_CLASS_SANDBOX_SANDBOX_H
 #define CLINIC_CLASS_SANDBOX_SANDBOX_H
 

@@ -4,13 +4,13 @@
 #include "base/text.h"
 #include "class/basics/text.h"
 #include "judge/lab.h"
-#include "launch/cell.h"
 #include "launch/memcheck.h"
+#include "system/cell.h"
 #include "system/descendants.h"
 #include "system/files.h"
 #include "system/paths.h"
+#include "system/room.h"
 #include "system/scratch.h"
-#include "system/trouble.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -41,12 +41,16 @@ typedef struct {
 } Vigil;
 
 static const char *disk_breach(void) {
+    static const char *const disks[] = {"/tmp", SHARED_MEMORY};
+    uint64_t bytes = 0, files = 0;
     struct statvfs disk;
-    if (statvfs("/tmp", &disk) != 0) return NULL;
-    if ((disk.f_blocks - disk.f_bfree) * disk.f_frsize > MOST_DISK_BYTES)
+    for (size_t i = 0; i < COUNT_OF(disks) && statvfs(disks[i], &disk) == 0; i++) {
+        bytes += (disk.f_blocks - disk.f_bfree) * disk.f_frsize;
+        files += disk.f_files - disk.f_ffree;
+    }
+    if (bytes > MOST_DISK_BYTES)
         return format_text("it wrote more than %d MiB to disk", MOST_DISK_BYTES >> 20);
-    return disk.f_files - disk.f_ffree > MOST_FILES ? format_text("it made more than %d files", MOST_FILES)
-                                                    : NULL;
+    return files > MOST_FILES ? format_text("it made more than %d files", MOST_FILES) : NULL;
 }
 
 /* Ranks are in sessions of their own, so what shares ours is the check and its compilers. */
@@ -120,14 +124,23 @@ static json_t *without_report(const char *outcome, const char *why) {
                      valid_text(trimmed(format_text("%.*s", LONGEST_WHY, why))));
 }
 
+/* The compiler runs as another user, who cannot enter the store. */
+static const char *source_within_reach(const char *source) {
+    if (!getenv(CELL_USER)) return source;
+    const char *copy = scratch_folder("source");
+    copy_tree(source, copy);
+    scratch_let_through();
+    if (chmod(copy, 0755) != 0) fail("cannot open %s to other users", copy);
+    return copy;
+}
+
 static json_t *run_check(const json_t *order) {
     const char *folder = scratch_folder("verdict"), *cache = scratch_folder("cache");
     const char *report_path = format_text("%s/report.json", folder),
                *page_path = format_text("%s/page.html", folder);
     link_cache(text_at(order, "cache"), cache);
-    Command check = {.folder = text_at(order, "source"),
-                     .output = "/dev/null",
-                     .errors = format_text("%s/errors", folder)};
+    Command check = {
+        .folder = source_within_reach(text_at(order, "source")), .output = "/dev/null", .log = log_open()};
     WORDS_ADD(&check.environment, format_text("CLINIC_CACHE=%s", cache));
     WORDS_ADD(&check.words, kit_path("build/bin/clinic"), "check", text_at(order, "lab"), "--source", ".",
               "--backend", text_at(order, "backend"), "--seed", format_text("%.0f", number_at(order, "seed")),
@@ -135,36 +148,49 @@ static json_t *run_check(const json_t *order) {
     int status = 0;
     const char *breach = keep_vigil(&(Vigil){.order = order, .check = process_start(&check)}, &status);
     descendants_end();
+    if (!breach && flag_at(order, "own_disk")) breach = disk_breach();
     if (breach) return without_report(OUTCOME_STOPPED, breach);
 
     json_t *report = json_load_file(report_path, 0, NULL);
-    const char *page = read_file(page_path, NULL), *errors = read_file(check.errors, NULL);
+    const char *page = read_file(page_path, NULL), *errors = log_close(check.log);
     if (WIFEXITED(status) && WEXITSTATUS(status) <= EXIT_FINDINGS && report && page)
         return json_pack("{ss so ss}", "outcome", OUTCOME_GRADED, "report", report, "page", valid_text(page));
     if (WIFSIGNALED(status))
         errors = format_text("the check was ended by a signal: %s", strsignal(WTERMSIG(status)));
-    return without_report(OUTCOME_FAULT, errors && *errors ? errors : "the check gave no report");
+    return without_report(OUTCOME_FAULT, *errors ? errors : "the check gave no report");
 }
 
-/* Whether the starter links does not matter: its objects are not the point. */
 static void warm_cache(const json_t *order) {
     setenv("CLINIC_CACHE", text_at(order, "cache"), 1);
     Lab lab = lab_open(text_at(order, "lab"), NULL);
     Backend backend = backend_named(text_at(order, "backend"));
     Build build = lab_build(&lab, backend);
-    build_program(&build, &(Findings){0});
+    build_given_files(&build);
     build_suite(format_text("%s/suite.c", lab.folder));
     if (backend == BACKEND_GPU) memcheck_tool();
 }
 
-static void probe_cell(void) {
-    const char *program = format_text("%s/empty", scratch_folder("probe"));
-    write_file(program, "", 0);
-    Command trial = {.words = cell_words(program, &(Words){0})};
+/* Returns what is wrong, or NULL. */
+static const char *try_cell(void) {
+    Command trial = {0};
     WORDS_ADD(&trial.words, "true");
+    cell_enclose(&trial, &(Cell){.temporary = scratch_folder("probe")});
     int status = 0;
     const char *said = process_capture(trial, &status);
-    if (status != 0) fail("the ranks cannot be kept apart from the judge: %s", said);
+    return status == 0 ? NULL : said;
+}
+
+/* Ubuntu's AppArmor rules let bubblewrap make a sandbox, but deny every capability to what runs in it, and so
+ * to a second bubblewrap. Landlock needs none, but it needs a newer Linux than many clusters have. */
+static void choose_cell(void) {
+    const char *refusal = try_cell(), *second = "";
+    if (!refusal) return;
+    if (getenv(CELL_BWRAP)) {
+        unsetenv(CELL_BWRAP);
+        setenv(CELL_LANDLOCK, "1", 1);
+        if (!(second = try_cell())) return;
+    }
+    fail("the ranks cannot be kept apart from the judge: %s%s", refusal, second);
 }
 
 /* If the machine runs short of memory, the kernel should end this submission and nothing else. */
@@ -184,12 +210,11 @@ int warden_main(const char *order_text) {
     const json_t *order = json_loads(order_text, 0, NULL);
     const char *task = text_at(order, "task");
     lower_own_standing();
+    choose_cell();
     json_t *outcome = json_pack("{ss}", "outcome", OUTCOME_GRADED);
     if (same_text(task, TASK_CHECK))
         outcome = run_check(order);
     else if (same_text(task, TASK_WARM))
         warm_cache(order);
-    else
-        probe_cell();
     return json_dumpf(outcome, stdout, 0) == 0 ? EXIT_SUCCESS : EXIT_TROUBLE;
 }

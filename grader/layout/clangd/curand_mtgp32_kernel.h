@@ -1,1 +1,0 @@
-/* For editors only: clang includes this header, which a toolkit without cuRAND lacks. */
