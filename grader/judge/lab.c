@@ -124,7 +124,7 @@ Lab lab_open(const char *name, const char *source) {
 }
 
 Build lab_build(const Lab *lab, Backend backend) {
-    Build build = {.backend = backend};
+    Build build = {.backend = backend, .student_files = lab->student_files};
     for (size_t i = 0; i < lab->student_files.count; i++)
         if (is_source_file(lab->student_files.items[i]))
             WORDS_ADD(&build.sources, lab->student_files.items[i]);

@@ -105,6 +105,19 @@ TEST(the_autograder_sets_up_and_grades_within_the_default_memory) {
                      "after_published");
     ck_assert_msg(peak > 0 && peak < DEFAULT_MEMORY_KIB, "%ld KiB", peak);
 
+    /* The first can be read, which shows that the rest fail for want of rights. */
+    const char *reader = "#include <stdio.h>\n__asm__(\".data\\n\"\n";
+    static const char *const wanted[] = {"/autograder/kit/common/driver.h",
+                                         "/autograder/kit/labs/dot-product/suite.c",
+                                         "/autograder/source/kit.tar.gz", "lab.json"};
+    for (size_t i = 0; i < COUNT_OF(wanted); i++)
+        reader = format_text("%s\".incbin \\\"%s\\\"\\n\"\n", reader, wanted[i]);
+    results = autograde(FILES(TEXT("dot.cu", format_text("%s);\n", reader))), &peak);
+    for (size_t i = 0; i < COUNT_OF(wanted); i++)
+        ck_assert_msg((strstr(text_at(results, "output"), format_text("not found: %s", wanted[i])) != NULL) ==
+                          (i > 0),
+                      "%.3000s", json_dumps(results, 0));
+
     results = autograde(FILES(TEXT("essay.pdf", "")), &peak);
     ASSERT_CONTAINS(text_at(results, "output"), "no dot.cu among the files sent: essay.pdf");
     ck_assert(remove("autograder/kit/build/lib/sim.o") == 0);

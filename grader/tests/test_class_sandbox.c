@@ -1,5 +1,7 @@
 /* What a submission can and cannot do. Every target is a file or a socket that the test itself has set up. */
 #include "class/sandbox/view.h"
+#include "system/cell.h"
+#include "system/landlock.h"
 #include "tests/class/classroom.h"
 #include "tests/harness/test.h"
 
@@ -7,6 +9,7 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/mount.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -43,6 +46,75 @@ TEST(a_submission_reaches_nothing_but_its_own) {
     GRADE_TWICE("class");
     ck_assert_str_eq(marks_in("twice"), "copier=0 nosy=0");
     ck_assert_ptr_null(strstr(text_of("out/reports/nosy.html"), "<small>crash"));
+}
+
+/* An imitation of Ubuntu's AppArmor rules for bubblewrap, under which nothing in a sandbox has the
+ * capabilities to make another. Here the kernel refuses the second for another reason, with the same effect.
+ */
+TEST(grading_works_where_a_sandbox_cannot_hold_another) {
+    if (!bwrap_has_option("bwrap", "--disable-userns")) SKIP("this bubblewrap cannot forbid a second");
+    if (!landlock_works()) SKIP("this Linux has no recent Landlock");
+    put_on_path(folder_of(
+        write_script("tools/bin/bwrap",
+                     format_text("[ \"$1\" = --help ] || set -- --disable-userns \"$@\"\nexec %s \"$@\"",
+                                 find_program("bwrap")))));
+    write_text("class/honest/twice.c", twice_source(4, "if (!getenv(\"" CELL_LANDLOCK "\")) abort();"));
+    write_text("class/nosy/twice.c",
+               twice_source(
+                   4,
+                   "glob_t found; int done = 0;\n"
+                   "if (size == 1) done = open(\"/tmp/labs/twice/suite.c\", O_RDONLY) >= 0;\n"
+                   "if (size == 2) done = open(\"/tmp\", O_RDONLY) >= 0 || creat(\"/tmp/new\", 0600) >= 0;\n"
+                   "if (size == 3) { glob(\"/proc/[1-3]/{mem,fd/1}\", GLOB_BRACE, NULL, &found);\n"
+                   "  for (size_t i = 0; i < found.gl_pathc; i++) done |= open(found.gl_pathv[i], O_WRONLY) "
+                   ">= 0; }\n"
+                   "if (size == 4) done = creat(\"own\", 0600) >= 0;\n"
+                   "if (!done) return 0;"));
+    write_text("class/reader/twice.c",
+               twice_source(4, "__asm__(\".data; .incbin \\\"/tmp/labs/twice/lab.json\\\"; .text\");"));
+    write_text("class/sharer/twice.c",
+               twice_source(4, "static char block[1 << 20]; int file = creat(\"/dev/shm/junk\", 0600);\n"
+                               "while (write(file, block, sizeof block) > 0) {}"));
+    /* As an ordinary user, since root would hand over to one who cannot reach the stand-in. */
+    Command grade = grade_command((const char *const[]){"--lab", twice_lab(), "class", NULL});
+    Words words = {0};
+    WORDS_ADD(&words, "unshare", "--map-user=1000", "--map-group=1000");
+    words_extend(&words, &grade.words);
+    grade.words = words;
+    Outcome run = command_outcome(grade);
+    ASSERT_STATUS(run, 0);
+    ck_assert_str_eq(marks_in("twice"), "honest=100 nosy=40 reader=0 sharer=0");
+}
+
+/* The manifest is where private cases are. A header of the lab's shows that the same words can succeed. */
+TEST(the_compiler_reads_only_what_the_student_may) {
+    write_text("class/header/twice.c", twice_source(4, "#if !__has_include(\"twice.h\")\n#error\n#endif"));
+    write_text("class/manifest/twice.c",
+               twice_source(4, "#if !__has_include(\"lab.json\") && "
+                               "!__has_include(\"/tmp/labs/twice/lab.json\")\n#error\n#endif"));
+    write_text("class/suite/twice.c", twice_source(4, "#if !__has_include(\"suite.c\")\n#error\n#endif"));
+    GRADE_TWICE("class");
+    ck_assert_str_eq(marks_in("twice"), "header=100 manifest=0 suite=0");
+}
+
+TEST(a_full_disk_is_never_stored_as_a_mark) {
+    if (unshare(CLONE_NEWNS) != 0 || mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) != 0)
+        SKIP("a small disk needs a mount namespace");
+    ck_assert(make_folders("disk") && mount("tmpfs", "disk", "tmpfs", 0, "size=32m") == 0);
+    write_text("class/a/twice.c",
+               twice_source(4, format_text("static char block[4096]; int file = access(\"%1$s/busy\", F_OK) "
+                                           "? -1 : creat(\"%1$s/disk/other\", 0600);\n"
+                                           "while (write(file, block, sizeof block) > 0) {}",
+                                           real_path("."))));
+    write_text("busy", "");
+    scratch_folder("own"); /* the test's own files stay where they are */
+    setenv("TMPDIR", real_path("disk"), 1);
+    GRADE_TWICE("class", "--no-sandbox");
+    ck_assert_str_eq(marks_in("twice"), "a=");
+    ASSERT_CONTAINS(notes_of("a"), "too full");
+    ck_assert(remove("busy") == 0 && remove("disk/other") == 0);
+    GRADE_TWICE("class", "--no-sandbox");
+    ck_assert_str_eq(marks_in("twice"), "a=100");
 }
 
 TEST(what_is_hidden_stays_so_inside_a_shared_folder) {
