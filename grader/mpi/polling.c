@@ -5,6 +5,7 @@
 #include "mpi/wait.h"
 #include "mpi/window.h"
 #include "probe/probe.h"
+#include "probe/shadow.h"
 
 #include <fcntl.h>
 #include <sched.h>
@@ -23,9 +24,6 @@ enum {
     NAP_NS = 500000,
     MAP_TEXT = 1 << 18
 };
-
-static const uintptr_t LARGEST_REGION = (uintptr_t)1 << 33U; /* shadow memory is larger */
-static const uintptr_t LOW_SHADOW = 0x7FFF8000, LOW_SHADOW_END = 0x8FFF7000;
 
 void polling_interrupted(void) {
     if (!board || !own_seat()->polls.count) return;
@@ -63,8 +61,7 @@ static uint64_t fingerprint(const Call *call) {
     for (char *line = map; *line; line = strchr(line, '\n') + 1) {
         uintptr_t start = strtoull(line, &line, 16), end = strtoull(line + 1, &line, 16);
         uintptr_t frame = (uintptr_t)call->frame;
-        bool shadow = end - start > LARGEST_REGION || (start < LOW_SHADOW_END && end > LOW_SHADOW);
-        if (strncmp(line, " rw-p", 5) == 0 && !shadow)
+        if (strncmp(line, " rw-p", 5) == 0 && !shadow_is_mapping(start, end))
             digest = digest_region(digest, frame >= start && frame < end ? frame : start, end);
     }
     return digest;

@@ -12,11 +12,18 @@ enum { HELD_BITS = GRANULE - 1, WORD = sizeof(uint64_t), NULL_PAGE = 4096, WIDES
 enum { SHADOW_FREED = 0xFD, SHADOW_RETURNED = 0xF5, SHADOW_OUT_OF_SCOPE = 0xF8 };
 
 static const uint64_t EVERY_BYTE = 0x0101010101010101U;
+static const uintptr_t LARGEST_MAPPING = (uintptr_t)1 << 33U; /* of the program's own */
 
 static uint8_t *shadow_of(uintptr_t address) {
     static size_t scale, offset;
     if (!offset) __asan_get_shadow_mapping(&scale, &offset);
     return (uint8_t *)(address / GRANULE + offset);
+}
+
+/* Each processor puts the shadow of low memory in another place. The rest is known by its size. */
+bool shadow_is_mapping(uintptr_t start, uintptr_t end) {
+    uintptr_t low = (uintptr_t)shadow_of(0), low_end = (uintptr_t)shadow_of(low);
+    return end - start > LARGEST_MAPPING || (start < low_end && end > low);
 }
 
 static bool is_live(unsigned byte) {

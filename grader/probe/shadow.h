@@ -4,6 +4,7 @@
 
 #include "finding/finding.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -21,6 +22,9 @@ typedef struct {
 } Survey;
 
 Survey shadow_survey(uintptr_t start, size_t size);
+
+/* Whether a mapping of this process is the sanitizer's shadow, and so no memory of the program's. */
+bool shadow_is_mapping(uintptr_t start, uintptr_t end);
 
 typedef enum { FATE_OUTSIDE, FATE_FREED, FATE_RETURNED, FATE_OUT_OF_SCOPE } Fate;
 

@@ -6,12 +6,13 @@
 #include "probe/site.h"
 #include "ptx/ptx.h"
 
-/* Windows of the one generic address space. The host has nothing mapped in any of them. */
-#define LOCAL_WINDOW UINT64_C(0x110000000000) /* also holds parameters */
-#define SHARED_WINDOW UINT64_C(0x120000000000)
-#define FUNCTION_WINDOW UINT64_C(0x130000000000)
-#define DEVICE_WINDOW UINT64_C(0x200000000000)
-#define DEVICE_WINDOW_END UINT64_C(0x500000000000)
+/* Windows of the one generic address space. The host has nothing mapped in any of them: they begin above
+ * ASan's shadow, which on Arm64 reaches 0x201000000000, and end where Arm64's libraries may begin. */
+#define LOCAL_WINDOW UINT64_C(0x210000000000) /* also holds parameters */
+#define SHARED_WINDOW UINT64_C(0x220000000000)
+#define FUNCTION_WINDOW UINT64_C(0x230000000000)
+#define DEVICE_WINDOW UINT64_C(0x240000000000)
+#define DEVICE_WINDOW_END UINT64_C(0x400000000000)
 #define LARGEST_REGION UINT64_C(0xffffff00)
 
 /* A window is cut into slots, and a region starts in the middle of its first slot. */
