@@ -101,7 +101,9 @@ static Recipe recipe_for(const Build *build, const char *source) {
     if (ends_with(source, ".c")) WORDS_ADD(words, "-std=gnu17", "-fpermissive");
     WORDS_ADD(words, "-fno-diagnostics-show-caret");
     words_extend(words, &host_flags);
-    WORDS_ADD(&recipe.preprocessor, "-idirafter", tools->cuda_include);
+    /* A distribution's older toolkit may have headers in /usr/include, which must not come first. */
+    if (!words_hold(&tools->compiler_includes, tools->cuda_include))
+        WORDS_ADD(&recipe.preprocessor, "-isystem", tools->cuda_include);
     return recipe;
 }
 
