@@ -23,7 +23,7 @@ mpich_version() { "$1" -v 2>/dev/null | sed -n 's/.*for MPICH version //p'; }
 # The ranks start as toolchain_mpiexec() starts them: on this machine, whatever its network and its batch system.
 two_ranks_meet() {
   attempt "an MPI program does not build" "$cc" "${mpi_includes[@]/#/-I}" "$trial_sources/ranks.c" -o "$trials/ranks" \
-    ${mpi_folder:+"-L$mpi_folder" "-Wl,--disable-new-dtags,-rpath,$mpi_folder"} "${mpi_libs[@]}" || return
+    ${mpi_library:+"$mpi_library" "-Wl,--disable-new-dtags,-rpath,${mpi_library%/*}"} "${mpi_libs[@]}" || return
   attempt "two ranks do not start" env UCX_TLS=self,sm FI_TCP_IFACE=lo FI_SOCKETS_IFACE=lo UCX_LOG_LEVEL=error \
     HWLOC_PLUGINS_PATH= HWLOC_COMPONENTS=no_os,stop \
     "$mpiexec" -launcher fork -hosts localhost -localhost 127.0.0.1 -n 2 "$trials/ranks" || return
@@ -34,7 +34,7 @@ take_mpich_on_path() {
   local mpicc word
   mpicc=$(mpich_tool mpicc -v "for MPICH") && mpiexec=$(mpich_tool mpiexec --version HYDRA) || return
   # mpicc's flags are split by use, because nvcc refuses most of them.
-  mpi_includes=() mpi_libs=() mpi_folder=
+  mpi_includes=() mpi_libs=() mpi_library=
   for word in $("$mpicc" -show); do
     case $word in
     -I*) mpi_includes+=("${word#-I}") ;;
@@ -66,7 +66,8 @@ choose_mpich() {
   # The kit's own may be on PATH too, and must still be recorded by paths that can move.
   [[ ! $(command -v mpiexec) -ef $own_mpich/bin/mpiexec ]] && take_mpich_on_path && return
   [[ $(mpich_version $own_mpich/bin/mpicc) == "$pinned_mpich" ]] || fetch_mpich
-  mpiexec=$own_mpich/bin/mpiexec mpi_includes=("$own_mpich/include") mpi_libs=(-lmpi) mpi_folder=$own_mpich/lib
+  mpiexec=$own_mpich/bin/mpiexec mpi_includes=("$own_mpich/include") mpi_libs=()
+  mpi_library=$own_mpich/lib/libmpi.so.12 # by its path, since -lmpi might find another MPI's first
   # This one is known to be sound, so the fault is the machine's. The kit is built all the same, for its doctor.
   two_ranks_meet || say "the kit's own MPICH fails too: $fault. \`make doctor\` looks for the cause"
 }

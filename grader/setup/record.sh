@@ -23,7 +23,7 @@ record_tools() {
   cat >build/toolchain.json <<JSON
 { "format": 1, "cc": "$cc", "cxx": "$cxx", "nvcc": "$nvcc", "mpiexec": "$mpiexec",
   "cuda_include": "$cuda_include", "cuda_lib": "$cuda_lib", "cuda_bin": "$cuda_bin", "gcc_bin": "$gcc_bin",
-  "compiler_includes": [$(json_words "${compiler_includes[@]}")], "mpi_folder": "$mpi_folder",
+  "compiler_includes": [$(json_words "${compiler_includes[@]}")], "mpi_library": "$mpi_library",
   "mpi_includes": [$(json_words "${mpi_includes[@]}")], "mpi_libs": [$(json_words "${mpi_libs[@]}" "${iconv_libs[@]}")],
   "rank_libs": [$(json_words "${rank_libs[@]}")], "check_flags": [$(json_words "${check_flags[@]}" "${iconv_libs[@]}")] }
 JSON

@@ -20,13 +20,13 @@ static const char *path_setting(const json_t *json, const char *key) {
 }
 
 /* An MPICH that set-up fetched lies in the kit, and moves with it. */
-static void locate_mpich(const char *folder) {
+static void locate_mpich(const char *library) {
     for (size_t i = 0; i < tools.mpi_includes.count; i++)
         tools.mpi_includes.items[i] = kit_path(tools.mpi_includes.items[i]);
-    if (!folder || !*folder) return;
+    if (!library || !*library) return;
     /* The older kind of run path comes before LD_LIBRARY_PATH, which may lead to the MPICH that failed. */
-    WORDS_ADD(&tools.mpi_libs, format_text("-L%s", kit_path(folder)), "-Wl,--disable-new-dtags", "-Xlinker",
-              format_text("-rpath=%s", kit_path(folder)));
+    WORDS_ADD(&tools.mpi_libs, kit_path(library), "-Wl,--disable-new-dtags", "-Xlinker",
+              format_text("-rpath=%s", folder_of(kit_path(library))));
 }
 
 const char *toolchain_missing(void) {
@@ -48,7 +48,7 @@ const char *toolchain_missing(void) {
         .rank_libs = words_at(json, "rank_libs"),
         .check_flags = words_at(json, "check_flags"),
     };
-    locate_mpich(json_string_value(json_object_get(json, "mpi_folder")));
+    locate_mpich(json_string_value(json_object_get(json, "mpi_library")));
     return missing;
 }
 
