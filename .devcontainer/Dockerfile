@@ -1,3 +1,3 @@
 # The kit's own set-up installs the rest, when the container is created.
-FROM debian:bookworm
-RUN apt-get update && apt-get install -y --no-install-recommends ca-certificates git make
+FROM debian:trixie
+RUN apt-get update && apt-get install -y --no-install-recommends ca-certificates clangd git make

@@ -2,6 +2,15 @@
 LAB_TARGETS := tune submit watch hint skip reset blank run program
 .PHONY: check doctor explain help $(LAB_TARGETS)
 
+# For editors. It holds this folder's path, so it is written again if the folder has moved.
+ifneq ($(wildcard labs/course.txt),)
+all: build/compile_commands.json
+.PHONY: folder-moved
+build/compile_commands.json: build/bin/clinic labs/course.txt \
+    $(if $(findstring "$(CURDIR)",$(file <build/compile_commands.json)),,folder-moved)
+	@build/bin/clinic editor . >/dev/null || true
+endif
+
 # Labs that are still to be cured are no error of make's.
 check: all
 	@build/bin/clinic progress labs || test $$? = 1

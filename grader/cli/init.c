@@ -1,6 +1,7 @@
 /* clinic init: lays out a student's labs in a folder of their own, or brings that folder up to date. */
 #include "base/text.h"
 #include "cli/commands.h"
+#include "layout/editor.h"
 #include "layout/labs.h"
 #include "layout/pages.h"
 #include "loop/course.h"
@@ -8,12 +9,15 @@
 #include "system/files.h"
 #include "system/paths.h"
 #include "system/trouble.h"
+#include "toolchain/toolchain.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+static const char *const editor_files[] = {".gitattributes", ".vscode/extensions.json", ".vscode/tasks.json"};
 
 typedef struct {
     Words folders;  /* in the order of the course */
@@ -55,7 +59,9 @@ static void place_scaffolding(Placing *placing) {
         if (ends_with(common.items[i], ".h") || ends_with(common.items[i], ".mk"))
             place_copy(placing, format_text("common/%s", name_of(common.items[i])), common.items[i]);
     place_copy(placing, "Makefile", kit_path("grader/layout/student.mk"));
-    place_text(placing, ".gitignore", "/build/\n");
+    place_text(placing, ".gitignore", "/build/\n/.cache/\n");
+    for (size_t i = 0; i < COUNT_OF(editor_files); i++)
+        place_copy(placing, editor_files[i], kit_path(editor_files[i]));
 
     const char *link = format_text("%s/build/bin/clinic", placing->folder);
     make_folders(folder_of(link));
@@ -85,6 +91,7 @@ static int command_init(const Options *options) {
     for (size_t i = 0; i < labs.folders.count; i++) place_starter(&placing, labs.folders.items[i]);
     if (!is_this_kit) place_scaffolding(&placing);
     placing_record(&placing);
+    if (!is_this_kit && !toolchain_missing()) write_compile_commands(placing.folder);
     print_kept(&placing.kept);
     if (!is_this_kit)
         printf("%s. Next, in %s: make check\n", placing.written ? "Your labs are laid out" : "Nothing is new",

@@ -6,6 +6,6 @@ source grader/ship/archive.sh
 [[ -d solutions ]] || { echo "This is a students' release. To pack it again: make release" >&2 && exit 2; }
 
 begin_package kernel-clinic build/kernel-clinic.tar.gz
-gather Makefile README.md LICENSE environment.yml .ci .clang-format .clang-tidy .devcontainer .gitignore \
-  common grader handouts labs solutions
+gather Makefile README.md LICENSE environment.yml .ci .clang-format .clang-tidy .devcontainer .gitattributes \
+  .gitignore .vscode common grader handouts labs solutions
 finish_package

@@ -15,7 +15,8 @@ trap 'rm -rf "$stage"' EXIT
 
 # The labs come from their records, so that work done in this tree is not handed to everyone.
 build/bin/clinic init "$stage" --given-only >/dev/null
-parts=(LICENSE environment.yml common grader handouts/*.md handouts/figures build/bin build/lib build/toolchain.json)
+parts=(LICENSE environment.yml .gitattributes .vscode common grader handouts/*.md handouts/figures
+  build/bin build/lib build/toolchain.json)
 for fetched in build/cuda build/mpich; do
   if grep -q "\"$fetched/" build/toolchain.json; then parts+=("$fetched"); fi
 done

@@ -10,7 +10,7 @@ begin_package kernel-clinic-student "$1"
 build/bin/clinic init "$stage" "${labs[@]}" ${3:+--hints "$3"} --given-only >/dev/null
 # The tests and the benchmarks hold cured kernels, and the class's grader needs what students do not have.
 gather --exclude=grader/tests --exclude=grader/bench --exclude=grader/class --exclude=grader/README.md \
-  Makefile LICENSE environment.yml .devcontainer .gitignore common grader
+  Makefile LICENSE environment.yml .devcontainer .gitattributes .gitignore .vscode common grader
 # `make submit` checks a pack against these, in case the student has edited a given file.
 mkdir "$stage/.given"
 cp -r "$stage/labs" "$stage/common" "$stage/.given/"

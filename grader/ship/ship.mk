@@ -28,7 +28,7 @@ package-changed:
 
 # A release holds no student's file, so that unpacking one can overwrite none.
 ifeq ($(wildcard solutions),)
-all: build/starters-laid
+all build/compile_commands.json: build/starters-laid
 build/starters-laid: build/bin/clinic
 	@build/bin/clinic init . && touch $@
 endif

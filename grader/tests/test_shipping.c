@@ -127,6 +127,8 @@ TEST(a_release_works_survives_the_next_and_installs) {
     ck_assert_str_eq(read_file(work, NULL), "my work");
     ck_assert(is_file("kernel-clinic-student/labs/ring/ring.cu"));
     write_text(work, kit_text("labs/dot-product/dot.cu"));
+    ASSERT_CONTAINS(text_of("kernel-clinic-student/build/compile_commands.json"), real_path(work));
+    ck_assert(is_file("kernel-clinic-student/.vscode/tasks.json"));
     work_in_a_lab("kernel-clinic-student/labs/dot-product");
     write_text(work, kit_text("solutions/dot-product/tuned/dot.cu"));
     ASSERT_CONTAINS(expect(0, RUN_IN(folder_of(work), "make", "tune")).out, "100 / 100");
@@ -139,6 +141,7 @@ TEST(a_release_works_survives_the_next_and_installs) {
     write_text("installed", "");
     ASSERT_CONTAINS(expect(0, RUN_IN(".", clinic, "--version")).out, "clinic 1.");
     expect(0, RUN_IN(".", clinic, "init", "my course"));
+    ASSERT_CONTAINS(text_of("my course/build/compile_commands.json"), "my course/labs/dot-product/dot.cu");
     work_in_a_lab("my course/labs/dot-product");
     ck_assert_str_eq(RUN_IN(".", "find", prefix, "-newer", "installed").out, "");
     ASSERT_CONTAINS(read_file(format_text("%s/share/man/man1/clinic.1", prefix), NULL), ".B clinic doctor");

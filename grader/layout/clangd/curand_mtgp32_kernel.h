@@ -1,0 +1,1 @@
+/* For editors only: clang includes this header, which a toolkit without cuRAND lacks. */
