@@ -17,7 +17,7 @@ build/toolchain.mk: $(filter-out %/demo.sh,$(wildcard grader/setup/*.sh))
 setup:
 	@grader/setup/setup.sh
 clean:
-	rm -rf $(filter-out build/cuda build/mpich,$(wildcard build/*))
+	rm -rf $(filter-out build/cuda build/mpich build/unpacked,$(wildcard build/*))
 
 # After any change to a starter or a solution.
 starters: all
