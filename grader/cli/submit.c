@@ -38,9 +38,11 @@ static int command_submit(const Options *options) {
     const char *pack = format_text("%s/%s-submission.zip", folder, lab.name), *names = "";
     if (!is_file(diagnosis)) write_file(diagnosis, form, parcel_text("", form).size);
 
-    Parcel starter = starter_files(lab.folder), parcel = {0};
-    for (size_t i = 0; i < starter.count; i++) {
-        const char *name = starter.items[i].name;
+    const StudentFolder on_disk = student_folder_on_disk(folder);
+    Words own = answer_names(lab.folder, &on_disk);
+    Parcel parcel = {0};
+    for (size_t i = 0; i < own.count; i++) {
+        const char *name = own.items[i];
         LIST_ADD(parcel, read_own_file(&lab, name, format_text("%s/%s", folder, name)));
         names = joined(names, ", ", name);
     }

@@ -1,8 +1,11 @@
 /* clinic watch: checks a lab again whenever a student's file is saved. It polls, which works on every file
  * system, and each check is a process of its own, so that one that fails does not end the watch. */
+#include "base/fields.h"
 #include "cli/commands.h"
+#include "judge/student_files.h"
 #include "loop/course.h"
 #include "report/terminal.h"
+#include "system/files.h"
 #include "system/paths.h"
 #include "system/scratch.h"
 #include "tune/stage.h"
@@ -11,13 +14,28 @@
 
 enum { POLL_NANOSECONDS = 250000000 };
 
+/* The answer gains and loses files as the student works. One that it includes may not be there yet. */
+static Words watched_files(const Lab *lab, const char *source) {
+    const char *path = source ? source : lab->folder;
+    const StudentFolder folder = student_folder_on_disk(path);
+    Words named = words_at(lab_read_manifest(format_text("%s/lab.json", lab->folder)), "files");
+    StudentFiles answer = student_files_choose(lab->folder, &named, &folder);
+    Words names = folder_names(path), files = {0};
+    for (size_t i = 0; i < names.count; i++)
+        if (is_source_file(names.items[i])) WORDS_ADD(&answer.all, names.items[i]);
+    words_extend(&answer.all, &answer.absent);
+    for (size_t i = 0; i < answer.all.count; i++)
+        WORDS_ADD(&files, format_text("%s/%s", path, answer.all.items[i]));
+    return files;
+}
+
 /* An editor may save in several steps, so a change counts once it has held for a whole poll. */
-static uint64_t await_change(const Words *files, uint64_t checked) {
+static void await_change(const Words *files, uint64_t checked) {
     for (uint64_t earlier = checked;;) {
         nanosleep(&(struct timespec){.tv_nsec = POLL_NANOSECONDS}, NULL);
         process_heed_interrupt();
         uint64_t now = fingerprint_files(files);
-        if (now != checked && now == earlier) return now;
+        if (now != checked && now == earlier) return;
         earlier = now;
     }
 }
@@ -35,13 +53,15 @@ static _Noreturn int command_watch(const Options *options) {
     /* A check that is ended part way leaves its files where ours are removed. */
     WORDS_ADD(&check.environment, format_text("TMPDIR=%s", scratch_folder("checks")));
 
-    for (uint64_t checked = fingerprint_files(&lab.student_files);;
-         checked = await_change(&lab.student_files, checked)) {
+    for (;;) {
+        Words files = watched_files(&lab, options->source);
+        uint64_t checked = fingerprint_files(&files);
         fputs(style(stdout, STYLE_NEW_SCREEN), stdout);
         fflush(stdout);
         process_run(&check);
         puts("Watching: save to check again. Ctrl-C ends this.");
         fflush(stdout);
+        await_change(&files, checked);
     }
 }
 

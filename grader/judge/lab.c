@@ -119,18 +119,21 @@ Lab lab_open(const char *name, const char *source) {
         WORDS_ADD(&named, file_name);
     }
     if (named.count == 0) fail("%s: \"files\" names no file", path);
-    lab.student_files = student_files_find(lab.folder, &named, source);
+    StudentFiles found = student_files_find(lab.folder, &named, source);
+    lab.student_files = found.all;
+    lab.student_sources = found.compiled;
+    lab.has_extra_files = found.all.count > named.count;
     return lab;
 }
 
 Build lab_build(const Lab *lab, Backend backend) {
     Build build = {.backend = backend, .student_files = lab->student_files};
-    for (size_t i = 0; i < lab->student_files.count; i++)
-        if (is_source_file(lab->student_files.items[i]))
-            WORDS_ADD(&build.sources, lab->student_files.items[i]);
+    words_extend(&build.sources, &lab->student_sources);
     WORDS_ADD(&build.sources, format_text("%s/driver.c", lab->folder));
     Words common = paths_matching(kit_path("common"), "*.c");
     words_extend(&build.sources, &common);
     WORDS_ADD(&build.flags, "-I", lab->folder, "-I", kit_path("common"));
+    /* So that a header is found in another folder just as it was in the lab's own. */
+    if (lab->has_extra_files) WORDS_ADD(&build.flags, "-I", folder_of(lab->student_files.items[0]));
     return build;
 }

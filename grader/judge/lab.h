@@ -35,7 +35,9 @@ typedef struct {
 
 typedef struct {
     const char *name, *title, *folder;
-    Words student_files; /* absolute and without links */
+    Words student_files;   /* absolute and without links; first those that the manifest names */
+    Words student_sources; /* those of them that are compiled */
+    bool has_extra_files;  /* of the student's, besides those that the manifest names */
     LIST(LabCase) cases;
     json_t *settings, *tune; /* from the manifest, or NULL */
 } Lab;

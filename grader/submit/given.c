@@ -73,6 +73,17 @@ Parcel given_originals(const char *lab_folder, Words *changed) {
 
 Parcel given_files(const char *lab_folder) { return given_originals(lab_folder, NULL); }
 
+Words answer_names(const char *lab_folder, const StudentFolder *folder) {
+    Parcel starter = starter_files(lab_folder), given = given_files(lab_folder);
+    Words names = {0};
+    for (size_t i = 0; i < starter.count; i++) WORDS_ADD(&names, starter.items[i].name);
+    Words all = student_files_choose(lab_folder, &names, folder).all;
+    /* A header that only the starter includes is the lab's too. */
+    for (size_t i = starter.count; i < all.count; i++)
+        if (!parcel_find(&given, all.items[i])) WORDS_ADD(&names, all.items[i]);
+    return names;
+}
+
 Words changed_common_files(void) {
     Words changed = {0};
     Words paths = folder_entries(kit_path("common"));

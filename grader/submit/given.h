@@ -3,11 +3,16 @@
 #ifndef CLINIC_SUBMIT_GIVEN_H
 #define CLINIC_SUBMIT_GIVEN_H
 
+#include "judge/student_files.h"
 #include "submit/parcel.h"
 #include "system/process.h"
 
 /* The student's files as they began. */
 Parcel starter_files(const char *lab_folder);
+
+/* The files of a student's folder that are graded: first the starter's, then any headers and sources of
+ * their own that those need. */
+Words answer_names(const char *lab_folder, const StudentFolder *folder);
 
 /* For the instructor, whose copy of the lab is the right one. */
 Parcel given_files(const char *lab_folder);
