@@ -66,7 +66,7 @@ void lab_settle_case(const Lab *lab, LabCase *lab_case, json_t *settings, const 
     if (fault) fail("%s: %s", where, fault);
 }
 
-static void read_cases(Lab *lab, const char *path, const json_t *cases) {
+void lab_read_cases(Lab *lab, const char *path, const json_t *cases) {
     int points = 0;
     for (size_t i = 0; i < json_array_size(cases); i++) {
         const char *where = format_text("%s: case %zu", path, i + 1);
@@ -110,7 +110,7 @@ Lab lab_open(const char *name, const char *source) {
         fail("%s: %s", path, error.text);
     if (lab.settings && !json_is_object(lab.settings))
         fail("%s: \"settings\" must be an object, in braces", path);
-    read_cases(&lab, path, cases);
+    lab_read_cases(&lab, path, cases);
 
     Words named = {0};
     for (size_t i = 0; i < json_array_size(files); i++) {

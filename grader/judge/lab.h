@@ -47,6 +47,8 @@ typedef struct {
 Lab lab_open(const char *name, const char *source);
 const char *lab_find_folder(const char *name);
 json_t *lab_read_manifest(const char *path);
+/* Adds cases as a manifest has them. `path` is the file that any error names. */
+void lab_read_cases(Lab *lab, const char *path, const json_t *cases);
 /* Gives a case the lab's settings and then its own, and checks all of it but the keys of its input, which
  * only the suite knows. `where` gives its file and number. */
 void lab_settle_case(const Lab *lab, LabCase *lab_case, json_t *settings, const char *where);
