@@ -88,6 +88,7 @@ static Words sandbox_words(const Sandbox *sandbox, const Task *task) {
                   inside.source, "cache", inside.cache, "tune", inside.tune, "backend",
                   backend_name(sandbox->backend), "seed", (json_int_t)sandbox->seed, "compile_seconds",
                   sandbox->compile_seconds, "own_disk", sandbox->walls == WALLS_BUBBLEWRAP);
+    if (task->stop_after) json_object_set_new(order, "stop_after", json_integer(task->stop_after));
     WORDS_ADD(&words, WARDEN_COMMAND, json_dumps(order, 0));
     return words;
 }

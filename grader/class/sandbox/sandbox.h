@@ -29,6 +29,7 @@ typedef struct {
     const char *name;
     const char *lab, *source, *cache; /* folders, where the task has them */
     bool tune;
+    int stop_after; /* seconds of the clock after which no case runs, or 0 */
 } Task;
 
 /* The warden's outcome. If there is none, that is a fault of the grader, and the outcome says so. */
