@@ -16,7 +16,8 @@ build/class-libraries: grader/class/class.mk | build/toolchain.mk
 	$(if $(SANDBOX),@grader/setup/setup.sh $(SANDBOX) || true)
 	@touch $@
 
-build/class-rooms.a: $(call room_objects,$(filter-out cli,$(COMMAND_ROOMS))) build/obj/grader/cli/options.o
+build/class-rooms.a: $(call room_objects,$(filter-out cli,$(COMMAND_ROOMS))) \
+                     build/obj/grader/cli/options.o build/obj/grader/cli/class_options.o
 	$(Q)rm -f $@ && ar qcs $@ $^
 
 $(CLASS_OBJECTS): | build/class-libraries

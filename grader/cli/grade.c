@@ -1,11 +1,14 @@
 /* clinic grade and clinic package: handed on to the instructor's program, whose libraries a student does not
  * need. In a checkout it is built on first use. */
+#include "base/text.h"
+#include "cli/class_options.h"
 #include "cli/commands.h"
 #include "system/files.h"
 #include "system/paths.h"
 #include "system/trouble.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -16,11 +19,20 @@ static void build_instructors_program(void) {
     if (process_run(&make) != 0) fail("`make instructor` failed in %s", make.folder);
 }
 
+/* The command's name alone is a question too. */
+static bool wants_help(const Words *words) {
+    return words->count == 1 || words_hold(words, "--help") || words_hold(words, "-h");
+}
+
 static int hand_over(const Options *options) {
     const char *program = kit_path("build/bin/clinic-class"), *makefile = kit_path("Makefile");
-    if (is_file(makefile) && is_file(kit_path("grader/class/class.mk")) &&
-        access(kit_path("build"), W_OK) == 0)
-        build_instructors_program();
+    bool can_build = is_file(makefile) && is_file(kit_path("grader/class/class.mk")) &&
+                     access(kit_path("build"), W_OK) == 0;
+    if (can_build && wants_help(&options->arguments)) {
+        syntax_print(same_text(options->arguments.items[0], "grade") ? &grade_syntax : &package_syntax);
+        return options->arguments.count > 1 ? EXIT_SUCCESS : EXIT_TROUBLE;
+    }
+    if (can_build) build_instructors_program();
     if (!is_file(program))
         fail(
             "%s is for instructors, and this copy of the kit does not have it. To hand in a lab: make submit",

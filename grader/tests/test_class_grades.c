@@ -66,6 +66,7 @@ static const char *const layouts[][2] = {{"", "/"},
 TEST(a_mixed_class_gets_the_same_grades_in_every_layout) {
     Pupils class = mixed_class();
     for (size_t layout = 0; layout < COUNT_OF(layouts); layout++) {
+        start_another_class();
         Parcel files = {0};
         const char *expected = "", *metadata = "";
         for (size_t i = 0; i < class.count; i++) {
@@ -79,7 +80,7 @@ TEST(a_mixed_class_gets_the_same_grades_in_every_layout) {
         if (starts_with(layouts[layout][0], "export"))
             LIST_ADD(files, TEXT("export/submission_metadata.yml", metadata));
         Outcome run = GRADE(layout ? laid(packed("download.zip", files)) : laid_folder("class", files),
-                            "--lab", "dot-product");
+                            "--lab", "dot-product", "--seed", "1");
         ASSERT_STATUS(run, 1);
         ck_assert_str_eq(marks_in("dot-product"), expected);
         for (size_t i = 0; i < class.count; i++)
@@ -99,7 +100,8 @@ TEST(a_mixed_class_gets_the_same_grades_in_every_layout) {
     /* In the same store, where the plain solution is already checked. */
     write_text("speed/plain/dot.cu", kit_text("solutions/dot-product/dot.cu"));
     write_text("speed/tuned/dot.cu", kit_text("solutions/dot-product/tuned/dot.cu"));
-    GRADE("speed", "--lab", "dot-product", "--tune");
+    start_another_class();
+    GRADE("speed", "--lab", "dot-product", "--tune", "--seed", "1");
     ck_assert_str_eq(marks_in("dot-product"), "plain=100 tuned=100");
     ck_assert_str_eq(marks_in("dot-product-tune"), "plain=0 tuned=100");
     ASSERT_CONTAINS(text_of("out/index.html"),
@@ -159,7 +161,7 @@ TEST(a_second_run_grades_only_what_changed_and_keeps_marks_set_by_hand) {
 
     const char *before = stored_results();
     Outcome one = GRADE("--student", "007");
-    ASSERT_CONTAINS(one.out, "Checks to do: 1. Done before: 0.");
+    ASSERT_CONTAINS(one.out, "Checks to do: 1. Done before: 2.");
     int unchanged = 0;
     for (char *rest = (char *)before, *line; (line = next_line(&rest));)
         unchanged += strstr(stored_results(), line) != NULL;
@@ -196,6 +198,7 @@ TEST(late_work_never_displaces_a_better_score_made_on_time) {
                      "Username;Name;Extension;twice\na;;;60\nb;;;80\nc;;;10\nd;;2;100\ne;Eve Five;;\n");
 
     /* Canvas hands out only the latest attempt, so the one made on time is in an earlier download. */
+    start_another_class();
     GRADE_TWICE(laid_folder("first", FILES(TEXT("ann_1_10_twice.c", good), TEXT("bo_2_11_twice.c", poor))),
                 "--late-penalty", "50");
     GRADE_TWICE(laid_folder("second", FILES(TEXT("ann_LATE_1_20_twice-1.c", best),
@@ -204,11 +207,14 @@ TEST(late_work_never_displaces_a_better_score_made_on_time) {
     ck_assert_str_eq(marks_in("twice"), "1=60 2=50");
 
     /* Moodle's worksheet has the times. A file's own time counts only on request. */
+    start_another_class();
     laid_folder("moodle", FILES(TEXT("Cy_3_assignsubmission_file/twice.c", best)));
     GRADE_TWICE("moodle", "--deadline", "2030-03-31", "--late-penalty", "50", "--roster",
-                write_text("sheet.csv", "Identifier,Grade,Last modified (submission)\nParticipant "
-                                        "3,,\"Monday, 1 April 2030, 12:01 AM\"\n"));
+                write_text("sheet.csv",
+                           "Identifier,Grade,Maximum grade,Last modified (submission)\nParticipant "
+                           "3,,100,\"Monday, 1 April 2030, 12:01 AM\"\n"));
     ck_assert_str_eq(marks_in("twice"), "3=50");
+    start_another_class();
     laid_folder("folders", FILES(TEXT("x/twice.c", best)));
     ASSERT_CONTAINS(GRADE_TWICE("folders", "--deadline", "2001-01-01", "--late-penalty", "50").out,
                     "Nothing says when");

@@ -77,6 +77,12 @@ static void unpack_autograder(void) {
         if (zip.items[i].executable) chmod(format_text("autograder/source/%s", zip.items[i].name), 0755);
 }
 
+static void assert_valid_without_a_mark(const json_t *results) {
+    ck_assert(json_is_number(json_object_get(results, "score")));
+    ck_assert(json_is_false(json_object_get(json_object_get(results, "extra_data"), "graded")));
+    ASSERT_CONTAINS(text_at(results, "output"), "This is not your mark");
+}
+
 TEST(the_autograder_sets_up_and_grades_within_the_default_memory) {
     if (geteuid() != 0) SKIP("Gradescope's scripts run as root");
     unpack_autograder();
@@ -122,6 +128,7 @@ TEST(the_autograder_sets_up_and_grades_within_the_default_memory) {
     ASSERT_CONTAINS(text_at(results, "output"), "no dot.cu among the files sent: essay.pdf");
     ck_assert(remove("autograder/kit/build/lib/sim.o") == 0);
     results = autograde(FILES(TEXT("dot.cu", "")), &peak);
-    ck_assert_ptr_null(json_object_get(results, "score"));
-    ASSERT_CONTAINS(text_at(results, "output"), "This is not a zero");
+    assert_valid_without_a_mark(results);
+    ck_assert(remove("autograder/kit/build/bin/clinic-class") == 0);
+    assert_valid_without_a_mark(autograde(FILES(TEXT("dot.cu", "")), &peak));
 }

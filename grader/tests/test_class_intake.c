@@ -65,11 +65,46 @@ TEST(the_same_work_is_found_however_it_is_packed) {
     for (size_t i = 0; i < COUNT_OF(packings); i++) ck_assert_str_eq(dot_of(packings[i]), "a\nb\n");
 }
 
+TEST(the_only_source_is_taken_whatever_it_is_called) {
+    const char *work =
+        "#include \"dot.h\"\ndouble dot_product(const double *a, const double *b, int n, MPI_Comm c) {}";
+    const char *const names[] = {"dot (1).cu", "dot.cu.txt", "dot.txt", "dot",
+                                 "Lab3.CU",    "main.cpp",   "sum.cu"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        ck_assert_str_eq(dot_of(FILES(TEXT(names[i], work), TEXT("dot.h", ""), TEXT("driver.c", "1"),
+                                      TEXT("README.txt", "#include <a>"))),
+                         work);
+    ck_assert_str_eq(dot_of(FILES(TEXT("lab3.cu", work), TEXT("helper.cu", "1"))), work);
+    ck_assert_str_eq(dot_of(FILES(TEXT("dot.cu", "1"), TEXT("dot (1).cu", "2"), TEXT("dot_old.cu", work))),
+                     "1");
+    laid_folder("canvas", FILES(TEXT("ann_1_5_dot.cu", "old"), TEXT("ann_1_6_dot (1).cu", "new")));
+    ck_assert_str_eq(chosen("canvas", "dot-product", NULL),
+                     "1(ann)=unclear which dot.cu is meant: dot.cu, dot (1).cu");
+}
+
+TEST(a_header_that_was_uploaded_by_itself_goes_along) {
+    Course course = course_of("dot-product", NULL);
+    Download download = download_of(
+        &course,
+        laid_folder("class", FILES(TEXT("ann_1_5_dot.cu", "#include \"mine.h\"\n#include \"dot.h\"\n"),
+                                   TEXT("ann_1_6_mine.h", "old"), TEXT("ann_LATE_1_7_mine-1.h", "new"),
+                                   TEXT("ann_1_8_dot.h", "edited"), TEXT("ann_1_9_unused.h", ""))));
+    Choice choice = choose_files(&course, &course.items[0], &download.students.items[0]);
+    ck_assert_uint_eq(choice.files.count, 2);
+    ck_assert_str_eq(parcel_find(&choice.files, "mine.h")->bytes, "new");
+    ck_assert_int_eq(choice.arrival.flag, FLAG_LATE);
+}
+
 TEST(doubt_is_told_and_nothing_is_guessed) {
     ck_assert_str_eq(dot_of(FILES(TEXT("v1/dot.cu", "1"), TEXT("v2/dot.cu", "2"))),
                      "unclear which dot.cu is meant: v1/dot.cu, v2/dot.cu");
-    ck_assert_str_eq(dot_of(FILES(TEXT("dot_final.cu", "1"))),
-                     "no dot.cu among the files sent: dot_final.cu");
+    ck_assert_str_eq(dot_of(FILES(TEXT("dot_final.cu", "1"), TEXT("dot (2).txt", "#include <a.h>"))),
+                     "unclear which dot.cu is meant: dot (2).txt, dot_final.cu");
+    ck_assert_str_eq(
+        dot_of(FILES(TEXT("dot.cu", kit_text("labs/dot-product/dot.cu")), TEXT("my_dot.cu", "1"))),
+        "unclear which dot.cu is meant: dot.cu, my_dot.cu");
+    ck_assert_str_eq(dot_of(FILES(TEXT("driver.c", "1"), TEXT("ring.cu", "2"), TEXT("notes.txt", "3"))),
+                     "no dot.cu among the files sent: driver.c, notes.txt, ring.cu");
     ASSERT_CONTAINS(dot_of(FILES(TEXT("labs/ring/ring.cu", "1"), TEXT("solutions/dot-product/dot.cu", "2"))),
                     "no dot.cu");
     ck_assert_str_eq(dot_of(kit_copy(kit_text("labs/dot-product/dot.cu"))), "starter");
@@ -193,7 +228,7 @@ TEST(with_no_lab_named_those_that_were_worked_on_are_graded) {
         &course, laid_folder("class", FILES(TEXT("a/labs/dot-product/dot.cu", "mine"),
                                             TEXT("a/labs/ring/ring.cu", kit_text("labs/ring/ring.cu")),
                                             TEXT("b/sssp.cu", "mine"), TEXT("c/dot.cu", "mine"))));
-    course_infer(&course, &download);
+    course_infer(&course, &download.students);
     const char *graded = "";
     for (size_t i = 0; i < course.count; i++)
         if (course.items[i].graded) graded = joined(graded, " ", course.items[i].name);

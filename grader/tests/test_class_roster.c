@@ -1,6 +1,7 @@
 /* Rosters, times and penalties. Nothing is compiled. */
 #include "class/basics/moment.h"
 #include "class/book/lateness.h"
+#include "class/book/owners.h"
 #include "class/book/upload.h"
 #include "class/work/progress.h"
 #include "tests/class/classroom.h"
@@ -8,13 +9,18 @@
 
 #include <stdlib.h>
 
+static Roster roster_of(const char *text) {
+    return roster_open(write_text("roster.csv", text), &(Words){0}, true);
+}
+
 /* The roster as it comes back when its first student has 87.5 out of 100. */
 static const char *filled(const char *text, const char *choice) {
-    Roster roster = roster_open(write_text("roster.csv", text));
+    Roster roster = roster_of(text);
     Words exams = {0}, choices = {0};
     WORDS_ADD(&exams, "ring");
     WORDS_ADD(&choices, choice);
-    upload_set(&roster, &roster.people.items[0], upload_columns(&roster, &exams, &choices)[0], 87.5);
+    upload_set(&roster, &roster.people.items[0], upload_targets(&roster, &exams, &choices, &(Words){0})[0],
+               87.5);
     sheet_save(&roster.sheet, "upload.csv");
     return text_of("upload.csv");
 }
@@ -36,6 +42,13 @@ static const struct {
      NULL, "43.75"},
     {"Identifier;Full name;Grade;Maximum grade\rParticipant 21;Ann One;^;100,00\r", NULL, "87,5"},
     {"Marks for the term\n\nUsername\tLast Name\tring\nann\tOne\t^\n", NULL, "87.5"},
+    {"LastName,FirstName,ID,SIS Login ID,Ring (8)\n    Points Possible,,,,10.00\nOne,Ann,11,ann,^\n", NULL,
+     "8.75"},
+    {"Username,Ring [Total Pts: 40] |7\nann,^\n", NULL, "35"},
+    {"Username,Ring Points Grade <Numeric MaxPoints:8>,Ring Scheme Symbol,End-of-Line Indicator\n#a,^,,#\n",
+     NULL, "7"},
+    {"id,Lab 2: ring (40 points)\nann,^\n", NULL, "35"},
+    {"id,Lab 2,Out of\nann,^,8\n", "Lab 2", "7"},
 };
 
 TEST_LOOP(an_export_comes_back_with_only_the_grade_changed, COUNT_OF(exports)) {
@@ -44,7 +57,7 @@ TEST_LOOP(an_export_comes_back_with_only_the_grade_changed, COUNT_OF(exports)) {
 }
 
 TEST(a_row_of_punctuation_is_no_student) {
-    Roster roster = roster_open(write_text("roster.csv", "```\nid,name\n---,---\nann,Ann\n```\n"));
+    Roster roster = roster_of("```\nid,name\n---,---\nann,Ann\n```\n");
     ck_assert_uint_eq(roster.people.count, 1);
 }
 
@@ -64,6 +77,14 @@ static const struct {
     {"id,extension\nann,47573\n", "roster.csv:2:"},
     {"id,name\nann,\"Ann\nbo,Bo\n", "quotation mark"},
     {"who,what\nann,1\n", "no column with one of these headings"},
+    {"id,Lab 3 twice\nann,\n", "does not say how many points \"Lab 3 twice\" is out of. Add --points"},
+    {"id,twice\nann,\nbo,17\n", "--points"},
+    {"Student,ID,SIS Login ID,Twice (20)\nAnn,11,ann,\n", "--points"},
+    {"Student,ID,Twice (7)\nPoints Possible,,0\nAnn,11,\n", "--points"},
+    {"Username,Twice [Total Pts: 20 Percentage] |7\nann,\n", "--points"},
+    {"Identifier,Full name,Grade\nParticipant 1,Ann,\n", "--points"},
+    {"Username,A [Total Pts: 5 Score] |7,B [Total Pts: 5 Score] |8\nann,,\n", "not clear which column"},
+    {"Benutzername,Nachname\nann,One\n", "--heading 'id=HEADING'"},
     {"id,name\n", "lists no students"},
 };
 
@@ -89,15 +110,32 @@ static const struct {
     {LAYOUT_FOLDERS, "ID,Name\n1,Ann One\n2,Ann One\n", "Ann One", "", -1},
     {LAYOUT_GRADESCOPE, "Student,ID,SIS User ID\nPoints Possible,,\nAnn,7,1\nBo,8,7\n", "007", "", 1},
     {LAYOUT_BLACKBOARD, "Last Name,Username\nOne,S_1\n", "s_1", "", 0},
+    /* A number or a name that only happens to fit. */
+    {LAYOUT_MOODLE, "Identifier,Full name\nParticipant 1,Ann One\n", "1", "Team 1", -1},
+    {LAYOUT_MOODLE, "ID,Name\n1,Ann One\n2,Bo Two\n", "1", "Bo Two", 1},
+    {LAYOUT_BLACKBOARD, "Username,Name\nwang2,Wei Wang\n", "wang7", "Wei Wang", -1},
+    {LAYOUT_BRIGHTSPACE, "Username,Name\n#1,Wei Wang\n#2,Wei Wang\n", "2", "Wei Wang", -1},
+    {LAYOUT_FOLDERS, "ID,Student ID\n1,2\n2,3\n", "2", "", -1},
+    {LAYOUT_FOLDERS, "ID,Team\n1,2\n2,1\n3,2\n", "2", "", -1},
+    {LAYOUT_FOLDERS, "identifier,github_username\nx,a\ny,b-a\n", "lab-b-a", "", -1},
 };
 
 TEST_LOOP(a_student_gets_their_own_row_or_none, COUNT_OF(matches)) {
-    Roster roster = roster_open(write_text("roster.csv", matches[_i].roster));
-    Download download = {.layout = matches[_i].layout};
-    LIST_ADD(download.students, (Student){.id = matches[_i].id, .name = matches[_i].name});
-    roster_match(&roster, &download);
+    Roster roster = roster_of(matches[_i].roster);
+    Student sender = {
+        .id = matches[_i].id, .name = matches[_i].name, .layout = matches[_i].layout, .origin = ""};
+    const Claims *work = owners_find(&roster, &(Students){.items = &sender, .count = 1});
     for (size_t i = 0; i < roster.people.count; i++)
-        ck_assert_int_eq(roster.people.items[i].student != NULL, (int)i == matches[_i].row);
+        ck_assert_msg(work[i].count == ((int)i == matches[_i].row), "%s", matches[_i].roster);
+}
+
+TEST(the_instructor_may_say_what_a_column_is_out_of) {
+    Roster roster = roster_of("id,Lab 2 ring\nann,\n");
+    Words exams = {0}, points = {0};
+    WORDS_ADD(&exams, "ring");
+    WORDS_ADD(&points, "ring=8");
+    Target target = upload_targets(&roster, &exams, &(Words){0}, &points)[0];
+    ck_assert_str_eq(upload_grade(&roster, &roster.people.items[0], target, 87.5), "7");
 }
 
 TEST(text_stays_text_in_a_spreadsheet) {
@@ -116,7 +154,11 @@ static const char *const same_minute[] = {"2030-03-31 23:59",
                                           "2030-04-01 01:59 +02:00",
                                           "2030-03-31 16:59:00.250000000 -07:00",
                                           "Sunday, 31 March 2030, 11:59 PM",
-                                          "Sunday, March 31, 2030, 11:59 PM"};
+                                          "Sunday, March 31, 2030, 11:59 PM",
+                                          "3/31/2030 23:59",
+                                          "31/03/2030 11:59 PM",
+                                          "Sonntag, 31. März 2030, 23:59",
+                                          "domingo, 31 de marzo de 2030, 23:59"};
 
 TEST_LOOP(a_time_is_read_as_each_platform_writes_it, COUNT_OF(same_minute)) {
     setenv("TZ", "UTC", 1);
@@ -145,8 +187,7 @@ static const struct {
 
 TEST_LOOP(late_work_takes_the_stated_penalty, COUNT_OF(arrivals)) {
     setenv("TZ", "UTC", 1);
-    Roster roster =
-        roster_open(write_text("roster.csv", format_text("id,Extension\nann,%s\n", arrivals[_i].extension)));
+    Roster roster = roster_of(format_text("id,Extension\nann,%s\n", arrivals[_i].extension));
     LatePolicy policy = late_policy(arrivals[_i].deadline, arrivals[_i].penalty, false);
     Lateness lateness = lateness_of(&policy, &roster.people.items[0], arrivals[_i].arrival);
     ck_assert_double_eq_tol(after_penalty(&policy, lateness, 80), arrivals[_i].of_80, 1e-9);

@@ -27,14 +27,27 @@ TEST(the_pack_gets_the_same_score_from_the_instructor) {
     ASSERT_CONTAINS(text_of("out/reports/1.html"), "What I saw: thrice");
 }
 
-TEST(a_header_that_would_stay_at_home_fails_the_pack) {
+TEST(the_student_s_own_headers_and_sources_go_along_and_strays_stay_at_home) {
     const char *lab = own_copy_of_the_lab();
-    write_text("twice/mine.h", twice_source(4, ""));
-    write_text("twice/twice.c", "#include \"mine.h\"\n");
+    laid_folder("twice",
+                FILES(TEXT("twice.c", "#include \"twice.h\"\n#include \"util/sum.h\"\n"
+                                      "int twice(int number, int size) { return sum(number, number); }\n"),
+                      TEXT("util/sum.h", "#include <zero.h>\nint sum(int a, int b);\n"),
+                      TEXT("util/sum.c", "#include \"sum.h\"\nint sum(int a, int b) {\n"
+                                         "return a + b + ZERO +\n#include \"../none.table\"\n; }\n"),
+                      TEXT("zero.h", "#define ZERO 0\n"), TEXT("none.table", "0\n"),
+                      TEXT("twice_old.c", twice_source(1, "")), TEXT("try.c", "int main(void) { broken")));
     ck_assert_int_eq(CLINIC("check", lab).status, 0);
     Outcome submit = CLINIC("submit", lab);
-    ASSERT_STATUS(submit, 1);
-    ASSERT_CONTAINS(submit.out, "mine.h: No such file");
+    ASSERT_STATUS(submit, 0);
+    ASSERT_CONTAINS(submit.out, "It holds twice.c, util/sum.h, zero.h, util/sum.c, none.table and diagnosis");
+
+    ck_assert_int_eq(RUN("mkdir", "class").status, 0);
+    ck_assert_int_eq(RUN("cp", "-r", "twice", "class/folder").status, 0);
+    ck_assert_int_eq(RUN("cp", "twice/twice-submission.zip", "class/pack.zip").status, 0);
+    remove("class/folder/twice-submission.zip");
+    GRADE_TWICE("class");
+    ck_assert_str_eq(marks_in("twice"), "folder=100 pack=100");
 }
 
 TEST(an_edited_driver_does_not_pass_the_pack) {

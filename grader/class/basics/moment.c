@@ -1,13 +1,29 @@
 #include "class/basics/moment.h"
 
+#include "base/text.h"
 #include "class/basics/text.h"
+#include "system/pattern.h"
 
 #include <string.h>
 
 enum { LEAST_YEAR = 70, LONGEST_MOMENT = 64 };
 
-static const char *const dates[] = {"%Y-%m-%d",      "%Y/%m/%d", "%d.%m.%Y", "%A, %d %B %Y",
-                                    "%A, %B %d, %Y", "%d %B %Y", "%B %d, %Y"};
+static const char *const dates[] = {"%Y-%m-%d", "%Y/%m/%d",  "%d.%m.%Y",  "%A, %d %B %Y", "%A, %B %d, %Y",
+                                    "%d %B %Y", "%B %d, %Y", "%d %B, %Y", "%B %d %Y",     "%d-%b-%Y"};
+
+/* Folded, in English, German, French, Spanish, Italian, Portuguese and Dutch. */
+static const char *const months[] = {"january jan januar janner janvier enero gennaio janeiro januari",
+                                     "february feb februar fevrier febrero febbraio fevereiro februari",
+                                     "march mar marz mars marzo marco maart",
+                                     "april apr avril abril aprile",
+                                     "may mai mayo maggio maio mei",
+                                     "june jun juni juin junio giugno junho",
+                                     "july jul juli juillet julio luglio julho",
+                                     "august aug aout agosto augustus",
+                                     "september sep septembre septiembre settembre setembro",
+                                     "october oct oktober octobre octubre ottobre outubro",
+                                     "november nov novembre noviembre novembro",
+                                     "december dec dezember decembre diciembre dicembre dezembro"};
 
 static const struct {
     const char *form;
@@ -35,8 +51,7 @@ static bool read_zone(const char *rest, struct tm when, time_t *time) {
     return rest && !*rest;
 }
 
-bool moment_read(const char *text, Moment *moment) {
-    text = trimmed(text);
+static bool read_plain(const char *text, Moment *moment) {
     for (size_t i = 0; i < COUNT_OF(dates); i++) {
         struct tm day = {0};
         const char *clock = strptime(text, dates[i], &day);
@@ -52,6 +67,41 @@ bool moment_read(const char *text, Moment *moment) {
         }
     }
     return false;
+}
+
+bool moment_find(const char *text, Moment *moment) {
+    Match day, clock;
+    if (!pattern_find("([0-9]{1,2}) (de )?([a-z]+) (de )?([0-9]{4})(.*)$", folded(text), &day)) {
+        if (!pattern_find("(([a-z]+)) ([0-9]{1,2})() ([0-9]{4})(.*)$", folded(text), &day)) return false;
+        return moment_find(format_text("%s %s %s%s", day.group[3], day.group[1], day.group[5], day.group[6]),
+                           moment);
+    }
+    if (!pattern_find("^[ a-z]*([0-9]{1,2}) ?h? ?([0-9]{2})( [ap]m\\b)?", day.group[6], &clock)) return false;
+    for (size_t i = 0; i < COUNT_OF(months); i++)
+        if (has_word(months[i], day.group[3]))
+            return read_plain(format_text("%s-%zu-%s %s:%s%s", day.group[5], i + 1, day.group[1],
+                                          clock.group[1], clock.group[2], clock.group[3]),
+                              moment);
+    return false;
+}
+
+/* 3/31/2030 and 31/3/2030 each have one meaning. */
+static bool read_slashed(const char *text, Moment *moment) {
+    Match match;
+    if (!pattern_find("^([0-9]{1,2})[/-]([0-9]{1,2})[/-]([0-9]{4})(.*)$", text, &match)) return false;
+    int first = match_number(&match, 1), second = match_number(&match, 2), last_month = COUNT_OF(months);
+    if (first != second && first <= last_month && second <= last_month) return false;
+    return read_plain(format_text("%s-%d-%d%s", match.group[3], first < second ? first : second,
+                                  first < second ? second : first, match.group[4]),
+                      moment);
+}
+
+bool moment_read(const char *text, Moment *moment) {
+    text = trimmed(text);
+    /* In another language, the time must come last: a zone after it would go unread. */
+    return read_plain(text, moment) || read_slashed(text, moment) ||
+           (pattern_find("[0-9]{4},? [^0-9]*[0-9]{1,2}[:.h][0-9]{2}( ?[AaPp][Mm]| Uhr)?$", text, NULL) &&
+            moment_find(text, moment));
 }
 
 char *moment_text(time_t time) {

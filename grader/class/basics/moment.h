@@ -17,6 +17,8 @@ typedef struct {
 
 /* Forms such as 3/4/2030, which mean two things, are not read. */
 bool moment_read(const char *text, Moment *moment);
+/* A day, a month's name, a year and a time, among other words and in one of several languages. */
+bool moment_find(const char *text, Moment *moment);
 char *moment_text(time_t time);
 
 #endif

@@ -75,9 +75,10 @@ const char *sheet_cell(const Sheet *sheet, size_t row, int column) {
 int sheet_column(const Sheet *sheet, const char *const *headings) {
     for (; *headings; headings++)
         for (int column = 0; column < sheet_width(sheet); column++) {
-            char *heading = folded(sheet_cell(sheet, sheet->header, column));
-            bool found = strcmp(heading, *headings) == 0;
+            char *heading = squeezed(sheet_cell(sheet, sheet->header, column)), *wanted = squeezed(*headings);
+            bool found = strcmp(heading, wanted) == 0;
             free(heading);
+            free(wanted);
             if (found) return column;
         }
     return NO_COLUMN;
@@ -89,12 +90,13 @@ static bool find_header(Sheet *sheet, const char *const *headings) {
     return false;
 }
 
-Sheet sheet_open(const char *path, const char *const *headings) {
-    Sheet file = {.path = path};
-    file.bytes = read_file(path, &file.size);
-    if (!file.bytes) fail("cannot read %s", path);
-    if (file.size > LARGEST_SHEET) fail("%s is larger than %d MiB", path, LARGEST_SHEET >> 20);
-    if (strlen(file.bytes) != file.size)
+Sheet sheet_open(const char *path, const char *const *headings, const char *advice) {
+    ParcelFile saved = parcel_read(path, path);
+    if (saved.size > LARGEST_SHEET) fail("%s is larger than %d MiB", path, LARGEST_SHEET >> 20);
+    const char *utf16 = utf16_of(saved);
+    if (utf16) saved = recoded(saved, utf16, "UTF-8");
+    Sheet file = {.path = path, .bytes = saved.bytes, .utf16 = utf16, .size = saved.size};
+    if (!file.bytes || strlen(file.bytes) != file.size)
         fail("%s is not a CSV file in UTF-8. In the spreadsheet, save it as \"CSV UTF-8\"", path);
     Reading best = {0};
     for (const char *separator = ",;\t"; *separator; separator++) {
@@ -108,7 +110,7 @@ Sheet sheet_open(const char *path, const char *const *headings) {
     if (best.sheet.path) return best.sheet;
     const char *wanted = NULL;
     for (; *headings; headings++) wanted = joined(wanted, ", ", *headings);
-    fail("%s has no column with one of these headings: %s", path, wanted);
+    fail("%s has no column with one of these headings: %s. %s", path, wanted, advice);
 }
 
 void sheet_set(Sheet *sheet, size_t index, int column, const char *text) {
@@ -134,13 +136,19 @@ void sheet_save(const Sheet *sheet, const char *path) {
         }
     fwrite(sheet->bytes + copied, 1, sheet->size - copied, stream);
     fclose(stream);
-    save_bytes(path, bytes, size);
+    ParcelFile file = {.bytes = bytes, .size = size};
+    if (sheet->utf16) file = recoded(file, "UTF-8", sheet->utf16);
+    save_bytes(path, file.bytes, file.size);
     free(bytes);
 }
 
 const char *csv_cell(const char *text) {
     const char *start = text + strspn(text, " ");
     if (*start && strchr(formula_starts, *start)) text = format_text("'%s", text);
+    return csv_quoted(text);
+}
+
+const char *csv_quoted(const char *text) {
     if (!strpbrk(text, ",;\t\"\r\n")) return text;
     size_t size = csv_write(NULL, 0, text, strlen(text));
     char *quoted = allocate(size + 1, 1);

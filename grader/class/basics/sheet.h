@@ -21,7 +21,8 @@ typedef struct {
 } Row;
 
 typedef struct {
-    const char *path, *bytes;
+    const char *path, *bytes; /* in UTF-8, or in whatever one byte a letter the file had */
+    const char *utf16;        /* the file's own encoding, or NULL */
     size_t size;
     char separator;
     LIST(Row) rows;
@@ -29,9 +30,10 @@ typedef struct {
 } Sheet;
 
 /* The header is the first row that has one of the folded `headings`, which end with NULL. The separator is
- * the comma, semicolon or tab that gives it the most columns. */
-Sheet sheet_open(const char *path, const char *const *headings);
-/* The column under the first of the folded `headings` that is there, or NO_COLUMN. */
+ * the comma, semicolon or tab that gives it the most columns. If there is none, the process ends with
+ * `advice`. */
+Sheet sheet_open(const char *path, const char *const *headings, const char *advice);
+/* The column under the first of `headings` that is there, in any letter case or spacing; or NO_COLUMN. */
 int sheet_column(const Sheet *sheet, const char *const *headings);
 #define SHEET_COLUMN(sheet, ...) sheet_column(sheet, (const char *const[]){__VA_ARGS__, NULL})
 int sheet_width(const Sheet *sheet);
@@ -43,6 +45,7 @@ void sheet_save(const Sheet *sheet, const char *path);
 
 /* Quoted where it needs to be, and never taken for a formula. */
 const char *csv_cell(const char *text);
+const char *csv_quoted(const char *text); /* only quoted: for what the instructor typed */
 /* What csv_cell was given, from the text of a cell that has been read. */
 const char *csv_unguarded(const char *text);
 

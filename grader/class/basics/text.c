@@ -4,6 +4,7 @@
 #include "system/pattern.h"
 
 #include <ctype.h>
+#include <iconv.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,6 +22,26 @@ char *valid_text(const char *bytes) {
     return text;
 }
 
+const char *utf16_of(ParcelFile file) {
+    return starts_with(file.bytes, "\xFF\xFE")   ? "UTF-16LE"
+           : starts_with(file.bytes, "\xFE\xFF") ? "UTF-16BE"
+                                                 : NULL;
+}
+
+ParcelFile recoded(ParcelFile file, const char *from, const char *to) {
+    size_t room = 2 * file.size, left = room;
+    char *bytes = allocate(room + 1, 1), *out = bytes, *in = (char *)file.bytes;
+    iconv_t converter = iconv_open(to, from);
+    bool done = iconv(converter, &in, &file.size, &out, &left) != (size_t)-1;
+    iconv_close(converter);
+    return (ParcelFile){.name = file.name, .bytes = done ? bytes : NULL, .size = room - left};
+}
+
+char *readable_text(ParcelFile file) {
+    const char *text = utf16_of(file) ? recoded(file, utf16_of(file), "UTF-8").bytes : NULL;
+    return valid_text(after_byte_order_mark(text ? text : file.bytes));
+}
+
 char *folded(const char *text) {
     char *valid = valid_text(text), *plain = NULL;
     if (utf8proc_map((const utf8proc_uint8_t *)valid, 0, (utf8proc_uint8_t **)&plain,
@@ -36,6 +57,14 @@ char *folded(const char *text) {
             *to++ = ' ';
     }
     if (to > plain && to[-1] == ' ') to--;
+    *to = '\0';
+    return plain;
+}
+
+char *squeezed(const char *text) {
+    char *plain = folded(text), *to = plain;
+    for (const char *from = plain; *from; from++)
+        if (*from != ' ') *to++ = *from;
     *to = '\0';
     return plain;
 }
@@ -78,10 +107,17 @@ char *trimmed(const char *text) {
 bool read_number(const char *text, double *number) {
     char *plain = trimmed(text), *comma = strchr(plain, ',');
     if (comma) *comma = '.';
-    bool is_number = !strchr(plain, '\n') && pattern_find("^[0-9]{1,9}(\\.[0-9]+)?$", plain, NULL);
+    bool may_be_thousands = comma && plain[0] != '0' && strlen(comma + 1) == strlen("000");
+    bool is_number =
+        !may_be_thousands && !strchr(plain, '\n') && pattern_find("^[0-9]{1,9}(\\.[0-9]+)?$", plain, NULL);
     if (is_number) *number = strtod(plain, NULL);
     free(plain);
     return is_number;
+}
+
+bool same_value(const char *a, const char *b) {
+    double one = 0, other = 0;
+    return a && b && (same_text(a, b) || (read_number(a, &one) && read_number(b, &other) && one == other));
 }
 
 char *number_text(double number) {
@@ -91,7 +127,7 @@ char *number_text(double number) {
     return text;
 }
 
-static char *hash_bytes(const char *bytes, size_t size) {
+char *hash_bytes(const char *bytes, size_t size) {
     XXH128_hash_t hash = XXH3_128bits(bytes, size);
     return format_text("%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64);
 }

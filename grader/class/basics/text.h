@@ -9,8 +9,14 @@
 
 /* Valid UTF-8, with '?' for any other byte. */
 char *valid_text(const char *bytes);
+/* iconv's name for the UTF-16 that a byte-order mark announces, or NULL if there is no such mark. */
+const char *utf16_of(ParcelFile file);
+/* Its bytes are NULL if the file is not in the encoding `from`. */
+ParcelFile recoded(ParcelFile file, const char *from, const char *to);
+char *readable_text(ParcelFile file); /* valid UTF-8, from that or from UTF-16 */
 /* For comparing names: without letter case or accents, and with one space for each run of punctuation. */
 char *folded(const char *text);
+char *squeezed(const char *text); /* folded, and without the spaces */
 /* Folded, and if it is a number, without the leading zeros that a spreadsheet drops. */
 const char *folded_id(const char *id);
 /* The folded words in order, so that "Last, First" equals "First Last". */
@@ -19,8 +25,11 @@ char *trimmed(const char *text);
 
 /* A number from a spreadsheet, with a decimal point or comma. */
 bool read_number(const char *text, double *number);
+/* The same text, or the same number in another spelling. False if either is NULL. */
+bool same_value(const char *a, const char *b);
 char *number_text(double number); /* to two decimals at most */
 
+char *hash_bytes(const char *bytes, size_t size);
 char *hash_text(const char *text);
 char *hash_parcel(const Parcel *parcel);
 

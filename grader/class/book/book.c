@@ -4,54 +4,82 @@
 #include "base/text.h"
 #include "class/basics/disk.h"
 #include "class/basics/text.h"
+#include "class/book/by_hand.h"
 #include "system/files.h"
+#include "system/paths.h"
 #include "system/trouble.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static int compare_people(const void *a, const void *b) {
-    return strverscmp(((const Person *)a)->id, ((const Person *)b)->id);
+/* Those who are known only by a mark that is carried get a row too. */
+void book_list_people(Book *book, const Students *senders) {
+    book->people = people_list(book->roster, senders);
+    json_t *aliases = people_aliases(&book->people), *carried = json_object(), *one = NULL;
+    const char *id = NULL;
+    json_object_foreach(book->carried, id, one) {
+        json_object_set(carried, json_object_get(aliases, id) ? text_at(aliases, id) : id, one);
+    }
+    book->carried = carried;
+    json_object_foreach(carried, id, one) {
+        bool is_listed = false;
+        for (size_t i = 0; i < book->people.count; i++) is_listed |= same_text(book->people.items[i].id, id);
+        if (!is_listed)
+            LIST_ADD(book->people,
+                     (Person){.id = id,
+                              .name = text_at(one, "name"),
+                              .doubt = book->roster ? "fits no single row of the roster" : NULL});
+    }
+    people_sort(&book->people);
 }
 
-static void list_people(Book *book, const Download *download) {
-    json_t *taken = json_object();
-    for (size_t i = 0; i < download->students.count; i++) {
-        const Student *student = &download->students.items[i];
-        LIST_ADD(book->people, (Person){.id = student->id, .name = student->name, .student = student});
-        json_object_set_new(taken, student->id, json_true());
-    }
-    for (size_t i = 0; book->roster && i < book->roster->people.count; i++) {
-        const Enrolled *enrolled = &book->roster->people.items[i];
-        if (enrolled->student) {
-            Person *person = &book->people.items[enrolled->student - download->students.items];
-            person->enrolled = enrolled;
-            /* A name that was not saved as UTF-8 has lost its accents. */
-            if (*enrolled->name && !(*person->name && strchr(enrolled->name, '?')))
-                person->name = enrolled->name;
-            continue;
-        }
-        const char *id = enrolled->id;
-        if (json_object_get(taken, id))
-            id = format_text("%s (roster line %zu)", id, book->roster->sheet.rows.items[enrolled->row].line);
-        json_object_set_new(taken, id, json_true());
-        LIST_ADD(book->people, (Person){.id = id, .name = enrolled->name, .enrolled = enrolled});
-    }
-    if (book->people.count > 1) qsort(book->people.items, book->people.count, sizeof(Person), compare_people);
-}
+typedef struct {
+    const Book *book;
+    const Course *course;
+    const CourseLab *lab;
+    const Person *person;
+} Entry;
 
-static Choice choose(const Book *book, const Course *course, const CourseLab *lab, const Person *person,
-                     bool on_time_only) {
+static Choice choose_within(const Entry *entry, const Claim *claim, bool on_time_only) {
+    const LatePolicy *policy = &entry->book->policy;
     Student student = {0};
-    for (size_t i = 0; person->student && i < person->student->sent.count; i++) {
-        Sent sent = person->student->sent.items[i];
-        sent.arrival = arrival_of(&book->policy, person->enrolled, &sent);
-        if (!on_time_only || lateness_of(&book->policy, person->enrolled, sent.arrival).days == 0)
+    for (size_t i = 0; i < claim->sender->sent.count; i++) {
+        Sent sent = claim->sender->sent.items[i];
+        sent.arrival = arrival_of(policy, claim, &sent);
+        if (!on_time_only || lateness_of(policy, entry->person->enrolled, sent.arrival).days == 0)
             LIST_ADD(student.sent, sent);
     }
-    Choice choice = choose_files(course, lab, &student);
+    Choice choice = choose_files(entry->course, entry->lab, &student);
     free(student.sent.items);
     return choice;
+}
+
+static void add_to_note(Choice *choice, const char *note) { choice->note = joined(choice->note, "; ", note); }
+
+/* From the last download that has anything for this lab. One that has only other things is passed over. */
+static Choice choose_latest(const Entry *entry, const Claim **source) {
+    const Claims *work = &entry->person->work;
+    Choice chosen = {0};
+    for (size_t i = work->count; i-- > 0;) {
+        const Words *labs = &work->items[i].sender->labs;
+        if (labs->count > 0 && !words_hold(labs, entry->lab->name)) continue;
+        Choice choice = choose_within(entry, &work->items[i], false);
+        bool is_for_lab = choice.files.count > 0 || (choice.problem && !choice.is_absent);
+        if (is_for_lab || (choice.problem && !chosen.problem)) {
+            if (chosen.problem) add_to_note(&choice, format_text("later, %s", chosen.problem));
+            chosen = choice;
+            *source = &work->items[i];
+        }
+        if (is_for_lab) break;
+    }
+    if (!*source) return chosen;
+    const Student *sender = (*source)->sender;
+    if ((*source)->team_is_known && (*source)->team)
+        add_to_note(&chosen, format_text("the work of %s", (*source)->team));
+    if (sender->layout == LAYOUT_ONE_STUDENT || sender->layout != work->items[0].sender->layout)
+        add_to_note(&chosen, format_text("from %s", name_of(sender->origin)));
+    if (sender->is_withdrawn) add_to_note(&chosen, format_text("no longer in %s", name_of(sender->origin)));
+    return chosen;
 }
 
 static Attempt attempt_from(const Book *book, const Person *person, const Choice *choice) {
@@ -65,21 +93,24 @@ static Attempt attempt_from(const Book *book, const Person *person, const Choice
 
 /* Most platforms hand out only the latest attempt, so each that we have seen, with its time, is remembered.
  */
-static void remember(json_t *seen, const Attempt *attempt, Arrival arrival) {
+static void remember(json_t *seen, const Attempt *attempt, Arrival arrival, const Claim *claim) {
     if (!attempt->checks.source || (!arrival.time && arrival.flag == FLAG_NONE)) return;
     json_t *record =
-        json_pack("{ss sI si ss?}", "source", attempt->checks.source, "time", (json_int_t)arrival.time,
-                  "flag", (int)arrival.flag, "diagnosis", attempt->diagnosis);
+        json_pack("{ss sI si ss? ss*}", "source", attempt->checks.source, "time", (json_int_t)arrival.time,
+                  "flag", (int)arrival.flag, "diagnosis", attempt->diagnosis, "team", claim->team);
     for (size_t i = json_array_size(seen); i-- > 0;)
         if (json_equal(json_array_get(seen, i), record)) json_array_remove(seen, i);
     json_array_append_new(seen, record);
 }
 
-static Attempt recall_on_time(const Book *book, const Person *person, const json_t *seen) {
+/* One whom the roster has moved to another team does not keep the first team's work. */
+static Attempt recall_on_time(const Book *book, const Person *person, const Claim *claim,
+                              const json_t *seen) {
     for (size_t i = json_array_size(seen); i-- > 0;) {
         const json_t *record = json_array_get(seen, i);
         Arrival arrival = {(time_t)number_at(record, "time"), (int)number_at(record, "flag")};
-        if (lateness_of(&book->policy, person->enrolled, arrival).days == 0)
+        bool is_own = same_text(text_at(record, "team"), claim->team ? claim->team : "");
+        if (is_own && lateness_of(&book->policy, person->enrolled, arrival).days == 0)
             return (Attempt){.checks.source = text_at(record, "source"),
                              .diagnosis = json_string_value(json_object_get(record, "diagnosis"))};
     }
@@ -91,15 +122,17 @@ static void enter_lab(Book *book, const Course *course, const CourseLab *lab, Pe
     const char *key = format_text("%s %s", lab->name, person->id);
     if (!json_object_get(history, key)) json_object_set_new(history, key, json_array());
     json_t *seen = json_object_get(history, key);
-    Choice latest = choose(book, course, lab, person, false);
+    const Entry entry = {book, course, lab, person};
+    const Claim *source = NULL;
+    Choice latest = choose_latest(&entry, &source);
     Mark mark = {.latest = attempt_from(book, person, &latest)};
-    if (mark.latest.lateness.days > 0) {
-        Choice earlier = choose(book, course, lab, person, true);
+    if (source && mark.latest.lateness.days > 0) {
+        Choice earlier = choose_within(&entry, source, true);
         mark.on_time = attempt_from(book, person, &earlier);
-        remember(seen, &mark.on_time, earlier.arrival);
-        if (!mark.on_time.checks.source) mark.on_time = recall_on_time(book, person, seen);
+        remember(seen, &mark.on_time, earlier.arrival, source);
+        if (!mark.on_time.checks.source) mark.on_time = recall_on_time(book, person, source, seen);
     }
-    remember(seen, &mark.latest, latest.arrival);
+    if (source) remember(seen, &mark.latest, latest.arrival, source);
     for (size_t i = 0; i < book->exams.count; i++) {
         const Exam *exam = &book->exams.items[i];
         if (!same_text(exam->bench.lab, lab->name)) continue;
@@ -111,11 +144,10 @@ static void enter_lab(Book *book, const Course *course, const CourseLab *lab, Pe
     }
 }
 
-void book_enter(Book *book, const Course *course, const Download *download) {
+void book_enter(Book *book, const Course *course) {
     const char *path = format_text("%s/attempts.json", book->plan->store);
     json_t *history = is_file(path) ? json_load_file(path, 0, NULL) : json_object();
     if (!json_is_object(history)) fail("%s is damaged. It lists the attempts in earlier downloads", path);
-    list_people(book, download);
     for (Person *person = book->people.items; person < book->people.items + book->people.count; person++) {
         process_heed_interrupt();
         person->marks = allocate(book->exams.count, sizeof(Mark));
@@ -142,7 +174,6 @@ static Score score_of(const Book *book, const Exam *exam, const Attempt *attempt
 static void settle_work(const Book *book, const Exam *exam, Mark *mark) {
     Score latest = score_of(book, exam, &mark->latest), on_time = score_of(book, exam, &mark->on_time);
     double penalised = after_penalty(&book->policy, mark->latest.lateness, latest.score);
-    if (!mark->latest.checks.source && !mark->latest.problem) tell_both(mark, "nothing sent");
     add_note(mark, latest.why, latest.public_why);
     tell_both(mark, mark->latest.lateness.note);
     mark->needs_attention = !latest.graded && latest.why;
@@ -171,28 +202,54 @@ static void settle_work(const Book *book, const Exam *exam, Mark *mark) {
     }
 }
 
-static void set_by_hand(Mark *mark, const json_t *hand) {
-    const char *reason = text_at(hand, "reason");
+static void settle_without_work(const Book *book, const Person *person, const Exam *exam, Mark *mark) {
+    const json_t *carried =
+        json_object_get(json_object_get(json_object_get(book->carried, person->id), "marks"), exam->name);
+    mark->has_value = carried;
+    mark->value = json_number_value(carried);
+    if (carried)
+        tell_both(mark, "kept from an earlier run, whose download is no longer at hand");
+    else if (!person->doubt || person->work.count > 0)
+        tell_both(mark, "nothing sent");
+}
+
+static void set_by_hand(const Book *book, Mark *mark, const json_t *hand) {
+    double value = number_at(hand, "mark");
+    if (value > book->highest_mark) {
+        add_note(mark,
+                 format_text(
+                     "%s was set by hand, but the most is %s: mend it, or allow a bonus with --highest-mark",
+                     number_text(value), number_text(book->highest_mark)),
+                 NULL);
+        mark->has_value = false;
+        mark->needs_attention = true;
+        return;
+    }
+    const char *reason = valid_text(text_at(hand, "reason"));
     const char *note = mark->has_value ? format_text("set by hand, in place of %s", number_text(mark->value))
                                        : "set by hand";
     tell_both(mark, *reason ? format_text("%s: %s", note, reason) : note);
     mark->has_value = true;
     mark->needs_attention = false;
-    mark->value = number_at(hand, "mark");
+    mark->value = value;
 }
 
 void book_settle(Book *book, const json_t *hand_marks) {
     for (Person *person = book->people.items; person < book->people.items + book->people.count; person++)
         for (size_t i = 0; i < book->exams.count; i++) {
-            const json_t *hand =
-                json_object_get(json_object_get(hand_marks, person->id), book->exams.items[i].name);
-            settle_work(book, &book->exams.items[i], &person->marks[i]);
-            if (hand) set_by_hand(&person->marks[i], hand);
+            const Exam *exam = &book->exams.items[i];
+            const json_t *hand = hand_mark(hand_marks, person->id, exam->name);
+            Mark *mark = &person->marks[i];
+            if (mark->latest.checks.source || mark->latest.problem)
+                settle_work(book, exam, mark);
+            else
+                settle_without_work(book, person, exam, mark);
+            if (hand) set_by_hand(book, mark, hand);
         }
 }
 
 const char *person_notes(const Book *book, const Person *person) {
-    const char *notes = book->roster && !person->enrolled ? "fits no single row of the roster" : "";
+    const char *notes = person->doubt ? person->doubt : "";
     for (size_t i = 0; i < book->exams.count; i++) {
         const char *own = person->marks[i].notes;
         if (own)
@@ -204,7 +261,11 @@ const char *person_notes(const Book *book, const Person *person) {
 }
 
 bool person_needs_attention(const Book *book, const Person *person) {
-    bool needs = book->roster && !person->enrolled;
+    bool needs = person->doubt;
     for (size_t i = 0; i < book->exams.count; i++) needs |= person->marks[i].needs_attention;
     return needs;
+}
+
+bool person_sent_nothing(const Book *book, const Person *person) {
+    return person->work.count == 0 && !person->doubt && !json_object_get(book->carried, person->id);
 }

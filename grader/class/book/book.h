@@ -3,6 +3,7 @@
 #define CLINIC_CLASS_BOOK_BOOK_H
 
 #include "class/book/lateness.h"
+#include "class/book/people.h"
 #include "class/intake/choose.h"
 #include "class/work/exam.h"
 
@@ -12,7 +13,7 @@ typedef struct {
     const char *problem, *note, *diagnosis;
 } Attempt;
 
-typedef struct {
+typedef struct Mark {
     Attempt latest, on_time; /* the second only where the first is late */
     /* The rest is for book_settle. */
     const Attempt *counted; /* or NULL */
@@ -22,27 +23,24 @@ typedef struct {
 } Mark;
 
 typedef struct {
-    const char *id, *name;
-    const Student *student;   /* or NULL */
-    const Enrolled *enrolled; /* or NULL */
-    Mark *marks;              /* one for each exam */
-} Person;
-
-typedef struct {
     Plan *plan;
     LatePolicy policy;
     Roster *roster; /* or NULL */
     LIST(Exam) exams;
-    LIST(Person) people;
+    People people;
+    json_t *carried;     /* see carried.h */
+    double highest_mark; /* that may be set by hand */
 } Book;
 
-/* Lists the people, by their ids, and adds their work to the plan. The exams must be there already. */
-void book_enter(Book *book, const Course *course, const Download *download);
+void book_list_people(Book *book, const Students *senders);
+/* Adds everybody's work to the plan. The people and the exams must be there already. */
+void book_enter(Book *book, const Course *course);
 /* Works out every mark from the results that the store has now. */
 void book_settle(Book *book, const json_t *hand_marks);
 
 /* All that the instructor should know of one person, or "". */
 const char *person_notes(const Book *book, const Person *person);
 bool person_needs_attention(const Book *book, const Person *person);
+bool person_sent_nothing(const Book *book, const Person *person);
 
 #endif

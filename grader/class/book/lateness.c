@@ -23,9 +23,9 @@ LatePolicy late_policy(const char *deadline, const char *penalty, bool file_time
     return policy;
 }
 
-Arrival arrival_of(const LatePolicy *policy, const Enrolled *person, const Sent *sent) {
+Arrival arrival_of(const LatePolicy *policy, const Claim *claim, const Sent *sent) {
     Arrival arrival = sent->arrival;
-    if (!arrival.time && person && arrival.flag != FLAG_ON_TIME) arrival.time = person->submitted;
+    if (!arrival.time && arrival.flag != FLAG_ON_TIME) arrival.time = claim->submitted;
     if (!arrival.time && policy->file_times && arrival.flag == FLAG_NONE) arrival.time = sent->item.modified;
     return arrival;
 }

@@ -2,7 +2,7 @@
 #ifndef CLINIC_CLASS_BOOK_LATENESS_H
 #define CLINIC_CLASS_BOOK_LATENESS_H
 
-#include "class/book/roster.h"
+#include "class/book/owners.h"
 
 typedef struct {
     time_t deadline; /* 0 for none */
@@ -19,8 +19,9 @@ typedef struct {
 
 /* Either text may be NULL. A bad one ends the process. */
 LatePolicy late_policy(const char *deadline, const char *penalty, bool file_times);
-/* What the download says, filled in from the roster or the file. `person` may be NULL. */
-Arrival arrival_of(const LatePolicy *policy, const Enrolled *person, const Sent *sent);
+/* What the download says, filled in from the roster or the file. */
+Arrival arrival_of(const LatePolicy *policy, const Claim *claim, const Sent *sent);
+/* `person` may be NULL. */
 Lateness lateness_of(const LatePolicy *policy, const Enrolled *person, Arrival arrival);
 double after_penalty(const LatePolicy *policy, Lateness lateness, double score);
 

@@ -5,11 +5,22 @@
 
 #include "class/book/roster.h"
 
-/* The roster's column for each of `exams`. `choices` are the values of --column: "EXAM=HEADING", or a heading
- * for all. New columns are added where that is safe, and any doubt ends the process. */
-int *upload_columns(Roster *roster, const Words *exams, const Words *choices);
+/* Where an exam's grades go. */
+typedef struct {
+    int column;
+    const char *points; /* the most, as the roster writes it; NULL where each row has its own */
+} Target;
 
-/* `percent` is out of 100. */
-void upload_set(Roster *roster, const Enrolled *person, int column, double percent);
+/* One for each of `exams`. `choices` and `points` are the values of --column and --points: each "EXAM=VALUE",
+ * or a value for all. New columns are added where that is safe, and any doubt ends the process. */
+Target *upload_targets(Roster *roster, const Words *exams, const Words *choices, const Words *points);
+
+/* `percent` is out of 100. The result is in the column's points, and written as the roster writes numbers. */
+const char *upload_grade(const Roster *roster, const Enrolled *person, Target target, double percent);
+void upload_set(Roster *roster, const Enrolled *person, Target target, double percent);
+
+typedef enum { CELL_FREE, CELL_EXCUSED, CELL_MARKED } CellState;
+
+CellState upload_cell_state(const char *text);
 
 #endif

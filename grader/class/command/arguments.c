@@ -10,9 +10,7 @@
 enum { OPERAND = 1, FIRST_OPTION = 256 };
 
 static _Noreturn void print_help(const Syntax *syntax) {
-    printf("%s\n", syntax->usage);
-    for (const Option *option = syntax->options; option->name; option++)
-        printf("  %-26s %s\n", format_text("--%s %s", option->name, option->value), option->help);
+    syntax_print(syntax);
     exit(EXIT_SUCCESS);
 }
 

@@ -3,22 +3,11 @@
 #ifndef CLINIC_CLASS_COMMAND_ARGUMENTS_H
 #define CLINIC_CLASS_COMMAND_ARGUMENTS_H
 
+#include "cli/class_options.h"
+
 #include <jansson.h>
 #include <stdbool.h>
 #include <stdint.h>
-
-typedef enum { TAKES_NOTHING, TAKES_TEXT, TAKES_PATH, TAKES_TEXTS, TAKES_PATHS } Takes;
-
-typedef struct {
-    const char *name;
-    Takes takes;
-    const char *value, *help;
-} Option;
-
-typedef struct {
-    const char *usage;
-    const Option *options; /* up to one with no name */
-} Syntax;
 
 /* `words` starts at the command's name. Paths become absolute. With --help, prints it and exits. */
 json_t *arguments_parse(int count, char **words, const Syntax *syntax);

@@ -1,4 +1,7 @@
-/* Grades one submission inside Gradescope's container:  autograde SETTINGS_FOLDER SUBMISSION RESULTS_FILE */
+/* Grades one submission inside Gradescope's container:  autograde SETTINGS_FOLDER SUBMISSION RESULTS_FILE
+ *
+ * Gradescope gives a run that passes its timeout no points at all. So each check gets a share of the time,
+ * and the results are written again after each. */
 #include "base/fields.h"
 #include "class/basics/disk.h"
 #include "class/command/arguments.h"
@@ -14,47 +17,86 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+/* Of the timeout, one part in this many is left for the container to start and to report. */
+enum { SPARE_PART = 10 };
+
+typedef struct {
+    Plan plan;
+    Choice choice;
+    LIST(Exam) exams;
+    const char *source, *results_path;
+} Run;
+
+static json_t *read_settings(const char *folder) {
+    Words names = folder_names(folder);
+    json_t *settings =
+        names.count == 1 ? json_load_file(format_text("%s/%s", folder, names.items[0]), 0, NULL) : NULL;
+    if (!settings) fail("%s should hold one file of settings", folder);
+    return settings;
+}
+
+static void save_results(Run *run) {
+    json_t *results = results_start(run->choice.note, run->choice.diagnosis);
+    for (size_t i = 0; i < run->exams.count; i++) {
+        const Exam *exam = &run->exams.items[i];
+        Checks checks = exam_enter(&run->plan, exam, run->source);
+        Score score = exam_score(&run->plan, exam, &checks);
+        results_add(results, exam, &score, &run->choice.files);
+    }
+    save_json(run->results_path, results);
+}
+
+/* The private cases go last, since here a program can leave a file for the next to print. */
+static Jobs jobs_in_order(Run *run) {
+    Words keys = {0};
+    for (size_t i = 0; i < run->exams.count; i++)
+        WORDS_ADD(&keys, exam_enter(&run->plan, &run->exams.items[i], run->source).key);
+    WORDS_ADD(&keys, exam_enter(&run->plan, &run->exams.items[0], run->source).private_key);
+    Jobs jobs = {0};
+    for (size_t i = 0; i < keys.count; i++)
+        LIST_ADD(jobs, run->plan.jobs.items[count_at(run->plan.places, keys.items[i])]);
+    return jobs;
+}
+
+/* Each check but the last may take two thirds of what is left. What it does not need goes to the next. */
+static void do_checks(Run *run, time_t end) {
+    Jobs jobs = jobs_in_order(run);
+    for (size_t i = 0; i < jobs.count; i++) {
+        int left = (int)(end - time(NULL));
+        pool_run_timed(&run->plan, &jobs.items[i], i + 1 < jobs.count ? 2 * left / 3 : left);
+        save_results(run);
+    }
+}
+
 int autograde_main(int count, char **words) {
     if (count != 4 || geteuid() != 0) fail(AUTOGRADE_COMMAND " is for the run_autograder script, as root");
-    const char *results_path = words[3];
-    save_json(results_path, results_without_score(
-                                "The grader was stopped before it finished. Please tell your instructor."));
-    Words names = folder_names(words[1]), labs = {0};
-    json_t *settings =
-        names.count == 1 ? json_load_file(format_text("%s/%s", words[1], names.items[0]), 0, NULL) : NULL;
-    if (!settings) fail("%s should hold one file of settings", words[1]);
+    time_t start = time(NULL);
+    Run run = {.results_path = words[3]};
+    save_json(run.results_path, results_of_fault("the grader stopped before it had checked anything"));
+    json_t *settings = read_settings(words[1]);
+    int timeout =
+        (json_object_get(settings, "minutes") ? int_at(settings, "minutes") : USUAL_TIMEOUT_MINUTES) * 60;
 
+    Words labs = {0};
     WORDS_ADD(&labs, text_at(settings, "lab"));
     Course course = course_open(&labs);
+    const CourseLab *lab = &course.items[0];
     Words file_names = course_file_names(&course);
     Student student = student_open(words[2], &file_names);
-    Choice choice = choose_files(&course, &course.items[0], &student);
-    if (choice.files.count == 0) {
-        save_json(results_path, results_without_work(choice.problem ? choice.problem : "nothing sent"));
+    run.choice = choose_files(&course, lab, &student);
+    if (run.choice.files.count == 0) {
+        save_json(run.results_path,
+                  results_without_work(run.choice.problem ? run.choice.problem : "nothing sent"));
         return EXIT_SUCCESS;
     }
 
-    Plan plan = plan_open(scratch_folder("store"), (Sandbox){.walls = WALLS_USER,
-                                                             .seed = argument_seed(settings),
-                                                             .compile_seconds = USUAL_COMPILE_SECONDS});
-    LIST(Exam) exams = {0};
-    LIST_ADD(exams, exam_open(&plan, course.items[0].folder, false, json_object_get(settings, "private")));
-    if (flag_at(settings, "tune")) LIST_ADD(exams, exam_open(&plan, course.items[0].folder, true, NULL));
-    const char *source = plan_keep_source(&plan, &choice.files);
-    /* The private cases go last, since here a program can leave a file for the next to print. */
-    for (size_t i = exams.count; i-- > 0;) exam_enter(&plan, &exams.items[i], source);
-    pool_run(&plan, &plan.jobs, 1);
-
-    json_t *results = results_start(choice.note, choice.diagnosis);
-    for (size_t i = 0; i < exams.count; i++) {
-        Checks checks = exam_enter(&plan, &exams.items[i], source);
-        Score score = exam_score(&plan, &exams.items[i], &checks);
-        if (!score.graded) {
-            save_json(results_path, results_without_score(score.public_why));
-            fail("%s", score.why);
-        }
-        results_add(results, &exams.items[i], &score, &choice.files);
-    }
-    save_json(results_path, results);
+    run.plan = plan_open(scratch_folder("store"), (Sandbox){.walls = WALLS_USER,
+                                                            .seed = argument_seed(settings),
+                                                            .compile_seconds = USUAL_COMPILE_SECONDS});
+    LIST_ADD(run.exams, exam_open(&run.plan, lab->folder, false, json_object_get(settings, "private")));
+    if (flag_at(settings, "tune")) LIST_ADD(run.exams, exam_open(&run.plan, lab->folder, true, NULL));
+    run.source = plan_keep_source(&run.plan, &run.choice.files);
+    sandbox_require(&run.plan.sandbox);
+    do_checks(&run, start + timeout - timeout / SPARE_PART);
     return EXIT_SUCCESS;
 }

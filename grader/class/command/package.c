@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "class/command/arguments.h"
 #include "class/command/commands.h"
+#include "class/gradescope/results.h"
 #include "class/work/exam.h"
 #include "judge/lab.h"
 #include "submit/given.h"
@@ -11,16 +12,6 @@
 
 #include <stdlib.h>
 #include <sys/random.h>
-
-static const Option options[] = {
-    {"out", TAKES_TEXT, "FILE", "the zip; by default LAB-autograder.zip (also -o)"},
-    {"tune", TAKES_NOTHING, "", "also grade the tune stage, for 100 points more"},
-    {"private", TAKES_PATH, "JSON", "further cases, whose results show once grades are published"},
-    {"seed", TAKES_TEXT, "N", "the same inputs for every submission; by default fresh ones"},
-    {0}};
-
-static const Syntax syntax = {
-    "clinic package gradescope LAB [OPTION]...\nWrites an autograder for Gradescope.\n", options};
 
 static ParcelFile script(const char *name, const char *template) {
     ParcelFile file = parcel_read(name, kit_path(template));
@@ -38,7 +29,7 @@ static ParcelFile hidden_settings(const json_t *settings) {
 }
 
 int package_main(int count, char **words) {
-    json_t *arguments = arguments_parse(count, words, &syntax);
+    json_t *arguments = arguments_parse(count, words, &package_syntax);
     Words operands = words_at(arguments, "operands");
     if (operands.count != 2 || !same_text(operands.items[0], "gradescope"))
         fail("package takes the word gradescope and one lab. See: clinic package --help");
@@ -48,14 +39,17 @@ int package_main(int count, char **words) {
     if (tune && !lab_has_tune_stage(folder)) fail("%s has no tune stage", lab);
     json_t *private_cases = private_path ? json_object_get(private_cases_read(private_path), lab) : NULL;
     if (private_path && !private_cases) fail("%s has no cases for %s", private_path, lab);
+    if (private_cases) private_cases_validate(private_path, folder, private_cases);
+    int minutes =
+        (int)argument_number(arguments, "timeout", 1, LONGEST_TIMEOUT_MINUTES, USUAL_TIMEOUT_MINUTES);
     const char *seed = argument_text(arguments, "seed") ? format_text("%u", argument_seed(arguments)) : NULL;
 
     Parcel zip = {0}, given = given_files(folder);
     LIST_ADD(zip, script("setup.sh", "grader/class/gradescope/setup.sh"));
     LIST_ADD(zip, script("run_autograder", "grader/class/gradescope/run_autograder.sh"));
     LIST_ADD(zip, parcel_read("kit.tar.gz", kit_path("build/lib/autograder-kit.tar.gz")));
-    LIST_ADD(zip, hidden_settings(json_pack("{ss sb ss* sO*}", "lab", lab, "tune", tune, "seed", seed,
-                                            "private", private_cases)));
+    LIST_ADD(zip, hidden_settings(json_pack("{ss si sb ss* sO*}", "lab", lab, "minutes", minutes, "tune",
+                                            tune, "seed", seed, "private", private_cases)));
     for (size_t i = 0; i < given.count; i++) {
         given.items[i].name = format_text("labs/%s/%s", lab, given.items[i].name);
         LIST_ADD(zip, given.items[i]);

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "class/basics/text.h"
 #include "class/intake/layout.h"
+#include "judge/lab.h"
 #include "report/terminal.h"
 #include "system/files.h"
 #include "system/trouble.h"
@@ -20,7 +21,7 @@ static void print_line(const char *label, const char *text) {
 void announce_download(const Download *download, const char *path) {
     if (download->students.count == 0)
         fail("%s holds no submissions. It should be a platform's download, or have a folder or an archive "
-             "for each student",
+             "for each student. For one student's files, add --student ID",
              path);
     printf("%s sent work (%s).\n", counted(download->students.count, "student").text,
            layout_name(download->layout));
@@ -30,15 +31,16 @@ void announce_download(const Download *download, const char *path) {
         printf("  and %zu more\n", download->strays.count - MOST_LISTED);
 }
 
-static void warn_of_unused_marks(const Book *book, json_t *hand_marks) {
+static void warn_of_unused_marks(const Book *book, const Amendments *amendments) {
+    Words earlier_exams = exams_in(&amendments->last);
     const char *student = NULL, *exam = NULL;
     json_t *own = NULL, *mark = NULL;
-    json_object_foreach(hand_marks, student, own) {
+    json_object_foreach(amendments->marks, student, own) {
         bool is_here = false;
         for (size_t i = 0; i < book->people.count; i++)
             is_here |= same_text(book->people.items[i].id, student);
         json_object_foreach(own, exam, mark) {
-            bool is_graded = false;
+            bool is_graded = words_hold(&earlier_exams, exam);
             for (size_t i = 0; i < book->exams.count; i++)
                 is_graded |= same_text(book->exams.items[i].name, exam);
             if (!is_here || !is_graded)
@@ -76,7 +78,20 @@ static void print_person(const Book *book, const Person *person) {
     if (*person_notes(book, person)) print_line("notes", person_notes(book, person));
 }
 
-bool summarize(const Book *book, const Person *only, json_t *hand_marks, const char *out) {
+static void print_targets(const Book *book, const Target *targets, const char *out) {
+    const Roster *roster = book->roster;
+    printf("  To upload: %s/upload.csv\n", out);
+    for (size_t i = 0; i < book->exams.count; i++) {
+        const char *heading = sheet_cell(&roster->sheet, roster->sheet.header, targets[i].column);
+        print_untrusted(stdout,
+                        format_text("    %s is in \"%s\", out of %s\n", book->exams.items[i].name,
+                                    *heading ? heading : book->exams.items[i].name,
+                                    upload_grade(roster, &roster->people.items[0], targets[i], LAB_POINTS)));
+    }
+}
+
+bool summarize(const Book *book, const Person *only, const Amendments *amendments, const Target *targets,
+               const char *out) {
     size_t marked = 0, open = 0;
     const char *absent = NULL;
     for (const Person *person = book->people.items; person < book->people.items + book->people.count;
@@ -84,7 +99,8 @@ bool summarize(const Book *book, const Person *only, json_t *hand_marks, const c
         bool has_mark = false;
         for (size_t i = 0; i < book->exams.count; i++) has_mark |= person->marks[i].has_value;
         marked += has_mark;
-        if (!person->student) absent = joined(absent, "; ", *person->name ? person->name : person->id);
+        if (person_sent_nothing(book, person))
+            absent = joined(absent, "; ", *person->name ? person->name : person->id);
         if (only || !person_needs_attention(book, person)) continue;
         if (open++ == 0) puts("For you to decide:");
         if (open <= MOST_LISTED) print_line(person->id, person_notes(book, person));
@@ -92,12 +108,14 @@ bool summarize(const Book *book, const Person *only, json_t *hand_marks, const c
     if (open > MOST_LISTED) printf("  and %zu more, on the class page\n", open - MOST_LISTED);
     if (only) print_person(book, only);
     if (absent && !only) print_untrusted(stdout, format_text("Sent nothing: %s\n", absent));
-    warn_of_unused_marks(book, hand_marks);
+    for (size_t i = 0; i < amendments->remarks.count; i++)
+        print_untrusted(stdout, format_text("%s.\n", amendments->remarks.items[i]));
+    warn_of_unused_marks(book, amendments);
     warn_of_unknown_times(book);
     printf("%zu of %zu students have a mark.\n  Grades: %s/grades.csv\n  The class: %s/index.html\n  To hand "
            "back: %s/reports/\n",
            marked, book->people.count, out, out, out);
-    if (book->roster) printf("  To upload: %s/upload.csv\n", out);
+    if (targets) print_targets(book, targets, out);
     if (!book->roster && is_file(format_text("%s/upload.csv", out)))
         puts("upload.csv is from an earlier run. Give --roster to bring it up to date.");
     return only ? !person_needs_attention(book, only) : open == 0;

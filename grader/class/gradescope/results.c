@@ -8,12 +8,6 @@
 
 enum { MOST_FINDINGS = 3 };
 
-json_t *results_without_score(const char *why) {
-    return json_pack("{ss ss}", "output",
-                     format_text("This is not a zero: the work has no mark yet.\n%s", why), "output_format",
-                     "text");
-}
-
 json_t *results_without_work(const char *why) {
     return json_pack("{si ss ss}", "score", 0, "output",
                      format_text("%s\nHand in the zip that `make submit` writes.", why), "output_format",
@@ -67,12 +61,37 @@ static void add_test(json_t *results, const char *name, bool passed, double scor
                                            "output", output, "visibility", visibility));
 }
 
+static void add_output(json_t *results, const char *text) {
+    json_object_set_new(results, "output",
+                        json_lenient_string(format_text("%s%s", text_at(results, "output"), text)));
+}
+
+static void add_fault(json_t *results, const char *name, double most, const char *why) {
+    add_test(results, name, false, 0, most, why, "visible");
+    add_output(results,
+               format_text("This is not your mark, since some of your work was not graded: %s\nIf that "
+                           "is nothing you can mend, please tell your instructor.\n",
+                           why));
+    json_object_set_new(results, "extra_data", json_pack("{sb}", "graded", false));
+}
+
+json_t *results_of_fault(const char *why) {
+    json_t *results = results_start(NULL, NULL);
+    add_fault(results, "not graded", LAB_POINTS, why);
+    return results;
+}
+
 void results_add(json_t *results, const Exam *exam, const Score *score, const Parcel *files) {
     const json_t *report = json_object_get(score->result, "report"), *cases = result_parts(score->result);
     double all_points = LAB_POINTS;
     for (size_t i = 0; i < json_array_size(exam->private_cases); i++)
         all_points += number_at(json_array_get(exam->private_cases, i), "points");
     double scale = LAB_POINTS / all_points;
+    if (!result_is_settled(score->result))
+        add_fault(results, exam->bench.tune ? "tune: not graded" : "not graded", scale * LAB_POINTS,
+                  score->result ? text_at(score->result, "why") : "the grader stopped before this check");
+    else if (!score->graded)
+        add_fault(results, "private cases: not graded", 0, "the check of the private cases did not finish");
     for (size_t i = 0; i < json_array_size(cases); i++) {
         const json_t *one = json_array_get(cases, i);
         add_test(results, format_text("%s%s", exam->bench.tune ? "tune: " : "", text_at(one, "name")),
@@ -85,11 +104,11 @@ void results_add(json_t *results, const Exam *exam, const Score *score, const Pa
         add_test(results, format_text("private case %zu", i + 1), passed, passed ? points : 0, points, "",
                  "after_published");
     }
-    const char *output =
-        format_text("%s%s%s%sTo replay this: make %s SEED=%.0f\n", text_at(results, "output"),
-                    text_at(score->result, "why"), report ? "" : "\n",
-                    describe_findings(json_object_get(report, "findings"), files),
-                    exam->bench.tune ? "tune" : "check", number_at(score->result, "seed"));
-    json_object_set_new(results, "output", json_string(output));
+    if (result_is_settled(score->result))
+        add_output(results,
+                   format_text("%s%s%sTo replay this: make %s SEED=%.0f\n", text_at(score->result, "why"),
+                               report ? "" : "\n",
+                               describe_findings(json_object_get(report, "findings"), files),
+                               exam->bench.tune ? "tune" : "check", number_at(score->result, "seed")));
     json_object_set_new(results, "score", json_real(number_at(results, "score") + score->score));
 }

@@ -4,13 +4,17 @@
 
 #include "class/work/exam.h"
 
-/* For a fault of the grader. With no score, Gradescope shows the run as failed and not as a zero. */
-json_t *results_without_score(const char *why);
+enum { USUAL_TIMEOUT_MINUTES = 10, LONGEST_TIMEOUT_MINUTES = 40 };
+
+/* Gradescope refuses results that have no score, and shows nothing of them. So a fault of the grader scores
+ * 0, says that this is no mark, and has "graded": false in its extra_data. */
+json_t *results_of_fault(const char *why);
 /* The student sees this at once, and can send the right files. */
 json_t *results_without_work(const char *why);
 
 /* Either may be NULL. */
 json_t *results_start(const char *note, const char *diagnosis);
+/* A check that was not graded adds a test that says so, and costs the others nothing. */
 void results_add(json_t *results, const Exam *exam, const Score *score, const Parcel *files);
 
 #endif

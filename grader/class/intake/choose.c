@@ -2,12 +2,15 @@
 
 #include "base/text.h"
 #include "class/basics/text.h"
+#include "class/intake/helpers.h"
+#include "class/intake/misnamed.h"
 #include "judge/lab.h"
 #include "loop/course.h"
 #include "submit/given.h"
 #include "system/paths.h"
 #include "system/pattern.h"
 #include "system/trouble.h"
+#include "toolchain/build.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -26,7 +29,12 @@ typedef struct {
 static void add_lab(Course *course, const char *folder, bool graded) {
     for (size_t i = 0; i < course->count; i++)
         if (same_text(course->items[i].name, name_of(folder))) return;
-    LIST_ADD(*course, (CourseLab){name_of(folder), folder, starter_files(folder), graded});
+    CourseLab lab = {
+        .name = name_of(folder), .folder = folder, .starter = starter_files(folder), .graded = graded};
+    Words own = {0};
+    for (size_t i = 0; i < lab.starter.count; i++) WORDS_ADD(&own, lab.starter.items[i].name);
+    lab.given = lab_given_names(folder, &own);
+    LIST_ADD(*course, lab);
 }
 
 Course course_open(const Words *names) {
@@ -110,23 +118,17 @@ static bool holds(const Sent *sent, ParcelFile file) {
     return same;
 }
 
-/* What is left of the files with this name, once the replaced ones and the copies are dropped. An untouched
- * `starter` gives way to any other. */
-static Candidates candidates(const Search *search, const char *name, const ParcelFile *starter) {
-    Candidates all = {0}, left = {0};
-    for (const Sent *sent = search->student->sent.items;
-         sent < search->student->sent.items + search->student->sent.count; sent++) {
-        if (sent->item.is_folder || strcasecmp(name_of(sent->item.path), name) != 0) continue;
-        const CourseLab *around = lab_around(search->course, sent->item.path, starter ? name : NULL);
-        if ((!around || around == search->lab) && !is_kit_spare(search->student, sent)) LIST_ADD(all, sent);
-    }
+/* What is left once the replaced files and the copies are dropped. An untouched `starter` gives way to any
+ * other. */
+static Candidates distinct(Candidates all, const ParcelFile *starter) {
+    Candidates left = {0};
     const Sent *untouched = NULL;
     for (size_t i = 0; i < all.count; i++) {
         const Sent *sent = all.items[i];
         bool dropped = false;
         for (size_t j = 0; j < all.count && !dropped; j++) dropped = replaces(all.items[j], sent);
         for (size_t j = 0; j < left.count && j <= MOST_NAMED && !dropped && sent->item.bytes; j++)
-            dropped = holds(left.items[j], contents(sent, name));
+            dropped = holds(left.items[j], contents(sent, ""));
         if (!dropped && starter && holds(sent, *starter))
             untouched = sent;
         else if (!dropped)
@@ -137,6 +139,90 @@ static Candidates candidates(const Search *search, const char *name, const Parce
     return left;
 }
 
+/* With a `starter`, also the files that a browser or an editor has renamed, as in "dot (1).cu". */
+static Candidates candidates(const Search *search, const char *name, const ParcelFile *starter) {
+    Candidates exact = {0}, all = {0};
+    for (const Sent *sent = search->student->sent.items;
+         sent < search->student->sent.items + search->student->sent.count; sent++) {
+        const char *own_name = name_of(sent->item.path);
+        bool is_exact = strcasecmp(own_name, name) == 0;
+        if (sent->item.is_folder || !(is_exact || (starter && is_renamed_copy(own_name, name)))) continue;
+        const CourseLab *around = lab_around(search->course, sent->item.path, starter ? name : NULL);
+        if ((around && around != search->lab) || is_kit_spare(search->student, sent)) continue;
+        LIST_ADD(all, sent);
+        if (is_exact) LIST_ADD(exact, sent);
+    }
+    /* Beside the real file, in one folder or archive, such a copy is only a backup. */
+    exact = distinct(exact, starter);
+    bool stands = exact.count > 0 && !(starter && holds(exact.items[0], *starter));
+    for (size_t i = 0; stands && i < all.count; i++) stands = all.items[i]->order <= exact.items[0]->order;
+    return stands ? exact : distinct(all, starter);
+}
+
+static bool is_file_of(const CourseLab *lab, const char *name) {
+    for (size_t i = 0; i < lab->starter.count; i++)
+        if (strcasecmp(name, lab->starter.items[i].name) == 0) return true;
+    return words_hold(&lab->given, name);
+}
+
+static bool is_file_of_any_lab(const Course *course, const char *name) {
+    for (size_t i = 0; i < course->count; i++)
+        if (is_file_of(&course->items[i], name)) return true;
+    return false;
+}
+
+/* With several labs to grade, the file's name or its folder must say which it is for. */
+static bool is_meant_for_lab(const Search *search, const Sent *sent, const char *name) {
+    const CourseLab *around = lab_around(search->course, format_text("%s/", sent->item.path), NULL);
+    if (around) return around == search->lab;
+    bool is_alone = true;
+    for (const CourseLab *lab = search->course->items; lab < search->course->items + search->course->count;
+         lab++) {
+        if (!lab->graded || lab == search->lab) continue;
+        is_alone = false;
+        if (recalls_name(name_of(sent->item.path), lab->starter.items[0].name)) return false;
+    }
+    return is_alone || recalls_name(name_of(sent->item.path), name);
+}
+
+/* The sources under other names that could be the lab's file `starter`. Those that are like it, in their name
+ * or in what they define, come before all others, which count only if `any_name`. */
+static Candidates misnamed(const Search *search, const ParcelFile *starter, bool any_name) {
+    Candidates alike = {0}, others = {0};
+    for (const Sent *sent = search->student->sent.items;
+         sent < search->student->sent.items + search->student->sent.count; sent++) {
+        const char *name = name_of(sent->item.path), *path = format_text("/%s", sent->item.path);
+        if (!sent->item.bytes || is_file_of(search->lab, name) || strstr(path, "/common/") ||
+            strstr(path, "/grader/") || !is_program_text(name, sent->item.bytes) ||
+            !is_meant_for_lab(search, sent, starter->name) || is_kit_spare(search->student, sent))
+            continue;
+        bool is_another_lab_s = is_file_of_any_lab(search->course, name);
+        if ((!is_another_lab_s && recalls_name(name, starter->name)) ||
+            does_the_job_of(sent->item.bytes, starter->bytes))
+            LIST_ADD(alike, sent);
+        else if (any_name && !is_another_lab_s)
+            LIST_ADD(others, sent);
+    }
+    return distinct(alike.count > 0 ? alike : others, starter);
+}
+
+/* The file by its own name, or else by any other. */
+static Candidates answers_for(const Search *search, const ParcelFile *starter) {
+    Candidates found = candidates(search, starter->name, starter);
+    if (!is_source_file(starter->name) || found.count > 1) return found;
+    if (found.count == 0) return misnamed(search, starter, search->lab->starter.count == 1);
+    /* The work may have been done in a copy, or sent again later under another name. */
+    const Sent *named = found.items[0];
+    Candidates others = misnamed(search, starter, false);
+    for (size_t i = 0; i < others.count; i++) {
+        const Sent *other = others.items[i];
+        if (other == named || holds(other, *starter) || replaces(named, other)) continue;
+        if (holds(named, *starter) || (replaces(other, named) && !holds(named, contents(other, ""))))
+            LIST_ADD(found, other);
+    }
+    return found;
+}
+
 static const char *some_paths(const Candidates *files) {
     const char *paths = NULL;
     for (size_t i = 0; i < files->count && i < MOST_NAMED; i++)
@@ -145,7 +231,10 @@ static const char *some_paths(const Candidates *files) {
 }
 
 static const char *refusal_of(const Sent *sent) {
-    return format_text("refused: %s %s", sent->item.path, sent->item.refusal);
+    return format_text("refused: %s %s", sent->item.path,
+                       sent->item.refusal
+                           ? sent->item.refusal
+                           : "is too large, or is a kind of file that only `make submit` sends");
 }
 
 static const char *doubt(const Search *search, const char *name, const Candidates *found) {
@@ -205,19 +294,23 @@ static const char *gather_diagnosis(const Search *search) {
         Candidates found = candidates(search, names[i], NULL);
         for (size_t j = 0; j < found.count && j < MOST_NAMED; j++)
             if (found.items[j]->item.bytes)
-                all = joined(all, "\n\n", valid_text(contents(found.items[j], "").bytes));
+                all = joined(all, "\n\n", readable_text(contents(found.items[j], "")));
     }
     return all;
+}
+
+static bool came_later(const Sent *one, const Sent *other) {
+    return one->order > other->order || one->arrival.time > other->arrival.time;
 }
 
 Choice choose_files(const Course *course, const CourseLab *lab, const Student *student) {
     const Search search = {course, lab, student};
     Choice choice = {.is_starter = true};
-    const Sent *last = NULL;
+    const Sent *first = NULL, *last = NULL;
     const char *absent = NULL;
     for (const ParcelFile *starter = lab->starter.items; starter < lab->starter.items + lab->starter.count;
          starter++) {
-        Candidates found = candidates(&search, starter->name, starter);
+        Candidates found = answers_for(&search, starter);
         if (found.count == 0) {
             absent = joined(absent, ", ", starter->name);
             LIST_ADD(choice.files, *starter);
@@ -226,16 +319,36 @@ Choice choose_files(const Course *course, const CourseLab *lab, const Student *s
         const Sent *sent = found.items[0];
         const char *problem = doubt(&search, starter->name, &found);
         if (problem) return (Choice){.problem = problem, .arrival = sent->arrival};
-        if (!last || sent->order > last->order || sent->arrival.time > last->arrival.time) last = sent;
+        if (!first) first = sent;
+        if (!last || came_later(sent, last)) last = sent;
+        if (strcasecmp(name_of(sent->item.path), starter->name) != 0)
+            choice.note = joined(choice.note, "; ",
+                                 format_text("%s was taken as %s", name_of(sent->item.path), starter->name));
         choice.is_starter &= holds(sent, *starter);
         LIST_ADD(choice.files, contents(sent, starter->name));
     }
-    if (!last) return (Choice){.problem = explain_absence(&search)};
+    if (!last)
+        return (Choice){.problem = explain_absence(&search), .is_absent = !refused_archive(&search, NULL)};
+
+    Helpers helpers = helpers_beside(student, first, lab->folder, &choice.files);
+    for (const Helper *helper = helpers.items; helper < helpers.items + helpers.count; helper++) {
+        if (!helper->sent->item.bytes)
+            return (Choice){.problem = refusal_of(helper->sent), .arrival = last->arrival};
+        if (came_later(helper->sent, last)) last = helper->sent;
+        LIST_ADD(choice.files, contents(helper->sent, helper->name));
+    }
+
+    for (const ParcelFile *file = choice.files.items; file < choice.files.items + choice.files.count; file++)
+        if (utf16_of(*file))
+            return (Choice){
+                .problem = format_text("%s is saved as UTF-16, which no compiler reads: save it as UTF-8",
+                                       file->name),
+                .arrival = last->arrival};
 
     const Sent *refused = refused_archive(&search, last);
     if (refused && (replaces(refused, last) || choice.is_starter))
         return (Choice){.problem = refusal_of(refused), .arrival = refused->arrival};
-    if (refused) choice.note = refusal_of(refused);
+    if (refused) choice.note = joined(choice.note, "; ", refusal_of(refused));
     if (absent)
         choice.note =
             joined(choice.note, "; ", format_text("not sent, so the starter's was used: %s", absent));
@@ -245,14 +358,14 @@ Choice choose_files(const Course *course, const CourseLab *lab, const Student *s
     return choice;
 }
 
-void course_infer(Course *course, const Download *download) {
+void course_infer(Course *course, const Students *students) {
     bool *worked_on = allocate(course->count, sizeof(bool)), *sent = allocate(course->count, sizeof(bool));
     bool any_work = false, any_sent = false;
     const char *problem = NULL;
     for (size_t i = 0; i < course->count; i++) course->items[i].graded = true;
     for (size_t i = 0; i < course->count; i++)
-        for (size_t j = 0; j < download->students.count && !worked_on[i]; j++) {
-            Choice choice = choose_files(course, &course->items[i], &download->students.items[j]);
+        for (size_t j = 0; j < students->count && !worked_on[i]; j++) {
+            Choice choice = choose_files(course, &course->items[i], &students->items[j]);
             any_sent |= sent[i] |= choice.files.count > 0;
             any_work |= worked_on[i] = choice.files.count > 0 && !choice.is_starter;
             if (choice.problem && starts_with(choice.problem, "unclear whether")) problem = choice.problem;

@@ -5,16 +5,19 @@
 #include "class/basics/moment.h"
 #include "class/basics/text.h"
 #include "class/intake/metadata.h"
+#include "class/intake/misnamed.h"
 #include "system/files.h"
+#include "system/paths.h"
 #include "system/pattern.h"
 #include "system/trouble.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { LARGEST_METADATA = 256 << 20, MOST_COPIES = 1000, MOST_WRAPPERS = 3 };
+enum { LARGEST_METADATA = 256 << 20, LARGEST_OTHER_FILE = 64 << 10, MOST_COPIES = 1000, MOST_WRAPPERS = 3 };
 
 #define CANVAS_OWNER "^([^_]+(_[^_0-9][^_]*)*)_([0-9]{1,15})_"
+#define CANVAS_ANONYMOUS "^((LATE_)?anon)_([A-Za-z0-9]+)_"
 #define BLACKBOARD_ATTEMPT "_attempt_([0-9]{4}(-[0-9]{2}){5})"
 
 /* One file or folder at the top of the download, with all that is in it. */
@@ -34,19 +37,32 @@ typedef struct {
     const char *assignment; /* the start of every name from Blackboard */
 } Sorting;
 
-static size_t wanted_size(const char *name, const void *subject) {
-    const Words *file_names = subject;
-    if (same_text(name, METADATA_FILE)) return LARGEST_METADATA;
-    bool wanted = strstr(name, "_attempt_") && ends_with(name, ".txt");
+static bool is_like_a_lab_file(const char *name, const Words *file_names) {
     const char *ending = strrchr(name, '.');
-    for (size_t i = 0; i < file_names->count && ending && !wanted; i++) {
+    bool is_like = false;
+    for (size_t i = 0; i < file_names->count && ending && !is_like; i++) {
         const char *file = file_names->items[i], *its_ending = strrchr(file, '.');
         if (!its_ending || strcasecmp(ending, its_ending) != 0) continue;
         char *stem = format_text("%.*s", (int)(its_ending - file), file);
-        wanted = strcasestr(name, stem);
+        is_like = strcasestr(name, stem);
         free(stem);
     }
-    return wanted ? LARGEST_STUDENT_FILE : 0;
+    return is_like;
+}
+
+/* Besides a lab's own files: any that could be a helper or a misnamed answer, all that `make submit` packed,
+ * and any that is small, since a source may include a table of any name. A copy of the kit has thousands that
+ * are none of these. */
+static Want wanted_file(const char *path, const void *subject) {
+    const char *name = name_of(path), *pack = strstr(path, "-submission");
+    if (same_text(name, METADATA_FILE)) return (Want){.limit = LARGEST_METADATA};
+    if (is_like_a_lab_file(name, subject) || (strstr(name, "_attempt_") && ends_with(name, ".txt")))
+        return (Want){.limit = LARGEST_STUDENT_FILE};
+    bool is_packed = pack && !starts_with(pack, "-submissions") && strstr(pack, ".zip/");
+    if (is_packed) return (Want){LARGEST_STUDENT_FILE, true};
+    if (strstr(path, "/build/") || strstr(path, "/grader/") || strstr(path, "/handouts/") || name[0] == '.')
+        return (Want){0};
+    return (Want){may_hold_code(name) ? LARGEST_STUDENT_FILE : LARGEST_OTHER_FILE, true};
 }
 
 static Entries split_entries(const Items *items) {
@@ -76,7 +92,8 @@ static Student *student_with(Sorting *sorting, const char *id, const char *name)
     if (*trimmed(id)) id = trimmed(id); /* as it will be read back from grades.csv */
     if (!json_object_get(sorting->places, id)) {
         json_object_set_new(sorting->places, id, json_integer((json_int_t)download->students.count));
-        LIST_ADD(download->students, (Student){.id = format_text("%s", id), .name = ""});
+        LIST_ADD(download->students,
+                 (Student){.id = format_text("%s", id), .name = "", .layout = download->layout});
     }
     Student *student = &download->students.items[(size_t)number_at(sorting->places, id)];
     if (*name) student->name = format_text("%s", name);
@@ -95,29 +112,75 @@ static void give(Student *student, const Entry *entry, const char *name, int64_t
     }
 }
 
+/* In `match`, 1 is the owner, 3 the id, 4 the upload's number and 5 the file. */
+static bool is_canvas_name(const char *owner, const char *name, Match *match) {
+    return pattern_find(format_text("%s([0-9]{1,15})_(.+)$", owner), name, match) ||
+           pattern_find(format_text("%s()((text|link)\\.html)$", owner), name, match);
+}
+
 static bool sort_canvas(Sorting *sorting, const Entry *entry) {
     Match match, copy;
-    bool has_file = pattern_find(CANVAS_OWNER "([0-9]{1,15})_(.+)$", entry->name, &match);
-    if (!has_file && !pattern_find(CANVAS_OWNER "()((text|link)\\.html)$", entry->name, &match)) return false;
+    bool is_anonymous = is_canvas_name(CANVAS_ANONYMOUS, entry->name, &match);
+    if (!is_anonymous && !is_canvas_name(CANVAS_OWNER, entry->name, &match)) return false;
     char *owner = match.group[1];
     bool late = ends_with(owner, "_LATE") || ends_with(owner, "_late");
     if (late) owner[strlen(owner) - strlen("_LATE")] = '\0';
+    late |= is_anonymous && *match.group[2];
     const char *name = match.group[5];
     int64_t order = strtoll(match.group[4], NULL, 10) * MOST_COPIES;
     if (pattern_find("^(.+)-([0-9]{1,3})(\\.[^.]+)$", name, &copy)) {
         name = format_text("%s%s", copy.group[1], copy.group[3]);
         order += match_number(&copy, 2);
     }
-    give(student_with(sorting, match.group[3], owner), entry, name, order,
-         (Arrival){.flag = late ? FLAG_LATE : FLAG_ON_TIME});
+    Student *student = student_with(sorting, match.group[3], is_anonymous ? "" : owner);
+    student->is_anonymous = is_anonymous;
+    give(student, entry, name, order, (Arrival){.flag = late ? FLAG_LATE : FLAG_ON_TIME});
     return true;
 }
 
 static bool sort_moodle(Sorting *sorting, const Entry *entry) {
     Match match;
-    if (!pattern_find("^(.*)_([0-9]+)_assignsubmission_[a-z]+_?(.*)$", entry->name, &match)) return false;
+    /* The team of those who are in no group has no number. */
+    if (!pattern_find("^(.*)_([0-9]+)_assignsubmission_[a-z]+_?(.*)$", entry->name, &match) &&
+        !pattern_find("^(([^_]+))_assignsubmission_[a-z]+_?(.*)$", entry->name, &match))
+        return false;
     give(student_with(sorting, match.group[2], match.group[1]), entry, match.group[3], 0, (Arrival){0});
     return true;
+}
+
+/* A file's name has no room for the colon, so 9:15 is written 915. */
+static bool read_brightspace_time(const char *text, Moment *moment) {
+    Match clock;
+    return pattern_find("^(.*[0-9]{4}.*) ([0-9]{1,2})[._:]?([0-9]{2})( ?[AaPp][Mm])?$", text, &clock) &&
+           moment_read(
+               format_text("%s %s:%s%s", clock.group[1], clock.group[2], clock.group[3], clock.group[4]),
+               moment);
+}
+
+/* "USER-FOLDER - [GROUP OR ID - ]NAME - TIME" is a folder, or is followed by " - FILE". */
+static bool sort_brightspace(Sorting *sorting, const Entry *entry) {
+    Match match;
+    if (!pattern_find("^([0-9]+)-[0-9]+ - (.+- .*[0-9]{4}.*)$", entry->name, &match))
+        return same_text(entry->name, "index.html");
+    const char *name = NULL, *before_name = NULL;
+    for (char *part = match.group[2], *next; part; part = next) {
+        if ((next = strstr(part, "- "))) {
+            *next = '\0';
+            next += strlen("- ");
+        }
+        Moment moment = {0};
+        if (name && read_brightspace_time(trimmed(part), &moment)) {
+            Student *student = student_with(sorting, match.group[1], name);
+            student->other_id = before_name;
+            give(student, entry, next ? next : "", moment.first, (Arrival){.time = moment.first});
+            return true;
+        }
+        before_name = joined(before_name, " - ", name ? name : "");
+        name = trimmed(part);
+    }
+    fail("%s is named as Brightspace names a submission, but its time cannot be read, so the latest attempt "
+         "is not known. Download with Brightspace set to English",
+         entry->name);
 }
 
 /* Both the assignment's name and a user's may hold underscores. A receipt says where one ends; without any,
@@ -174,7 +237,7 @@ static bool sort_gradescope(Sorting *sorting, const Entry *entry) {
                                         : *name  ? name
                                                  : entry->name,
                                         name);
-        student->email = email;
+        student->other_id = email;
         give(student, entry, "", moment.first, (Arrival){.time = moment.first});
     }
     return json_array_size(submitters) > 0 || same_text(entry->name, METADATA_FILE);
@@ -197,7 +260,8 @@ static const struct {
                [LAYOUT_CANVAS] = {"Canvas", sort_canvas},
                [LAYOUT_MOODLE] = {"Moodle", sort_moodle},
                [LAYOUT_BLACKBOARD] = {"Blackboard", sort_blackboard},
-               [LAYOUT_GRADESCOPE] = {"Gradescope", sort_gradescope}};
+               [LAYOUT_GRADESCOPE] = {"Gradescope", sort_gradescope},
+               [LAYOUT_BRIGHTSPACE] = {"Brightspace", sort_brightspace}};
 
 const char *layout_name(Layout layout) { return layouts[layout].name; }
 
@@ -216,24 +280,27 @@ static Download sort_as(Layout layout, const Entries *entries) {
 
 /* The platform whose names most of the entries have. The more particular forms are tried first. */
 static bool sort_by_platform(const Entries *entries, Download *download) {
-    for (Layout layout = LAYOUT_GRADESCOPE; layout > LAYOUT_FOLDERS; layout--) {
+    for (Layout layout = LAYOUT_BRIGHTSPACE; layout > LAYOUT_FOLDERS; layout--) {
         *download = sort_as(layout, entries);
         if (download->students.count > 0 && 2 * download->strays.count <= entries->count) return true;
     }
     return false;
 }
 
-Download download_open(const char *path, const char *skipped_folder, const Words *file_names) {
-    Items items = unpack_download(path, skipped_folder, wanted_size, file_names);
-    Entries top = split_entries(&items), entries = top;
+static Download sort_download(const Items *items, bool is_archive) {
+    Entries top = split_entries(items), entries = top;
     Download download = {0};
     for (int wrappers = 0; wrappers <= MOST_WRAPPERS; wrappers++) {
         if (sort_by_platform(&entries, &download)) return download;
         if (entries.count != 1) break;
+        /* GitHub Classroom clones an assignment's repositories into such a folder. */
+        bool holds_repositories = ends_with(entries.items[0].name, "-submissions");
         entries = split_entries(&entries.items[0].items);
+        if (holds_repositories && !sort_by_platform(&entries, &download))
+            return sort_as(LAYOUT_FOLDERS, &entries);
     }
     /* Zipping the folder of a class puts that folder at the top of the archive. */
-    if (!is_folder(path) && top.count == 1 && top.items[0].is_folder) {
+    if (is_archive && top.count == 1 && top.items[0].is_folder) {
         entries = split_entries(&top.items[0].items);
         download = sort_as(LAYOUT_FOLDERS, &entries);
         bool is_one_kit = false;
@@ -243,9 +310,16 @@ Download download_open(const char *path, const char *skipped_folder, const Words
     return sort_as(LAYOUT_FOLDERS, &top);
 }
 
-Student student_open(const char *folder, const Words *file_names) {
-    Student student = {.id = "", .name = ""};
-    give(&student, &(Entry){.name = "", .items = unpack_download(folder, NULL, wanted_size, file_names)}, "",
-         0, (Arrival){0});
+Download download_open(const char *path, const char *skipped_folder, const Words *file_names) {
+    Items items = unpack_download(path, skipped_folder, wanted_file, file_names);
+    Download download = sort_download(&items, !is_folder(path));
+    for (size_t i = 0; i < download.students.count; i++) download.students.items[i].origin = valid_text(path);
+    return download;
+}
+
+Student student_open(const char *path, const Words *file_names) {
+    Student student = {.id = "", .name = "", .layout = LAYOUT_ONE_STUDENT, .origin = valid_text(path)};
+    give(&student, &(Entry){.name = "", .items = unpack_upload(path, wanted_file, file_names)}, "", 0,
+         (Arrival){0});
     return student;
 }

@@ -4,10 +4,10 @@
 
 #include "class/intake/student.h"
 
-/* Only files whose names are like one of `file_names` are kept in memory. */
+/* Only files that are named like one of `file_names`, or may hold code, are kept in memory. */
 Download download_open(const char *path, const char *skipped_folder, const Words *file_names);
-/* A folder that holds one student's files. */
-Student student_open(const char *folder, const Words *file_names);
+/* One student's folder, archive or bare file. */
+Student student_open(const char *path, const Words *file_names);
 const char *layout_name(Layout layout);
 
 #endif

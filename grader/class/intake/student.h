@@ -7,7 +7,16 @@
 
 #include <stdint.h>
 
-typedef enum { LAYOUT_FOLDERS, LAYOUT_CANVAS, LAYOUT_MOODLE, LAYOUT_BLACKBOARD, LAYOUT_GRADESCOPE } Layout;
+/* The store keeps these by number. */
+typedef enum {
+    LAYOUT_FOLDERS,
+    LAYOUT_CANVAS,
+    LAYOUT_MOODLE,
+    LAYOUT_BLACKBOARD,
+    LAYOUT_GRADESCOPE,
+    LAYOUT_BRIGHTSPACE,
+    LAYOUT_ONE_STUDENT, /* the instructor has said whose it is */
+} Layout;
 
 /* Canvas says only whether work was late, and others only when it came. */
 typedef struct {
@@ -22,15 +31,24 @@ typedef struct {
     Arrival arrival;
 } Sent;
 
+/* Whoever a download names as the sender. It may be a team: only the roster can tell. */
 typedef struct {
     const char *id, *name; /* the name may be empty */
-    const char *email;     /* or NULL */
+    const char *other_id;  /* such as an email address; or NULL */
+    bool is_anonymous;
+    Layout layout;
+    const char *origin; /* the path of the download */
+    bool is_withdrawn;  /* the download at that path no longer has it */
+    Words labs;         /* that it has been graded for; empty if that is not known */
+    bool is_given_now;  /* in this run, whose labs are still to be added */
     LIST(Sent) sent;
 } Student;
 
+typedef LIST(Student) Students;
+
 typedef struct {
     Layout layout;
-    LIST(Student) students;
+    Students students;
     Words strays; /* what belongs to nobody */
 } Download;
 

@@ -15,6 +15,7 @@
 #include <unistd.h>
 
 enum { BLOCK = 1 << 16, LONGEST_PATH = 1024, MOST_KEPT = 32 << 20, MOST_OTHERS = 20 };
+enum { MOST_OPTIONAL_BYTES = 8 << 20, MOST_OPTIONAL_FILES = 1000 };
 
 typedef struct {
     Items items;
@@ -23,7 +24,7 @@ typedef struct {
     const char *skipped;
     /* Of the student's archive that is open. */
     int64_t unpacked, kept;
-    int members, others;
+    int members, others, optional_files;
 } Unpacking;
 
 static const char *list_archive(Unpacking *unpacking, struct archive *archive, const Item *holder, int depth);
@@ -78,7 +79,10 @@ static const char *too_large(size_t limit) { return format_text("is larger than 
 /* An archive that is refused gives none of its files. Returns why, if the one around it must be refused too.
  */
 static const char *open_inner(Unpacking *unpacking, Item item, int depth) {
-    if (depth == 1) unpacking->unpacked = unpacking->kept = unpacking->members = unpacking->others = 0;
+    if (depth == 1) {
+        unpacking->unpacked = unpacking->kept = 0;
+        unpacking->members = unpacking->others = unpacking->optional_files = 0;
+    }
     if (depth > DEEPEST_ARCHIVE) return format_text("has archives nested more than %d deep", DEEPEST_ARCHIVE);
     size_t before = unpacking->items.count;
     struct archive *archive = new_reader();
@@ -109,8 +113,13 @@ static const char *add_item(Unpacking *unpacking, Item item, int depth) {
     return NULL;
 }
 
-static size_t size_limit(const Unpacking *unpacking, const char *path) {
-    return is_worth_opening(path) ? LARGEST_ARCHIVE : unpacking->wanted(name_of(path), unpacking->subject);
+static size_t size_limit(Unpacking *unpacking, const char *path, int64_t size, int depth) {
+    if (is_worth_opening(path)) return LARGEST_ARCHIVE;
+    Want want = unpacking->wanted(path, unpacking->subject);
+    if (!want.is_optional) return want.limit;
+    bool has_room = depth == 0 || (unpacking->kept < MOST_OPTIONAL_BYTES &&
+                                   unpacking->optional_files++ < MOST_OPTIONAL_FILES);
+    return has_room && size <= (int64_t)want.limit ? want.limit : 0;
 }
 
 /* The header's size may be missing or false, so the bytes are counted as they come. */
@@ -171,7 +180,7 @@ static const char *list_member(Unpacking *unpacking, struct archive *archive, st
         unpacking->unpacked += stated < 0 || stated > LARGEST_UNPACKED ? LARGEST_UNPACKED + 1LL : stated;
     if (depth && (item.refusal || excess(unpacking))) return item.refusal ? item.refusal : excess(unpacking);
     if (!*item.path || same_text(item.path, ".") || is_litter(item.path)) return NULL;
-    size_t limit = item.is_folder || item.refusal ? 0 : size_limit(unpacking, item.path);
+    size_t limit = item.is_folder || item.refusal ? 0 : size_limit(unpacking, item.path, stated, depth);
     if (limit) item.refusal = stated > (int64_t)limit ? too_large(limit) : read_member(archive, &item, limit);
     if (depth && limit && (int64_t)item.size > stated) unpacking->unpacked += (int64_t)item.size;
     return add_item(unpacking, item, depth);
@@ -189,27 +198,35 @@ static const char *list_archive(Unpacking *unpacking, struct archive *archive, c
     }
 }
 
+static void list_folder(Unpacking *unpacking, const char *folder, const char *prefix);
+
+static void list_entry(Unpacking *unpacking, const char *path, const char *prefix) {
+    struct stat status = {0};
+    lstat(path, &status);
+    Item item = {.path = joined(prefix, "/", valid_text(name_of(path))),
+                 .is_folder = S_ISDIR(status.st_mode),
+                 .modified = status.st_mtime};
+    if (is_litter(item.path) || same_text(path, unpacking->skipped)) return;
+    /* A link is never followed, and counts against a student only in place of a file that must be read. */
+    int64_t size = S_ISREG(status.st_mode) ? status.st_size : INT64_MAX;
+    size_t limit = item.is_folder ? 0 : size_limit(unpacking, item.path, size, 0);
+    if (S_ISLNK(status.st_mode) && (limit || !prefix))
+        item.refusal = "is a link";
+    else if (limit && status.st_size > (off_t)limit)
+        item.refusal = too_large(limit);
+    else if (item.is_folder ? access(path, R_OK | X_OK) != 0
+                            : limit && !(item.bytes = read_file(path, &item.size)))
+        item.refusal = "cannot be read";
+    add_item(unpacking, item, 0);
+    if (item.is_folder && !item.refusal) list_folder(unpacking, path, item.path);
+}
+
 static void list_folder(Unpacking *unpacking, const char *folder, const char *prefix) {
     Words names = folder_names(folder);
     for (size_t i = 0; i < names.count; i++) {
         process_heed_interrupt();
         char *path = format_text("%s/%s", folder, names.items[i]);
-        struct stat status = {0};
-        lstat(path, &status);
-        Item item = {.path = joined(prefix, "/", valid_text(names.items[i])),
-                     .is_folder = S_ISDIR(status.st_mode),
-                     .modified = status.st_mtime};
-        if (is_litter(item.path) || same_text(path, unpacking->skipped)) continue;
-        size_t limit = item.is_folder ? 0 : size_limit(unpacking, item.path);
-        if (S_ISLNK(status.st_mode) && (limit || !prefix))
-            item.refusal = "is a link";
-        else if (limit && status.st_size > (off_t)limit)
-            item.refusal = too_large(limit);
-        else if (item.is_folder ? access(path, R_OK | X_OK) != 0
-                                : limit && !(item.bytes = read_file(path, &item.size)))
-            item.refusal = "cannot be read";
-        add_item(unpacking, item, 0);
-        if (item.is_folder && !item.refusal) list_folder(unpacking, path, item.path);
+        list_entry(unpacking, path, prefix);
         free(path);
     }
     free(names.items);
@@ -226,7 +243,18 @@ Items unpack_download(const char *path, const char *skipped, Wanted wanted, cons
     const char *refusal = archive_read_open_filename(archive, path, BLOCK) == ARCHIVE_OK
                               ? list_archive(&unpacking, archive, &(Item){.path = ""}, 0)
                               : damage(archive);
-    if (refusal) fail("%s %s. Give the download as it came, or a folder of submissions", path, refusal);
+    if (refusal)
+        fail("%s %s. Give the download as it came, or a folder of submissions. For one student's file, add "
+             "--student ID",
+             path, refusal);
     archive_read_free(archive);
+    return unpacking.items;
+}
+
+Items unpack_upload(const char *path, Wanted wanted, const void *subject) {
+    if (is_folder(path)) return unpack_download(path, NULL, wanted, subject);
+    Unpacking unpacking = {.wanted = wanted, .subject = subject};
+    if (access(path, R_OK) != 0) fail("cannot read %s: %s", path, strerror(errno));
+    list_entry(&unpacking, real_path(path), NULL);
     return unpacking.items;
 }

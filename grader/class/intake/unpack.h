@@ -22,11 +22,17 @@ typedef struct {
 
 typedef LIST(Item) Items;
 
-/* The most bytes to keep of a file with this name, or 0 if it does not matter. */
-typedef size_t (*Wanted)(const char *name, const void *subject);
+typedef struct {
+    size_t limit;     /* the most bytes to keep, or 0 if the file does not matter */
+    bool is_optional; /* it may matter, but is no reason to refuse anything: past a limit it is left out */
+} Want;
+
+typedef Want (*Wanted)(const char *path, const void *subject);
 
 /* `skipped` is a folder to pass over, or NULL. A download that is itself broken ends the process. */
 Items unpack_download(const char *path, const char *skipped, Wanted wanted, const void *subject);
+/* The same for what one student sent: a folder, an archive or a bare file. */
+Items unpack_upload(const char *path, Wanted wanted, const void *subject);
 
 /* The length of an ending such as ".tar.gz", or 0. */
 size_t archive_ending(const char *name);

@@ -92,7 +92,7 @@ static void write_attention(FILE *page, const void *subject) {
     bool any = false;
     for (const Person *person = book->people.items; person < book->people.items + book->people.count;
          person++) {
-        if (!person->student)
+        if (person_sent_nothing(book, person))
             absent = joined(absent, "; ", escaped(*person->name ? person->name : person->id));
         if (!person_needs_attention(book, person)) continue;
         if (!any) fputs("<div class='notice'><b>For you to decide</b><ul>\n", page);

@@ -127,8 +127,10 @@ static void write_regrade(FILE *page, const void *subject) {
 void write_report(const Book *book, const Person *person, const char *out) {
     static const Gap gaps[] = {
         {"style", write_style}, {"who", write_who}, {"exams", write_exams}, {"regrade", write_regrade}};
+    const char *path = format_text("%s/reports/%s", out, report_name(person));
+    /* The page that a carried mark was written with cannot be made again. */
+    if (person->work.count == 0 && json_object_get(book->carried, person->id) && is_file(path)) return;
     make_folders(format_text("%s/reports", out));
-    write_page(format_text("%s/reports/%s", out, report_name(person)),
-               kit_path("grader/class/pages/student.html"), gaps, COUNT_OF(gaps),
+    write_page(path, kit_path("grader/class/pages/student.html"), gaps, COUNT_OF(gaps),
                &(Report){.book = book, .person = person, .out = out});
 }

@@ -2,7 +2,8 @@
 
 #include "base/fields.h"
 #include "base/text.h"
-#include "judge/lab.h"
+#include "class/basics/text.h"
+#include "judge/judge.h"
 #include "loop/starter.h"
 #include "submit/given.h"
 #include "system/files.h"
@@ -11,7 +12,7 @@
 
 json_t *private_cases_read(const char *path) {
     json_error_t error;
-    json_t *labs = json_loads(parcel_plain(parcel_read("", path)).bytes, JSON_REJECT_DUPLICATES, &error),
+    json_t *labs = json_loads(readable_text(parcel_read("", path)), JSON_REJECT_DUPLICATES, &error),
            *cases = NULL;
     if (!labs) fail("%s:%d: %s", path, error.line, error.text);
     if (!json_is_object(labs)) fail("%s must look like {\"LAB\": [case, ...]}", path);
@@ -36,13 +37,25 @@ static json_t *manifest_of(const char *folder) {
 bool lab_has_tune_stage(const char *folder) { return json_object_get(manifest_of(folder), "tune") != NULL; }
 
 /* A manifest's points must add up to 100. These are never used: only which cases pass is. */
-static Parcel with_private_cases(const char *folder, const json_t *private_cases) {
-    json_t *manifest = manifest_of(folder), *cases = json_deep_copy(private_cases);
+static json_t *as_in_a_manifest(const json_t *private_cases) {
+    json_t *cases = json_deep_copy(private_cases);
     size_t count = json_array_size(cases);
     for (size_t i = 0; i < count; i++)
         json_object_set_new(json_array_get(cases, i), "points",
                             json_integer(i ? 1 : LAB_POINTS + 1 - (json_int_t)count));
-    json_object_set_new(manifest, "cases", cases);
+    return cases;
+}
+
+void private_cases_validate(const char *path, const char *lab_folder, const json_t *cases) {
+    Lab lab = lab_open(lab_folder, NULL);
+    lab.cases.count = 0;
+    lab_read_cases(&lab, path, as_in_a_manifest(cases));
+    judge_validate_inputs(&lab);
+}
+
+static Parcel with_private_cases(const char *folder, const json_t *private_cases) {
+    json_t *manifest = manifest_of(folder);
+    json_object_set_new(manifest, "cases", as_in_a_manifest(private_cases));
     json_object_del(manifest, "tune");
     Parcel files = given_files(folder);
     for (size_t i = 0; i < files.count; i++)
@@ -108,7 +121,7 @@ json_t *result_parts(const json_t *result) {
     return parts;
 }
 
-static bool is_settled(const json_t *result) {
+bool result_is_settled(const json_t *result) {
     return result && !same_text(text_at(result, "outcome"), OUTCOME_FAULT);
 }
 
@@ -120,12 +133,12 @@ static const char *explain(const json_t *result) {
 
 Score exam_score(const Plan *plan, const Exam *exam, const Checks *checks) {
     Score score = {.result = result_read(plan, checks->key)};
-    score.graded = is_settled(score.result);
+    score.graded = result_is_settled(score.result);
     score.why = score.public_why = explain(score.result);
     double earned = number_at(json_object_get(score.result, "report"), "score"), most = LAB_POINTS;
     if (exam->private_cases) {
         score.private_result = result_read(plan, checks->private_key);
-        score.graded &= is_settled(score.private_result);
+        score.graded &= result_is_settled(score.private_result);
         if (!score.why && explain(score.private_result)) {
             score.why = format_text("in the private cases, %s", explain(score.private_result));
             score.public_why =

@@ -27,6 +27,8 @@ typedef struct {
 
 /* The file holds {"LAB": [case, ...], ...}, with cases as in a manifest. */
 json_t *private_cases_read(const char *path);
+/* Ends the process if the lab would refuse one of the cases. `path` is the file that they are from. */
+void private_cases_validate(const char *path, const char *lab_folder, const json_t *cases);
 bool lab_has_tune_stage(const char *folder);
 
 /* Also plans the proof, where the lab's solution is at hand. */
@@ -38,6 +40,7 @@ void score_free(Score *score);
 /* What a result's points were for: its cases or, in a tune stage, its budgets. Each has a case's fields. The
  * caller frees the array. */
 json_t *result_parts(const json_t *result);
+bool result_is_settled(const json_t *result); /* it is there, and no fault of the grader */
 bool case_passed(const json_t *result, size_t index);
 
 #endif

@@ -7,6 +7,7 @@
 #include "class/basics/text.h"
 #include "class/work/progress.h"
 #include "judge/lab.h"
+#include "system/descendants.h"
 #include "system/files.h"
 #include "system/trouble.h"
 
@@ -16,7 +17,11 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
+
+/* Of a timed job, one part in this many is kept for judging the cases that ran. */
+enum { JUDGING_PART = 6 };
 
 static const char *const wall_names[] = {
     [WALLS_BUBBLEWRAP] = "bubblewrap", [WALLS_USER] = "user", [WALLS_NONE] = "none"};
@@ -40,15 +45,7 @@ static json_t *warm_cache(const Plan *plan, const Job *job, Task *task) {
     return is_folder(task->cache) ? NULL : outcome;
 }
 
-static void do_job(const Plan *plan, const Job *job) {
-    take_lock(store_path(plan, "locks", job->key), true);
-    if (is_file(result_path(plan, job->key))) return;
-    Task task = {.name = TASK_CHECK,
-                 .lab = bench_folder(plan, job->bench),
-                 .source = store_path(plan, "sources", job->source),
-                 .tune = job->bench.tune};
-    json_t *outcome = warm_cache(plan, job, &task);
-    if (!outcome) outcome = sandbox_run(&plan->sandbox, &task);
+static void save_result(const Plan *plan, const Job *job, json_t *outcome) {
     json_t *result = json_pack("{si ss sb sI ss ss sO ss}", "format", STORE_FORMAT, "lab", job->bench.lab,
                                "tune", job->bench.tune, "seed", (json_int_t)plan->sandbox.seed, "source",
                                job->source, "backend", backend_name(plan->sandbox.backend), "toolchain",
@@ -57,7 +54,21 @@ static void do_job(const Plan *plan, const Job *job) {
     save_json(result_path(plan, job->key), result);
 }
 
-static pid_t start_job(const Plan *plan, const Job *job) {
+/* `last_case` is the time at which cases are stopped, or 0 for none. */
+static void do_job(const Plan *plan, const Job *job, time_t last_case) {
+    take_lock(store_path(plan, "locks", job->key), true);
+    if (is_file(result_path(plan, job->key))) return;
+    Task task = {.name = TASK_CHECK,
+                 .lab = bench_folder(plan, job->bench),
+                 .source = store_path(plan, "sources", job->source),
+                 .tune = job->bench.tune};
+    json_t *outcome = warm_cache(plan, job, &task);
+    if (last_case) task.stop_after = last_case > time(NULL) ? (int)(last_case - time(NULL)) : 1;
+    save_result(plan, job, outcome ? outcome : sandbox_run(&plan->sandbox, &task));
+}
+
+/* With `seconds`, the job's process is ended after that many. */
+static pid_t start_job(const Plan *plan, const Job *job, int seconds) {
     pid_t parent = getpid();
     fflush(NULL);
     pid_t child = fork();
@@ -65,7 +76,8 @@ static pid_t start_job(const Plan *plan, const Job *job) {
     if (child > 0) return child;
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     process_guard();
-    if (getppid() == parent) do_job(plan, job);
+    alarm((unsigned)seconds);
+    if (getppid() == parent) do_job(plan, job, seconds ? time(NULL) + seconds - seconds / JUDGING_PART : 0);
     exit(EXIT_SUCCESS);
 }
 
@@ -76,7 +88,7 @@ static void run_phase(const Plan *plan, const Jobs *jobs, bool proofs, int at_on
         if (next < jobs->count && running < at_once) {
             const Job *job = &jobs->items[next++];
             if (job->is_proof != proofs || is_file(result_path(plan, job->key))) continue;
-            map_slot(&workers, (uint64_t)start_job(plan, job))->number = 1;
+            map_slot(&workers, (uint64_t)start_job(plan, job, 0))->number = 1;
             running++;
             continue;
         }
@@ -127,4 +139,13 @@ void pool_run(const Plan *plan, const Jobs *jobs, int at_once) {
     Progress progress = progress_start(others);
     run_phase(plan, jobs, false, at_once, &progress);
     progress_end(&progress);
+}
+
+void pool_run_timed(const Plan *plan, const Job *job, int seconds) {
+    int status = process_wait(start_job(plan, job, seconds > 0 ? seconds : 1));
+    descendants_end();
+    if (status == 128 + SIGALRM && !is_file(result_path(plan, job->key)))
+        save_result(
+            plan, job,
+            json_pack("{ss ss}", "outcome", OUTCOME_FAULT, "why", "time ran out before any case was judged"));
 }

@@ -27,11 +27,17 @@ static size_t count_done(const Plan *plan, const Jobs *jobs) {
     return done;
 }
 
+/* An array is known as sbatch names it: "NUMBER", or "NUMBER;CLUSTER" if it went to another cluster. */
+static const char *array_number(const char *array) {
+    return format_text("%.*s", (int)strcspn(array, ";"), array);
+}
+
 /* A controller that does not answer for a while has not ended the array. */
 static bool is_queued(const char *array, int *silences) {
     Command ask = {0};
     int status = 0;
-    WORDS_ADD(&ask.words, "squeue", "--noheader", "--format=%i", "--jobs", array);
+    WORDS_ADD(&ask.words, "squeue", "--noheader", "--format=%i", "--jobs", array_number(array));
+    if (strchr(array, ';')) WORDS_ADD(&ask.words, format_text("--clusters=%s", strchr(array, ';') + 1));
     const char *said = process_capture(ask, &status);
     if (status == 0 || strstr(said, "Invalid job id")) {
         *silences = 0;
@@ -77,13 +83,13 @@ static const char *submit_array(const Plan *plan, const Jobs *jobs, int at_once,
     int status = 0;
     const char *said = process_capture(sbatch, &status);
     Match match;
-    if (status != 0 || !pattern_find("^([0-9]+)(;.*)?$", said, &match))
+    if (status != 0 || !pattern_find("^([0-9]+)(;(.+))?$", said, &match))
         fail("Slurm did not take the job array:\n%sOptions such as a partition go in --sbatch", said);
-    printf("Submitted the job array %s, of %s. It goes on if you stop this command, and the same command "
+    printf("Submitted the job array %s%s%s, of %s. It goes on if you stop this command, and the same command "
            "collects it.\n",
-           match.group[1], counted(tasks, "task").text);
+           match.group[1], *match.group[3] ? " on " : "", match.group[3], counted(tasks, "task").text);
     fflush(stdout);
-    return format_text("%s", match.group[1]);
+    return format_text("%s", match.group[0]);
 }
 
 void slurm_run(const Plan *plan, const Jobs *wanted, int at_once, const Words *sbatch_options) {
@@ -102,7 +108,8 @@ void slurm_run(const Plan *plan, const Jobs *wanted, int at_once, const Words *s
     save_text(record, array);
     await_array(plan, &jobs, array);
     size_t done = count_done(plan, &jobs);
-    const char *log = read_file(store_path(plan, "slurm", format_text("%s_0.log", array)), NULL);
+    const char *log =
+        read_file(store_path(plan, "slurm", format_text("%s_0.log", array_number(array))), NULL);
     if (done == done_before)
         fail("the job array %s graded nothing. %s", array,
              log ? format_text("Its first task said:\n%s", log)

@@ -67,7 +67,7 @@ Command grade_command(const char *const *arguments) {
     return command;
 }
 
-static Sheet grades(void) { return sheet_open("out/grades.csv", (const char *const[]){"student", NULL}); }
+static Sheet grades(void) { return sheet_open("out/grades.csv", (const char *const[]){"student", NULL}, ""); }
 
 const char *marks_in(const char *column) {
     Sheet sheet = grades();
@@ -86,6 +86,26 @@ const char *notes_of(const char *student) {
         if (same_text(sheet_cell(&sheet, row, 0), student))
             return sheet_cell(&sheet, row, SHEET_COLUMN(&sheet, "notes"));
     return "(no such row)";
+}
+
+const char *uploaded(const char *heading) {
+    Sheet sheet = sheet_open("out/upload.csv", (const char *const[]){heading, NULL}, "");
+    const char *cells = "";
+    for (size_t row = sheet.header + 1; row < sheet.rows.count; row++) {
+        const char *first = sheet_cell(&sheet, row, 0),
+                   *cell = sheet_cell(&sheet, row, SHEET_COLUMN(&sheet, heading));
+        if (*first && !same_text(first, "Points Possible")) cells = joined(cells, " ", *cell ? cell : "-");
+    }
+    return cells;
+}
+
+void start_another_class(void) {
+    if (!is_folder("out")) return;
+    Words paths = folder_entries("out"), stored = folder_entries("out/store");
+    words_extend(&paths, &stored);
+    for (size_t i = 0; i < paths.count; i++)
+        if (!has_word("store results caches sources labs", name_of(paths.items[i])))
+            remove_tree(paths.items[i]);
 }
 
 const char *stored_results(void) {

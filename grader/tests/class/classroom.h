@@ -30,6 +30,10 @@ Command grade_command(const char *const *arguments);
 /* From out/grades.csv: "ID=MARK ID=MARK ...", and one student's notes. */
 const char *marks_in(const char *column);
 const char *notes_of(const char *student);
+/* A column of out/upload.csv, for the rows that have a student, with "-" for an empty cell. */
+const char *uploaded(const char *heading);
+/* Leaves nothing in "out" but the finished checks, which save time. */
+void start_another_class(void);
 /* Each stored result's name, inode and time, a line each: a result that is written again has another line. */
 const char *stored_results(void);
 
