@@ -9,6 +9,9 @@ enum { EXIT_REFUSED = 2, PATH_SIZE = 4096 };
 /* The grader defines these. They are weak, so that the program also links without it. */
 void clinic_case_begin(int index) __attribute__((weak));
 void clinic_case_end(void) __attribute__((weak));
+void clinic_machine_trouble(const char *what) __attribute__((weak));
+
+static bool grading;
 
 int driver_rank(void) {
     int rank = 0;
@@ -36,6 +39,7 @@ void driver_refuse(const char *format, ...) {
         va_end(arguments);
         fputc('\n', stderr);
     }
+    if (grading) abort(); /* the input is the lab's own, so the grader must see where it was refused */
     MPI_Finalize();
     exit(EXIT_REFUSED);
 }
@@ -50,6 +54,10 @@ int driver_number(const char *name, const char *text, int least, int most) {
 }
 
 static _Noreturn void fail_on(const char *path) {
+    char what[PATH_SIZE];
+    bool machines_fault = errno == ENOSPC || errno == EDQUOT || errno == EFBIG || errno == EIO;
+    snprintf(what, sizeof what, "cannot use a case's file: %s", strerror(errno));
+    if (machines_fault) clinic_machine_trouble(what);
     perror(path);
     exit(EXIT_FAILURE);
 }
@@ -73,6 +81,7 @@ static void solve_case(const Driver *driver, const char *folder, int index) {
 int driver_main(int argc, char **argv, const Driver *driver) {
     MPI_Init(&argc, &argv);
     if (clinic_case_begin && argc > 2 && strcmp(argv[1], "--cases") == 0) {
+        grading = true;
         for (int i = 3; i < argc; i++) solve_case(driver, argv[2], (int)strtol(argv[i], NULL, 10));
     } else {
         if (argc - 1 < driver->least_arguments || argc - 1 > driver->most_arguments)

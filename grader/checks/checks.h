@@ -15,7 +15,7 @@ typedef struct {
     const Clock *after;
 } Work;
 
-/* Runs a kernel under the checkers. Does not return if it faults. */
+/* Runs a kernel under the checkers. Does not return if it faults, but in a trial (see judge/trials.h). */
 void checks_run(Launch *launch, const Work *work);
 
 /* Part of a region, or of plain host memory if `region` is NULL. */

@@ -10,6 +10,7 @@
 typedef struct {
     const char *name;
     uint64_t launches, threads, working_threads, loaded_bytes, stored_bytes;
+    uint64_t atomic_bytes, operations, copies, serial_operations, steps;
     Counts counts;
 } KernelCosts;
 
@@ -20,7 +21,9 @@ typedef struct {
 
 static LIST(Function *) kernels;
 static KernelCosts *running;
-static struct { uint64_t working_threads, longest_warp, busiest_block; } so_far; /* in the running launch */
+static struct {
+    uint64_t working_threads, longest_warp, busiest_block, busiest_thread;
+} so_far; /* in this launch */
 
 static void on_launch_begin(Launch *launch) {
     Function *kernel = launch->plan.kernel;
@@ -32,7 +35,7 @@ static void on_launch_begin(Launch *launch) {
     running->name = current_work()->name;
     running->launches++;
     raise_to(&running->threads, shape_size(launch->plan.grid) * shape_size(launch->plan.block));
-    so_far.working_threads = so_far.longest_warp = so_far.busiest_block = 0;
+    so_far.working_threads = so_far.longest_warp = so_far.busiest_block = so_far.busiest_thread = 0;
     costs_charge(&launch->plan.site, COUNT_LAUNCHES, 1);
 }
 
@@ -46,11 +49,25 @@ static void on_launch_end(Launch *launch) {
         .longest_warp = so_far.longest_warp};
     if (spread.blocks == 1) spread.counts.of[COUNT_SINGLE_BLOCK] = so_far.busiest_block;
     counts_add(&running->counts, &spread.counts);
+    running->serial_operations += so_far.busiest_thread;
+    running->steps += launch->steps;
     if (costs_by_line()) line_costs_add(costs_at(site_place(&launch->plan.site)), &spread);
 }
 
 static void on_block_begin(Block *block) {
     if (!block->notes[NOTE_COUNTERS]) block->notes[NOTE_COUNTERS] = allocate(1, sizeof(BlockCosts));
+}
+
+VECTORIZED static void count_operations(const Warp *warp) {
+    uint64_t sum = 0;
+    uint32_t most = 0;
+    for (unsigned lane = 0; lane < LANES; lane++) {
+        sum += warp->operations[lane];
+        most = warp->operations[lane] > most ? warp->operations[lane] : most;
+    }
+    running->operations += sum - warp->copies;
+    running->copies += warp->copies;
+    raise_to(&so_far.busiest_thread, most);
 }
 
 static void on_block_end(Block *block) {
@@ -61,6 +78,7 @@ static void on_block_end(Block *block) {
         running->counts.of[COUNT_INSTRUCTIONS] += warp->instructions;
         running->counts.of[COUNT_ACTIVE_LANES] += warp->active_lanes;
         raise_to(&so_far.longest_warp, warp->instructions);
+        count_operations(warp);
     }
     raise_to(&so_far.busiest_block, costs->sectors);
     raise_to(&running->working_threads, so_far.working_threads);
@@ -86,18 +104,30 @@ static void on_access(const Access *access) {
     if (access->op != OP_STORE) costs->working[warp->index] |= access->lanes;
     if (access->op != OP_STORE) running->loaded_bytes += bytes;
     if (access->op != OP_LOAD) running->stored_bytes += bytes;
+    if (access->op == OP_ATOMIC) running->atomic_bytes += bytes;
 }
 
 void counters_report(void) {
     for (size_t i = 0; i < kernels.count; i++) {
         KernelCosts *costs = kernels.items[i]->notes[NOTE_COUNTERS];
-        probe_event("kernel",
-                    json_pack("{so sI sI sI sI sI so}", "name", json_lenient_string(costs->name), "launches",
-                              (json_int_t)costs->launches, "threads", (json_int_t)costs->threads,
-                              "working_threads", (json_int_t)costs->working_threads, "loaded_bytes",
-                              (json_int_t)costs->loaded_bytes, "stored_bytes",
-                              (json_int_t)costs->stored_bytes, "counters",
-                              counts_to_json(&costs->counts, KERNEL_COUNTERS)));
+        json_t *event = json_pack("{so so}", "name", json_lenient_string(costs->name), "counters",
+                                  counts_to_json(&costs->counts, KERNEL_COUNTERS));
+        const struct {
+            const char *name;
+            uint64_t count;
+        } totals[] = {{"launches", costs->launches},
+                      {"threads", costs->threads},
+                      {"working_threads", costs->working_threads},
+                      {"loaded_bytes", costs->loaded_bytes},
+                      {"stored_bytes", costs->stored_bytes},
+                      {"atomic_bytes", costs->atomic_bytes},
+                      {"operations", costs->operations},
+                      {"copies", costs->copies},
+                      {"serial_operations", costs->serial_operations},
+                      {"steps", costs->steps}};
+        for (size_t j = 0; j < COUNT_OF(totals); j++)
+            json_object_set_new(event, totals[j].name, json_integer((json_int_t)totals[j].count));
+        probe_event("kernel", event);
         free(costs);
         kernels.items[i]->notes[NOTE_COUNTERS] = NULL;
     }

@@ -7,6 +7,7 @@
 #include "report/json.h"
 #include "report/scorecard.h"
 #include "report/terminal.h"
+#include "system/clock.h"
 #include "system/paths.h"
 #include "system/trouble.h"
 #include "toolchain/card.h"
@@ -55,6 +56,8 @@ static int check_speed(const Stage *stage, const Lab *lab, const Options *option
 
 static int command_check(const Options *options) {
     Lab lab = lab_open(options_lab(options, "check"), options->source);
+    lab.started_at = seconds_now();
+    if (options->stop_after) lab.stop_at = lab.started_at + options->stop_after;
     Stage stage = options->tune ? stage_open(&lab) : (Stage){0};
     uint32_t seed = options_seed(options);
     const char *backend = describe_backend(options->backend);
@@ -69,8 +72,9 @@ static int command_check(const Options *options) {
 }
 
 const Subcommand check_subcommand = {
-    "check", "sbejaHT", command_check,
+    "check", "sbejaHTS", command_check,
     "clinic check LAB [--source DIR] [--backend sim|gpu] [--seed N] [--tune] [--all] [--json FILE] [--html "
     "FILE]\n"
     "    Grades a lab, and diagnoses the first fault. DIR holds the student's files.\n"
-    "    --tune grades its speed, by budgets on the simulator's counters.\n"};
+    "    --tune grades its speed, by budgets on the simulator's counters.\n"
+    "    --stop-after SECONDS ends the check by then, with the marks of the cases that have run.\n"};

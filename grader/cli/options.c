@@ -43,6 +43,7 @@ static const Rule rules[] = {
     {"--profile", 'p', SETS_FLAG, FIELD(profile), 0, 0},
     {"--seed", 'e', SETS_SEED, FIELD(seed), 0, UINT32_MAX},
     {"--source", 's', SETS_TEXT, FIELD(source), 0, 0},
+    {"--stop-after", 'S', SETS_INT, FIELD(stop_after), 1, MOST_SECONDS},
     {"--time-limit", 't', SETS_INT, FIELD(time_limit), 1, MOST_SECONDS},
     {"--tune", 'T', SETS_FLAG, FIELD(tune), 0, 0},
     {"-D", 'D', ADDS_MACRO, FIELD(compiler_flags), 0, 0},

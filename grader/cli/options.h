@@ -14,6 +14,7 @@ typedef struct {
     int bug;   /* from 1; 0 for the one that the student faces */
     int ranks, devices;
     int time_limit, memory_limit; /* seconds and MiB; 0 for the command's own */
+    int stop_after;               /* seconds; 0 for never */
     int64_t seed;                 /* -1 for a fresh one */
     Words compiler_flags;
     Words operands;

@@ -3,6 +3,8 @@
 
 #include "base/phrase.h"
 #include "checks/wording.h"
+#include "mpi/pace.h"
+#include "probe/host_time.h"
 #include "probe/probe.h"
 #include "streams/launch_site.h"
 #include "streams/nvcc_abi.h"
@@ -145,8 +147,11 @@ static cudaError_t launch_kernel(const void *host_function, const Configuration 
                      .most_steps = steps_left(kernel, &asked->site)};
     cudaDeviceGetLimit(&launch.heap_size, cudaLimitMallocHeapSize);
     Work work = begin_work(stream, kernel->name, asked->site);
+    host_time_pause();
     checks_run(&launch, &work);
     steps_spent += launch.steps;
+    keep_pace(steps_spent);
+    host_time_resume();
     stream->clock.milliseconds += launch_time + (double)launch.steps * step_time;
     free(launch.parameters.bytes);
     if (workspace) memory_retire(workspace);

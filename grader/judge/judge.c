@@ -1,22 +1,24 @@
 #include "judge/judge.h"
 
 #include "base/phrase.h"
+#include "base/text.h"
+#include "judge/blame.h"
 #include "judge/cases.h"
 #include "judge/conditions.h"
 #include "judge/evidence.h"
-#include "judge/suite_run.h"
-#include "launch/trace.h"
+#include "judge/trials.h"
+#include "system/files.h"
+#include "system/paths.h"
 
 static const char *case_title(const LabCase *lab_case) {
     return format_text("\"%s\", on %s", lab_case->name, counted((uint64_t)lab_case->ranks, "rank").text);
 }
 
-/* A wrong answer after a finding is only its symptom, and the method of a wrong answer is beside the point.
+/* A wrong answer after a finding is only its symptom, and its use of the GPUs is beside the point.
  */
 static void settle_case(Verdict *verdict, size_t index, json_t *evidence) {
     const char *why_wrong = json_string_value(json_object_get(evidence, "why"));
     CaseVerdict *result = &verdict->cases[index];
-    const LabCase *lab_case = &verdict->lab->cases.items[index];
     if (!result->ran) return;
     if (why_wrong && (result->findings.count == 0 || result->findings.items[0].kind == KIND_METHOD)) {
         Finding wrong = {.kind = KIND_WRONG_ANSWER, .place = {.file = verdict->lab->student_files.items[0]}};
@@ -34,7 +36,38 @@ static void settle_case(Verdict *verdict, size_t index, json_t *evidence) {
         LIST_ADD(result->findings, wrong);
     }
     result->passed = result->findings.count == 0;
-    if (result->passed) verdict->score += lab_case->points;
+}
+
+static void fail_method(Verdict *verdict, size_t index, MethodVerdict reach, Finding finding) {
+    const LabCase *cases = verdict->lab->cases.items;
+    finding.place = (Place){.file = verdict->lab->student_files.items[0]};
+    for (size_t i = 0; i < verdict->lab->cases.count; i++) {
+        CaseVerdict *result = &verdict->cases[i];
+        bool reached = i == index || (reach == METHOD_FAILS_FOR_SEVERAL_RANKS && cases[i].ranks > 1) ||
+                       (reach == METHOD_FAILS_FOR_ITS_KERNELS &&
+                        same_text(result->kernels, verdict->cases[index].kernels));
+        if (!reached || !result->passed || cases[i].kernel_bytes == 0) continue;
+        result->passed = false;
+        result->judged_in = &cases[index];
+        LIST_ADD(result->findings, finding);
+    }
+}
+
+static void judge_method(const Grading *grading) {
+    Verdict *verdict = grading->verdict;
+    for (size_t i = 0; i < verdict->lab->cases.count; i++) {
+        Finding finding = {0};
+        if (!verdict->cases[i].passed) continue;
+        MethodVerdict method =
+            judge_efforts(verdict->cases[i].efforts, &verdict->lab->cases.items[i], &finding);
+        if (method != METHOD_HOLDS) fail_method(verdict, i, method, finding);
+    }
+    for (size_t i = 0; i < verdict->lab->cases.count; i++) {
+        Finding finding = {0};
+        MethodVerdict method =
+            case_needs_trials(verdict, i) ? judge_by_trials(grading, i, &finding) : METHOD_HOLDS;
+        if (method != METHOD_HOLDS) fail_method(verdict, i, method, finding);
+    }
 }
 
 /* A finding with a line comes before one without; then the one that leads the most cases. */
@@ -53,9 +86,10 @@ static void gather_findings(Verdict *verdict) {
             Finding finding = verdict->cases[i].findings.items[j];
             if (finding.kind == KIND_WRONG_ANSWER && &verdict->cases[i] != smallest_wrong_case(verdict))
                 continue;
-            finding_relate(&finding, (Place){0}, "first seen in the case %s",
-                           case_title(&verdict->lab->cases.items[i]));
-            conditions_relate(&verdict->lab->cases.items[i], &finding);
+            const LabCase *seen_in =
+                verdict->cases[i].judged_in ? verdict->cases[i].judged_in : &verdict->lab->cases.items[i];
+            finding_relate(&finding, (Place){0}, "first seen in the case %s", case_title(seen_in));
+            conditions_relate(seen_in, &finding);
             findings_merge(all, &finding);
         }
     /* An insertion sort, since equals must keep their order. */
@@ -68,8 +102,7 @@ static void gather_findings(Verdict *verdict) {
     }
 }
 
-Verdict judge_lab(const Lab *lab, Backend backend, uint32_t seed) {
-    if (backend == BACKEND_GPU) lab = lab_without_conditions(lab);
+static Verdict run_lab(const Lab *lab, Backend backend, uint32_t seed) {
     Verdict verdict = {.lab = lab,
                        .backend = backend,
                        .seed = seed,
@@ -77,14 +110,47 @@ Verdict judge_lab(const Lab *lab, Backend backend, uint32_t seed) {
                        .kernels = json_array()};
     SuiteRun suite = suite_draw_inputs(lab, seed);
     Build build = lab_build(lab, backend);
-    const char *program = build_program(&build, &verdict.findings);
-    verdict.built = program != NULL;
-    if (!program) return verdict;
+    Grading grading = {&verdict, &suite, build_program(&build, &verdict.findings)};
+    verdict.built = grading.program != NULL;
+    if (!verdict.built) return verdict;
 
-    run_cases(&verdict, program, suite.folder);
+    run_cases(&grading);
     const json_t *answers = suite_judge_answers(&suite);
     for (size_t i = 0; i < lab->cases.count; i++) settle_case(&verdict, i, json_array_get(answers, i));
+    judge_method(&grading);
+    for (size_t i = 0; i < lab->cases.count; i++)
+        if (verdict.cases[i].passed) verdict.score += lab->cases.items[i].points;
     gather_findings(&verdict);
+    bool ran_out = false;
+    for (size_t i = 0; i < lab->cases.count; i++) ran_out |= !verdict.cases[i].ran;
+    if (ran_out)
+        LIST_ADD(verdict.findings,
+                 (Finding){.kind = KIND_TIMEOUT,
+                           .place = {.file = lab->student_files.items[0]},
+                           .message = "the time for the whole check ran out before every case had run"});
+    return verdict;
+}
+
+/* A fault in the given code is the lab's if the solution meets one too. */
+static void refuse_labs_own_fault(const Verdict *verdict) {
+    const Finding *fault = finding_in_given_code(verdict);
+    if (!fault) return;
+    const char *solution = lab_counterpart(verdict->lab->folder, "solutions");
+    if (is_folder(solution)) {
+        Lab cured = lab_open(verdict->lab->folder, solution);
+        cured.cases = verdict->lab->cases;
+        cured.stop_at = verdict->lab->stop_at;
+        Verdict control = run_lab(&cured, verdict->backend, verdict->seed);
+        fault = finding_in_given_code(&control);
+    } else if (students_code_could_cause(fault)) {
+        return;
+    }
+    if (fault) fail_for_given_code(fault);
+}
+
+Verdict judge_lab(const Lab *lab, Backend backend, uint32_t seed) {
+    Verdict verdict = run_lab(backend == BACKEND_GPU ? lab_without_conditions(lab) : lab, backend, seed);
+    refuse_labs_own_fault(&verdict);
     return verdict;
 }
 
@@ -93,7 +159,7 @@ void judge_validate_inputs(const Lab *lab) { suite_draw_inputs(lab, 0); }
 const char *verdict_reason(const Verdict *verdict, size_t index) {
     const CaseVerdict *result = &verdict->cases[index];
     if (!verdict->built) return "not run: the program does not build";
-    if (!result->ran) return "not run: earlier cases hung";
+    if (!result->ran) return "not run: time ran out";
     if (result->passed) return "";
     const Finding *first = &result->findings.items[0];
     return first->kind == KIND_WRONG_ANSWER ? first->detail : first->message;

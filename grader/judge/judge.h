@@ -3,27 +3,7 @@
 #ifndef CLINIC_JUDGE_JUDGE_H
 #define CLINIC_JUDGE_JUDGE_H
 
-#include "judge/lab.h"
-
-#include <stdint.h>
-
-typedef struct {
-    bool ran, passed;
-    Findings findings; /* the first is why it failed */
-    json_t *evidence;  /* of a wrong answer: see judge/evidence.h */
-    json_t *costs;     /* the ranks' events of that name */
-} CaseVerdict;
-
-typedef struct {
-    const Lab *lab;
-    Backend backend;
-    uint32_t seed;
-    bool built;
-    int score;
-    CaseVerdict *cases; /* one for each of the lab's */
-    Findings findings;  /* of all cases, with the first thing to fix first */
-    json_t *kernels;
-} Verdict;
+#include "judge/verdict.h"
 
 Verdict judge_lab(const Lab *lab, Backend backend, uint32_t seed);
 

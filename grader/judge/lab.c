@@ -11,10 +11,7 @@
 #include <glob.h>
 #include <string.h>
 
-enum { MANIFEST_FORMAT = 1 };
-
-/* Cases are small, so an endless kernel can be caught far sooner than in any program at all. */
-enum { CASE_STALL_STEPS = 10000000, CASE_TOTAL_STEPS = 150000000 };
+enum { MANIFEST_FORMAT = 1, FEWEST_SHARING_RANKS = 3 };
 
 static Words paths_matching(const char *folder, const char *ending) {
     /* The folder's own name must not be read as a pattern. */
@@ -40,6 +37,12 @@ const char *lab_find_folder(const char *name) {
     fail("there is no lab \"%s\". The labs are: %s", name, names);
 }
 
+char *lab_counterpart(const char *lab_folder, const char *kit_folder) {
+    const char *home = folder_of(folder_of(lab_folder));
+    if (is_file(format_text("%s/" LAYOUT_RECORD, home))) home = kit_path("");
+    return format_text("%s/%s/%s", home, kit_folder, name_of(lab_folder));
+}
+
 json_t *lab_read_manifest(const char *path) {
     const char *text = read_file(path, NULL);
     if (!text) fail("cannot read %s", path);
@@ -57,9 +60,11 @@ void lab_settle_case(const Lab *lab, LabCase *lab_case, json_t *settings, const 
         fail("%s needs 1 to %d ranks", where, MOST_RANKS);
     if (!json_is_object(lab_case->input)) fail("%s: \"input\" must be an object, in braces", where);
     if (settings && !json_is_object(settings)) fail("%s: \"settings\" must be an object, in braces", where);
-    if (lab_case->kernel_bytes < 0) fail("%s: \"kernel_bytes\" cannot be negative", where);
-    lab_case->settings =
-        json_pack("{si si}", "stall_steps", CASE_STALL_STEPS, "total_steps", CASE_TOTAL_STEPS);
+    if (lab_case->kernel_bytes < 0 || lab_case->operations < 0 || lab_case->thread_operations < 0)
+        fail("%s: \"kernel_bytes\" and the counts of operations cannot be negative", where);
+    if (lab_case->kernel_bytes == 0 && (lab_case->operations || lab_case->thread_operations))
+        fail("%s: a count of operations needs \"kernel_bytes\" beside it", where);
+    lab_case->settings = json_object();
     json_object_update(lab_case->settings, lab->settings);
     json_object_update(lab_case->settings, settings);
     const char *fault = conditions_fault(lab_case);
@@ -73,9 +78,10 @@ void lab_read_cases(Lab *lab, const char *path, const json_t *cases) {
         LabCase one = {0};
         json_t *settings = NULL;
         json_error_t error;
-        if (json_unpack_ex(json_array_get(cases, i), &error, JSON_STRICT, "{ss si si so s?I s?o}", "name",
-                           &one.name, "ranks", &one.ranks, "points", &one.points, "input", &one.input,
-                           "kernel_bytes", &one.kernel_bytes, "settings", &settings) != 0)
+        if (json_unpack_ex(json_array_get(cases, i), &error, JSON_STRICT, "{ss si si so s?I s?I s?I s?o}",
+                           "name", &one.name, "ranks", &one.ranks, "points", &one.points, "input", &one.input,
+                           "kernel_bytes", &one.kernel_bytes, "operations", &one.operations,
+                           "thread_operations", &one.thread_operations, "settings", &settings) != 0)
             fail("%s: %s", where, error.text);
         if (one.points < 1 || one.points > LAB_POINTS) fail("%s needs 1 to %d points", where, LAB_POINTS);
         lab_settle_case(lab, &one, settings, where);
@@ -85,10 +91,21 @@ void lab_read_cases(Lab *lab, const char *path, const json_t *cases) {
     if (points != LAB_POINTS) fail("%s: the cases' points add up to %d, not %d", path, points, LAB_POINTS);
 }
 
+static void choose_sharing_cases(Lab *lab, json_int_t sharing_bytes) {
+    LabCase *largest = NULL;
+    for (LabCase *one = lab->cases.items; one < lab->cases.items + lab->cases.count; one++) {
+        if (one->ranks < FEWEST_SHARING_RANKS || one->kernel_bytes == 0) continue;
+        if (sharing_bytes > 0 && one->kernel_bytes >= sharing_bytes) one->sharing = SHARING_BY_STUDENT;
+        if (!largest || one->kernel_bytes > largest->kernel_bytes) largest = one;
+    }
+    if (largest && sharing_bytes <= 0) largest->sharing = SHARING_BY_DRIVER;
+}
+
 /* An author may keep notes under keys of their own, but one that starts like ours is a slip of the pen. */
 static void refuse_misspelt_keys(const char *path, json_t *manifest) {
     enum { TELLING_LETTERS = 3 };
-    static const char *const known[] = {"format", "title", "files", "settings", "cases", "bugs", "tune"};
+    static const char *const known[] = {"format", "title", "files", "settings",
+                                        "cases",  "bugs",  "tune",  "sharing_bytes"};
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach(manifest, key, value) {
@@ -104,13 +121,16 @@ Lab lab_open(const char *name, const char *source) {
     const char *path = format_text("%s/lab.json", lab.folder);
     json_t *manifest = lab_read_manifest(path), *files = NULL, *cases = NULL;
     refuse_misspelt_keys(path, manifest);
+    json_int_t sharing_bytes = 0;
     json_error_t error;
-    if (json_unpack_ex(manifest, &error, 0, "{ss so so s?o s?o}", "title", &lab.title, "files", &files,
-                       "cases", &cases, "settings", &lab.settings, "tune", &lab.tune) != 0)
+    if (json_unpack_ex(manifest, &error, 0, "{ss so so s?o s?o s?I}", "title", &lab.title, "files", &files,
+                       "cases", &cases, "settings", &lab.settings, "tune", &lab.tune, "sharing_bytes",
+                       &sharing_bytes) != 0)
         fail("%s: %s", path, error.text);
     if (lab.settings && !json_is_object(lab.settings))
         fail("%s: \"settings\" must be an object, in braces", path);
     lab_read_cases(&lab, path, cases);
+    choose_sharing_cases(&lab, sharing_bytes);
 
     Words named = {0};
     for (size_t i = 0; i < json_array_size(files); i++) {

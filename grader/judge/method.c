@@ -1,74 +1,103 @@
 #include "judge/method.h"
 
-enum {
-    FEWEST_THREADS = 4,
-    LARGEST_SHARE_PERCENT = 90,
-    FEWEST_RANKS_JUDGED = 3, /* one rank may only direct the others, so two prove nothing */
-};
+#include "base/phrase.h"
 
-typedef struct {
-    json_int_t launches, bytes, parallel_bytes;
-} Work;
+/* One thread may well add up a block's values, or the blocks' sums. Past this many operations it must not be
+ * doing most of its rank's work. */
+enum { SHORT_SERIAL_STRETCH = 4096, LARGEST_THREAD_PERCENT = 60 };
 
-/* A real GPU counts no bytes: there each kernel is taken to have read enough. */
-static Work rank_work(const Trace *trace, int rank, int index, json_int_t enough) {
-    json_t *kernels = trace_kernel_events(trace, rank, index);
-    Work work = {0};
-    for (size_t i = 0; i < json_array_size(kernels); i++) {
-        json_int_t launches = 0, bytes = enough, threads = 0;
-        json_unpack(json_array_get(kernels, i), "{s?I s?I s?I}", "launches", &launches, "loaded_bytes",
-                    &bytes, "threads", &threads);
-        json_unpack(json_array_get(kernels, i), "{s?I}", "working_threads", &threads);
-        work.launches += launches;
-        work.bytes += bytes;
-        if (threads >= FEWEST_THREADS) work.parallel_bytes += bytes;
-    }
-    json_decref(kernels);
-    return work;
-}
-
-static bool refuse(Finding *finding, const char *message, const char *idea) {
+static void say(Finding *finding, const char *message, const char *idea) {
     finding->kind = KIND_METHOD;
     finding_say(finding->message, "the answer is right, but %s", message);
     finding_say(finding->idea, "%s", idea);
+}
+
+void say_not_from_kernels(Finding *finding) {
+    say(finding, "the GPU did not compute it",
+        "In this lab the arithmetic belongs in kernels, and the answer must be made from their results.");
+}
+
+static void say_not_spread(Finding *finding) {
+    say(finding, "the work was not spread over threads",
+        "One GPU thread is slower than a CPU. A GPU is fast only when many threads each take a different "
+        "part.");
+}
+
+void say_not_shared(Finding *finding) {
+    say(finding, "the work was not shared between the ranks",
+        "More ranks help only when each gives a different part of the job to its own GPU.");
+}
+
+static bool is_enough(const Effort *total, const LabCase *lab_case, Finding *finding) {
+    if (total->launches == 0)
+        finding_say(finding->detail, "no kernel was launched");
+    else if (total->loaded_bytes < (uint64_t)lab_case->kernel_bytes)
+        finding_say(finding->detail, "the kernels read only %s, and the job takes more than %s",
+                    counted(total->loaded_bytes, "byte").text,
+                    with_commas((uint64_t)lab_case->kernel_bytes).text);
+    else if (total->counted && total->operations < (uint64_t)lab_case->operations)
+        finding_say(finding->detail, "the kernels did only %s on the data, and the job takes more than %s",
+                    counted(total->operations, "operation").text,
+                    with_commas((uint64_t)lab_case->operations).text);
+    else
+        return true;
+    say_not_from_kernels(finding);
     return false;
 }
 
-bool method_holds(const Trace *trace, int index, const LabCase *lab_case, Finding *finding) {
-    json_int_t enough = lab_case->kernel_bytes, busiest_bytes = 0;
-    if (enough == 0) return true;
-    Work total = {0};
-    int idle_ranks = 0, busiest = 0;
-    for (int rank = 0; rank < trace->ranks; rank++) {
-        Work work = rank_work(trace, rank, index, enough);
-        total.launches += work.launches;
-        total.bytes += work.bytes;
-        total.parallel_bytes += work.parallel_bytes;
-        idle_ranks += work.bytes == 0;
-        if (work.bytes > busiest_bytes) busiest = rank, busiest_bytes = work.bytes;
-    }
+static bool is_spread(const Effort *effort, const LabCase *lab_case, Finding *finding) {
+    uint64_t serial = effort->serial_operations, most = (uint64_t)lab_case->thread_operations;
+    uint64_t all = effort->operations + effort->copies;
+    if (serial > SHORT_SERIAL_STRETCH && 100 * serial > LARGEST_THREAD_PERCENT * all)
+        finding_say(finding->detail, "one thread did %s of its GPU's %s", with_commas(serial).text,
+                    counted(all, "operation").text);
+    else if (most > 0 && serial > most)
+        finding_say(finding->detail,
+                    "one thread did %s by itself, as if it had the job alone; a share is at most %s",
+                    counted(serial, "operation").text, with_commas(most).text);
+    else
+        return true;
+    say_not_spread(finding);
+    return false;
+}
 
-    if (total.bytes < enough) {
-        if (total.launches == 0)
-            finding_say(finding->detail, "no kernel was launched");
-        else
-            finding_say(finding->detail, "the kernels read only %lld bytes, far less than the input",
-                        total.bytes);
-        return refuse(finding, "the GPU did not compute it",
-                      "In this lab the arithmetic belongs in kernels.");
-    }
-    if (total.parallel_bytes < enough) {
+int share_percent(const Effort *rank, const Effort *whole) {
+    if (whole->read_bytes == 0) return 0;
+    uint64_t loads = 100 * rank->read_bytes / whole->read_bytes;
+    uint64_t arithmetic = whole->operations ? 100 * rank->operations / whole->operations : loads;
+    return (int)(loads < arithmetic ? loads : arithmetic);
+}
+
+int busiest_rank(const Effort *efforts, int ranks, const Effort *whole) {
+    int busiest = 0;
+    for (int rank = 1; rank < ranks; rank++)
+        if (share_percent(&efforts[rank], whole) > share_percent(&efforts[busiest], whole)) busiest = rank;
+    return busiest;
+}
+
+static bool is_balanced(const Effort *efforts, int ranks, const Effort *total, Finding *finding) {
+    int idle = 0, busiest = busiest_rank(efforts, ranks, total);
+    for (int rank = 0; rank < ranks; rank++) idle += efforts[rank].loaded_bytes == 0;
+    int share = share_percent(&efforts[busiest], total);
+    if (share <= LARGEST_SHARE_PERCENT && 2 * idle <= ranks) return true;
+    finding_say(finding->detail, "rank %d did %d%% of it, and %d of the %d ranks did none", busiest, share,
+                idle, ranks);
+    say_not_shared(finding);
+    return false;
+}
+
+MethodVerdict judge_efforts(const Effort *efforts, const LabCase *lab_case, Finding *finding) {
+    if (lab_case->kernel_bytes == 0) return METHOD_HOLDS;
+    Effort total = efforts_total(efforts, lab_case->ranks);
+    if (!is_enough(&total, lab_case, finding)) return METHOD_FAILS_HERE;
+    if (total.parallel_bytes < (uint64_t)lab_case->kernel_bytes) {
         finding_say(finding->detail, "fewer than %d threads read the input", FEWEST_THREADS);
-        return refuse(
-            finding, "the work was not spread over threads",
-            "One GPU thread is slower than a CPU. A GPU is fast only when many threads each take a part.");
+        say_not_spread(finding);
+        return METHOD_FAILS_HERE;
     }
-    bool lopsided = 100 * busiest_bytes > LARGEST_SHARE_PERCENT * total.bytes;
-    if (trace->ranks >= FEWEST_RANKS_JUDGED && (lopsided || 2 * idle_ranks > trace->ranks)) {
-        finding_say(finding->detail, "rank %d did %lld%% of it, and %d of the %d ranks did none", busiest,
-                    100 * busiest_bytes / total.bytes, idle_ranks, trace->ranks);
-        return refuse(finding, "the work was not shared between the ranks",
-                      "More ranks help only when each gives a part of the input to its own GPU.");
-    }
-    return true;
+    for (int rank = 0; rank < lab_case->ranks; rank++)
+        if (!is_spread(&efforts[rank], lab_case, finding)) return METHOD_FAILS_FOR_ITS_KERNELS;
+    if (lab_case->sharing != SHARING_UNJUDGED && !is_balanced(efforts, lab_case->ranks, &total, finding))
+        return METHOD_FAILS_FOR_SEVERAL_RANKS;
+    return METHOD_HOLDS;
 }

@@ -130,21 +130,31 @@ static void explain_end(Trace *trace, int rank, int status) {
     trace_add(trace, rank, &finding, told_to_stop ? STANDING_LAST_RESORT : STANDING_DEATH);
 }
 
-static void explain_breach(Trace *trace, const Watch *watch, const Limits *limits, Place stuck_at) {
-    Finding finding = {.kind = KIND_TIMEOUT, .place = stuck_at};
+static void explain_breach(Trace *trace, const Watch *watch, const Limits *limits) {
+    Loop loop = trace->stuck_in;
+    Finding finding = {.kind = KIND_TIMEOUT, .place = loop.place};
     int rank = watch->culprit;
-    if (stuck_at.file) finding_say(finding.detail, "rank %d was here when it was stopped", rank);
+    if (loop.last_line > loop.place.line)
+        finding_say(finding.detail, "rank %d was going round lines %d to %d when it was stopped", rank,
+                    loop.place.line, loop.last_line);
+    else if (loop.place.file)
+        finding_say(finding.detail, "rank %d was here when it was stopped", rank);
     switch (watch->breach) {
     case BREACH_NONE:
+    case BREACH_DEADLINE:
         return;
+    case BREACH_HOST_CPU:
+        finding_say(finding.message, "host code was still running at its limit of CPU time");
+        finding_say(finding.idea, "Look for a loop whose condition never becomes false, or one that does far "
+                                  "more than the job needs.");
+        break;
     case BREACH_CPU:
         finding_say(finding.message, "rank %d was still running after %d seconds of CPU time", rank,
                     limits->seconds);
         finding_say(finding.idea, "Look for a loop whose condition never becomes false.");
         break;
     case BREACH_SLEEP:
-        finding_say(finding.message, "the program hung: every rank slept or waited for %d seconds",
-                    limits_sleep_seconds(limits));
+        finding_say(finding.message, "the program hung: every rank slept or waited, up to the time limit");
         finding_say(finding.idea,
                     "A rank is waiting for something that never comes: input, a timer or a message.");
         break;
@@ -197,13 +207,11 @@ static int common_status(const Watch *watch, int ranks) {
 }
 
 /* What the ranks say once we have interfered is not part of their story, so the trace is taken first. */
-static Trace end_stuck_launch(const Watch *watch, const Launch *launch, Place *stuck_at) {
+static Trace end_stuck_launch(const Watch *watch, const Launch *launch) {
     Trace trace = trace_read(watch->folder, launch->ranks);
     Watch aftermath = *watch;
-    watch_interrogate(&aftermath, launch);
+    trace.stuck_in = watch_interrogate(&aftermath, launch);
     descendants_end();
-    Trace after = trace_read(watch->folder, launch->ranks);
-    *stuck_at = trace_crash_place(&after, watch->culprit);
     trace.ran_out_of_time = true;
     return trace;
 }
@@ -213,24 +221,27 @@ Trace launch_program(const Launch *launch) {
     Room room = room_prepare(watch.folder, launch->ranks);
     int log = log_open();
     write_settings(launch, watch.folder);
+    watch_prepare(&watch, launch);
     start_ranks(launch, &room, log, &watch);
     watch_ranks(&watch, launch);
 
     Trace trace;
-    Place stuck_at = {0};
-    if (watch.breach == BREACH_CPU || watch.breach == BREACH_SLEEP) {
-        trace = end_stuck_launch(&watch, launch, &stuck_at);
+    if (watch.breach == BREACH_CPU || watch.breach == BREACH_HOST_CPU || watch.breach == BREACH_SLEEP) {
+        trace = end_stuck_launch(&watch, launch);
     } else {
         descendants_end();
         trace = trace_read(watch.folder, launch->ranks);
     }
     watch_close(&watch, launch);
     trace.output = format_text("%s", watch.kept);
+    trace.was_called_off = watch.breach == BREACH_DEADLINE;
+    trace.host_seconds = watch.most_host_seconds;
+    trace.sleep_seconds = watch.most_sleep_seconds;
 
     trace.status = common_status(&watch, launch->ranks);
 
     const char *mpiexec_said = log_close(log);
-    bool started = false;
+    bool started = trace.was_called_off;
     for (int rank = 0; rank < launch->ranks; rank++) started |= watch.ranks[rank].keeper != 0;
     if (!started) {
         heed_advice(room_complaint(mpiexec_said));
@@ -241,7 +252,7 @@ Trace launch_program(const Launch *launch) {
     if (launch->backend == BACKEND_GPU) memcheck_read(&trace, watch.folder, &launch->student_files);
     for (int rank = 0; rank < launch->ranks; rank++)
         if (watch.ranks[rank].ended) explain_end(&trace, rank, watch.ranks[rank].status);
-    explain_breach(&trace, &watch, &launch->limits, stuck_at);
+    explain_breach(&trace, &watch, &launch->limits);
     refuse_shortage(&room, &trace);
     refuse_unsupported(&trace);
     return trace;

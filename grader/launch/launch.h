@@ -3,22 +3,25 @@
 #define CLINIC_LAUNCH_LAUNCH_H
 
 #include "launch/trace.h"
+#include "system/clock.h"
 
 #include <stdint.h>
 
 enum { MOST_RANKS = 64 };
 
-/* None of these rests on the wall clock, so a loaded machine changes no verdict. */
+/* None but the last rests on the wall clock, so a loaded machine changes no verdict. */
 typedef struct {
     int seconds;          /* of CPU time for a rank in one case */
-    int sleep_seconds;    /* in which every rank sleeps; 0 for the same */
+    double host_seconds;  /* the same for the host code of all ranks together; 0 for no such limit */
+    double sleep_seconds; /* in which every rank sleeps; 0 for the same as `seconds` */
     int processes;        /* of each rank; 0 for any number */
     int64_t memory_bytes; /* resident, for each rank */
     int64_t output_bytes;
+    double stop_at; /* by seconds_now: the launch is called off then, through no fault of its own; or 0 */
 } Limits;
 
-static inline int limits_sleep_seconds(const Limits *limits) {
-    return limits->sleep_seconds ? limits->sleep_seconds : limits->seconds;
+static inline double limits_sleep_seconds(const Limits *limits) {
+    return limits->sleep_seconds > 0 ? limits->sleep_seconds : limits->seconds;
 }
 
 typedef struct {

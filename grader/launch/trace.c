@@ -93,13 +93,18 @@ bool trace_used_device(const Trace *trace, int rank, int index, int device) {
     return used;
 }
 
-Place trace_crash_place(const Trace *trace, int rank) {
-    json_t *events = select_events(trace, rank, "finding", EVERY_CASE);
+bool trace_stuck_in(const Trace *trace, int rank, Loop *loop) {
+    json_t *findings = select_events(trace, rank, "finding", EVERY_CASE);
+    json_t *loops = select_events(trace, rank, "loop", EVERY_CASE), *sampled = json_array_get(loops, 0);
     Finding last = {0};
-    bool crashed = finding_from_json(json_array_get(events, json_array_size(events) - 1), &last) &&
+    bool crashed = finding_from_json(json_array_get(findings, json_array_size(findings) - 1), &last) &&
                    last.kind == KIND_CRASH;
-    json_decref(events);
-    return crashed ? last.place : (Place){0};
+    if (crashed) *loop = (Loop){last.place, last.place.line};
+    if (sampled)
+        *loop = (Loop){{text_at(sampled, "file"), int_at(sampled, "line"), 0}, int_at(sampled, "last_line")};
+    json_decref(loops);
+    json_decref(findings);
+    return crashed || sampled;
 }
 
 const json_t *trace_unsupported(const Trace *trace) {

@@ -6,12 +6,20 @@
 
 enum { NO_CASE = -1, EVERY_CASE = -2 };
 
+/* The lines of one function among which a rank was found. */
+typedef struct {
+    Place place;
+    int last_line;
+} Loop;
+
 typedef struct {
     int ranks;
     json_t *logs;       /* an array of events for each rank */
     const char *output; /* the end of what a detached launch printed */
-    bool ran_out_of_time;
-    int status; /* that every rank exited with, or -1 */
+    bool ran_out_of_time, was_called_off;
+    Loop stuck_in;                      /* if it ran out of time */
+    double host_seconds, sleep_seconds; /* the most that one case took, as Limits counts them */
+    int status;                         /* that every rank exited with, or -1 */
 } Trace;
 
 /* How much a finding explains. Only the best standing that a launch has is reported. */
@@ -34,7 +42,8 @@ bool trace_case_begun(const Trace *trace, int index); /* by any rank */
 bool trace_case_ended(const Trace *trace, int index); /* by every rank */
 bool trace_spent_budget(const Trace *trace);          /* of simulator steps */
 bool trace_used_device(const Trace *trace, int rank, int index, int device);
-Place trace_crash_place(const Trace *trace, int rank);
+/* Where a rank was when it was made to abort. Returns false if it has not said so yet. */
+bool trace_stuck_in(const Trace *trace, int rank, Loop *loop);
 const json_t *trace_unsupported(const Trace *trace);
 
 /* Adds the findings of a case, root cause first, in an order that does not depend on timing. */

@@ -1,7 +1,9 @@
 #include "launch/watch.h"
 
 #include "launch/keeper.h"
+#include "probe/host_time.h"
 #include "system/descendants.h"
+#include "system/files.h"
 
 #include <glob.h>
 #include <poll.h>
@@ -12,23 +14,18 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
     NO_RANK = -1,
     LOOK_MILLISECONDS = 40,
-    RESTING_LOOKS = 10,
-    INTERROGATION_LOOKS = 75,
+    RESTING_LOOKS = 2,
+    SAMPLE_MILLISECONDS = 2,
+    INTERROGATION_MILLISECONDS = 10,
+    INTERROGATION_LOOKS = 300,
     SETTLED_DROWSINESS = 4, /* after a death, a rank this often asleep is only waiting for the dead */
     GRACE_CPU_SECONDS = 2,  /* and one that never sleeps gets this long to reach its own finding */
 };
-
-static int64_t milliseconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
 
 static void breach(Watch *watch, Breach what, int rank) {
     if (watch->breach != BREACH_NONE) return;
@@ -109,6 +106,7 @@ static void renew_allowance(Watch *watch, int index) {
     if (stat(path, &log) == 0 && log.st_size != rank->log_size) {
         rank->log_size = log.st_size;
         rank->cpu_mark = rank->cpu;
+        rank->host_cpu = 0;
         watch->sleepy_looks = 0;
     }
     free(path);
@@ -148,7 +146,7 @@ static bool has_ready_thread(pid_t process) {
 
 /* Returns whether the rank is at work. */
 static bool look_at_rank(Watch *watch, const Launch *launch, int index, const Descendants *processes,
-                         const int *owners) {
+                         const int *owners, bool on_host) {
     WatchedRank *rank = &watch->ranks[index];
     double cpu = 0;
     int64_t resident = 0;
@@ -164,6 +162,7 @@ static bool look_at_rank(Watch *watch, const Launch *launch, int index, const De
         rank->innermost = process->id;
     }
     awake |= cpu - rank->cpu > LOOK_MILLISECONDS / 2000.0; /* its other threads may be the busy ones */
+    if (on_host) rank->host_cpu += cpu - rank->cpu;
     rank->cpu = cpu;
     if (!awake)
         rank->drowsiness++;
@@ -190,13 +189,45 @@ static int deepest_sleeper(const Watch *watch, const Launch *launch) {
     return deepest;
 }
 
+static char *host_time_path(const Watch *watch) { return format_text("%s/" HOST_TIME_FILE, watch->folder); }
+
+void watch_prepare(const Watch *watch, const Launch *launch) {
+    if (launch->limits.host_seconds <= 0) return;
+    write_file(host_time_path(watch), (char[MOST_RANKS]){0}, (size_t)launch->ranks);
+    chmod(host_time_path(watch), 0666); /* the ranks may be another user's */
+}
+
+/* While any rank simulates a kernel, the others may be polling for it, so nobody's time counts. */
+static bool all_on_host(const Watch *watch, const Launch *launch) {
+    size_t size = 0;
+    char *path = host_time_path(watch), *flags = read_file(path, &size);
+    bool all = size == (size_t)launch->ranks && !watch->bereaved;
+    for (int i = 0; all && i < launch->ranks; i++) all = flags[i] || watch->ranks[i].ended;
+    free(flags);
+    free(path);
+    return all;
+}
+
+/* The ranks share this limit, so that many that spin on few cores reach it as soon as one does. */
+static void check_host_time(Watch *watch, const Launch *launch) {
+    double spent = 0;
+    int busiest = 0;
+    for (int i = 0; i < launch->ranks; i++) {
+        spent += watch->ranks[i].host_cpu;
+        if (watch->ranks[i].host_cpu > watch->ranks[busiest].host_cpu) busiest = i;
+    }
+    if (spent > watch->most_host_seconds) watch->most_host_seconds = spent;
+    if (spent > launch->limits.host_seconds) breach(watch, BREACH_HOST_CPU, busiest);
+}
+
 static void look(Watch *watch, const Launch *launch) {
     Descendants processes = descendants_list();
     int *owners = find_owners(watch, launch, &processes);
-    bool awake = false;
+    bool awake = false, on_host = all_on_host(watch, launch);
     for (int i = 0; i < launch->ranks; i++)
         if (watch->ranks[i].keeper && !watch->ranks[i].ended)
-            awake |= look_at_rank(watch, launch, i, &processes, owners);
+            awake |= look_at_rank(watch, launch, i, &processes, owners, on_host);
+    if (on_host) check_host_time(watch, launch);
     for (size_t i = 0; i < processes.count && !awake; i++) {
         if (owners[i] == NO_RANK)
             awake = processes.items[i].awake; /* the ranks may be waiting for mpiexec */
@@ -208,8 +239,11 @@ static void look(Watch *watch, const Launch *launch) {
 
     /* A person at the keyboard may take as long as they like. */
     if (!awake && !(launch->attached && isatty(STDIN_FILENO))) watch->sleepy_looks++;
-    if (watch->sleepy_looks > limits_sleep_seconds(&launch->limits) * 1000 / LOOK_MILLISECONDS)
+    double slept = watch->sleepy_looks * LOOK_MILLISECONDS / 1000.0;
+    if (slept > watch->most_sleep_seconds) watch->most_sleep_seconds = slept;
+    if (slept > limits_sleep_seconds(&launch->limits))
         breach(watch, BREACH_SLEEP, deepest_sleeper(watch, launch));
+    if (is_past(launch->limits.stop_at)) breach(watch, BREACH_DEADLINE, 0);
 }
 
 static bool is_over(const Watch *watch, const Launch *launch) {
@@ -225,16 +259,16 @@ static bool is_over(const Watch *watch, const Launch *launch) {
 void watch_ranks(Watch *watch, const Launch *launch) {
     struct pollfd channels[] = {
         {watch->news, POLLIN, 0}, {watch->output, POLLIN, 0}, {watch->errors, POLLIN, 0}};
-    int64_t last_look = milliseconds_now();
+    double last_look = seconds_now();
     while (watch->breach == BREACH_NONE && !is_over(watch, launch)) {
         poll(channels, COUNT_OF(channels), LOOK_MILLISECONDS);
         process_heed_interrupt();
         relay(watch, launch, watch->output, stdout);
         relay(watch, launch, watch->errors, stderr);
         read_news(watch, launch);
-        if (milliseconds_now() - last_look >= LOOK_MILLISECONDS) {
+        if (seconds_now() - last_look >= LOOK_MILLISECONDS / 1000.0) {
             look(watch, launch);
-            last_look = milliseconds_now();
+            last_look = seconds_now();
         }
         int status = 0;
         if (waitpid(watch->mpiexec, &status, WNOHANG) == watch->mpiexec) {
@@ -245,14 +279,24 @@ void watch_ranks(Watch *watch, const Launch *launch) {
     }
 }
 
-void watch_interrogate(Watch *watch, const Launch *launch) {
+Loop watch_interrogate(Watch *watch, const Launch *launch) {
     const WatchedRank *culprit = &watch->ranks[watch->culprit];
-    if (culprit->ended || !culprit->innermost || kill(culprit->innermost, SIGABRT) != 0) return;
-    for (int looks = 0; looks < INTERROGATION_LOOKS && !culprit->ended; looks++) {
-        poll(&(struct pollfd){watch->news, POLLIN, 0}, 1, LOOK_MILLISECONDS);
+    Loop loop = {0};
+    if (culprit->ended || !culprit->innermost) return loop;
+    for (int i = 0; i < MOST_SAMPLES && watch->breach == BREACH_HOST_CPU; i++) {
+        kill(culprit->innermost, SAMPLE_SIGNAL);
+        poll(NULL, 0, SAMPLE_MILLISECONDS);
+    }
+    if (kill(culprit->innermost, SIGABRT) != 0) return loop;
+    for (int looks = 0; looks < INTERROGATION_LOOKS; looks++) {
+        poll(&(struct pollfd){watch->news, POLLIN, 0}, 1, INTERROGATION_MILLISECONDS);
         process_heed_interrupt();
         read_news(watch, launch);
+        Trace trace = trace_read(watch->folder, launch->ranks);
+        if (trace_stuck_in(&trace, watch->culprit, &loop) || culprit->ended) break;
+        json_decref(trace.logs);
     }
+    return loop;
 }
 
 void watch_close(Watch *watch, const Launch *launch) {

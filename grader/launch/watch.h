@@ -7,11 +7,13 @@
 typedef enum {
     BREACH_NONE,
     BREACH_CPU,
+    BREACH_HOST_CPU,
     BREACH_SLEEP,
     BREACH_OUTPUT,
     BREACH_MEMORY,
     BREACH_PROCESSES,
-    BREACH_ABORT
+    BREACH_ABORT,
+    BREACH_DEADLINE
 } Breach;
 
 typedef struct {
@@ -21,6 +23,7 @@ typedef struct {
     pid_t innermost;      /* the program itself, where a tool runs it */
     double cpu, cpu_mark; /* CPU seconds now, and when its allowance began */
     double cpu_at_rest;   /* and when every rank had fallen asleep */
+    double host_cpu;      /* since its allowance began */
     off_t log_size;
     int drowsiness; /* rises with each look that finds it asleep */
 } WatchedRank;
@@ -35,6 +38,7 @@ typedef struct {
     WatchedRank ranks[MOST_RANKS];
     bool bereaved; /* a rank has died, and the others are finishing what they can */
     int sleepy_looks;
+    double most_host_seconds, most_sleep_seconds;
     int64_t output_bytes;
     char kept[KEPT_OUTPUT]; /* the end of the output, when it is not passed on */
 
@@ -42,9 +46,11 @@ typedef struct {
     int culprit, mpiexec_status;
 } Watch;
 
+/* Before the ranks start. */
+void watch_prepare(const Watch *watch, const Launch *launch);
 void watch_ranks(Watch *watch, const Launch *launch);
-/* Has the culprit abort, so that the probe reports the line where it was. Waits only a little. */
-void watch_interrogate(Watch *watch, const Launch *launch);
+/* Has the culprit abort, so that the probe reports where it was. Waits only a little. */
+Loop watch_interrogate(Watch *watch, const Launch *launch);
 /* Once the ranks are dead: relays what is left, and closes the channels. */
 void watch_close(Watch *watch, const Launch *launch);
 

@@ -10,12 +10,6 @@ enum { RECORD_FORMAT = 1 };
 
 char *starter_record_path(const char *lab_folder) { return format_text("%s/.starter.json", lab_folder); }
 
-char *lab_counterpart(const char *lab_folder, const char *kit_folder) {
-    const char *home = folder_of(folder_of(lab_folder));
-    if (is_file(format_text("%s/" LAYOUT_RECORD, home))) home = kit_path("");
-    return format_text("%s/%s/%s", home, kit_folder, name_of(lab_folder));
-}
-
 static json_t *manifest_list(const char *lab_folder, const char *key) {
     return json_object_get(lab_read_manifest(format_text("%s/lab.json", lab_folder)), key);
 }

@@ -4,10 +4,8 @@
 #define CLINIC_LOOP_STARTER_H
 
 #include "finding/finding.h"
+#include "judge/lab.h"
 #include "loop/edits.h"
-
-/* Marks a folder that `clinic init` laid out. See layout/placing.h. */
-#define LAYOUT_RECORD ".layout.json"
 
 enum { HINT_STEPS = 3 };
 
@@ -37,9 +35,5 @@ Starter starter_open(const char *lab_folder);
 char *starter_record_path(const char *lab_folder);
 /* What the record should hold, from the lab's files and its solution as they are now. */
 json_t *starter_record(const char *lab_folder);
-
-/* The lab's place in another folder of its kit: "solutions" gives KIT/solutions/LAB. For a lab that `clinic
- * init` laid out, the kit is this one. */
-char *lab_counterpart(const char *lab_folder, const char *kit_folder);
 
 #endif

@@ -15,6 +15,7 @@
 #include <string.h>
 
 Stage mpi_stage;
+Site finalize_site;
 bool in_lab_case;
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static pthread_t main_thread;
@@ -56,6 +57,7 @@ void require_running(const char *name) {
                      "MPI_Finalize.");
     finding_say(finding.message, "%s is called %s", name,
                 mpi_stage == STAGE_BEFORE ? "before MPI_Init" : "after MPI_Finalize");
+    if (mpi_stage == STAGE_AFTER) finding_relate(&finding, site_place(&finalize_site), "MPI was ended here");
     probe_fatal(&finding);
 }
 

@@ -58,6 +58,7 @@ void call_resume(void);
 typedef enum { STAGE_BEFORE, STAGE_RUNNING, STAGE_AFTER } Stage;
 
 extern Stage mpi_stage;
+extern Site finalize_site;
 extern bool in_lab_case;
 /* Whether a call is the lab driver's own, made around the student's code. */
 bool is_drivers(const Site *site);

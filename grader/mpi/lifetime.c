@@ -2,6 +2,7 @@
  * is then still on the board was left behind. */
 #include "mpi/meeting.h"
 #include "mpi/message.h"
+#include "probe/host_time.h"
 #include "probe/probe.h"
 #include "probe/sanitizer.h"
 
@@ -23,11 +24,13 @@ static void before_init(const char *name) {
     init_site = site_here();
     rank_process = getpid();
     count_threads_before_init();
+    host_time_pause();
     sanitizer_trusts_caller++;
 }
 
 static int after_init(int error) {
     sanitizer_trusts_caller--;
+    host_time_resume();
     if (error) return error;
     const char *started = getenv("PMI_SIZE");
     int level = MPI_THREAD_SINGLE, ranks = 0;
@@ -68,9 +71,12 @@ ENTRY(Finalize, void) {
     CALL(Finalize);
     settle_accounts(&call);
     sanitizer_trusts_caller++;
+    host_time_pause();
     int error = REAL(Finalize)();
+    host_time_resume();
     sanitizer_trusts_caller--;
     mpi_stage = STAGE_AFTER;
+    finalize_site = call.site;
     return error;
 }
 

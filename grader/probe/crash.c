@@ -2,6 +2,7 @@
  * its own to describe it, since the thread's may be the very thing that ran out. */
 #include "base/memory.h"
 #include "probe/device.h"
+#include "probe/host_time.h"
 #include "probe/probe.h"
 #include "probe/sanitizer.h"
 #include "probe/site.h"
@@ -77,6 +78,7 @@ static const char *exception_type(void) {
 
 static void describe_crash(void) {
     Finding finding = {.kind = KIND_CRASH};
+    report_sampled_loop();
     if (crash.signal == SIGSEGV || crash.signal == SIGBUS) describe_bad_address(&finding);
     if (crash.signal == SIGFPE)
         conclude(&finding, "integer division by zero, or one that overflows",

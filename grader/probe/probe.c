@@ -139,6 +139,8 @@ void probe_machine_trouble(const char *what) {
     stop();
 }
 
+void clinic_machine_trouble(const char *what) { probe_machine_trouble(what); }
+
 void clinic_case_begin(int index) {
     current_case = index;
     reported.count = 0;

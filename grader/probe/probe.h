@@ -12,6 +12,12 @@
  *       stall_steps      simulator steps that a kernel may take without progress
  *       total_steps      simulator steps allowed in a case, or in a run that has no cases
  *       profile          true to count costs line by line
+ *       pace             true to keep the ranks in step (mpi/pace.h)
+ *       trial            true to run kernels with no checks (judge/trials.h); then also
+ *       spoil            "garbage" or "zeros": what takes the place of the values that kernels write
+ *       spoiled_rank     the one rank whose kernels are spoiled (all)
+ *       spare_copies     true to leave alone what a kernel only copies
+ *       spoiled_steps    after which spoiled kernels do nothing
  *   rank-N.jsonl      written by rank N, one event a line, each with "event" and "case" (-1 outside a case)
  *       case-begin, case-end
  *       device-used      "device": once in a case for each that is given a kernel, if there are several
@@ -21,9 +27,12 @@
  *                        with "machine", a trouble of the machine
  *       kernel           one for each kernel that ran, at the end of a case and at exit: "name", "launches",
  *                        "threads" (of its largest launch); on the simulator also "counters",
- *                        "loaded_bytes" and "stored_bytes" (global memory, atomics included), and
- *                        "working_threads" (the most threads of one launch that read global memory)
- *       costs            at the same times: the run's "counters", and in a profile its "lines"
+ *                        "loaded_bytes" and "stored_bytes" (global memory, atomics included),
+ *                        "atomic_bytes", "working_threads" (the most threads of one launch that read global
+ *                        memory), "operations" and "copies" (on data: sim/dataflow.c), "serial_operations"
+ *                        (both, by each launch's busiest thread) and "steps"
+ *       loop             "file", "line", "last_line": where a rank was when it was stopped
+ * (probe/host_time.h) costs            at the same times: the run's "counters", and in a profile its "lines"
  *                        (finding/counts.h)
  *   notice            zeros, written by the command. A rank that cannot write its log puts the reason over
  *                     them, which takes no more of the disk, and stops
@@ -71,5 +80,6 @@ void probe_listen(ProbeMoment moment, void (*listener)(void));
 /* Called by lab drivers, which declare them weak so that they also link without the grader. */
 void clinic_case_begin(int index);
 void clinic_case_end(void);
+void clinic_machine_trouble(const char *what);
 
 #endif

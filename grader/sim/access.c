@@ -145,6 +145,7 @@ static bool try_together(Path *path, Mask lanes, bool continues) {
     if (access.region->lane_stride) spread_over_lanes(&access);
     NOTIFY(access, &access);
     transfer(&access);
+    if (access.op != OP_LOAD) NOTIFY(written, &access);
     if (!access.region->lane_stride) note_reads(path->warp, &access, address);
     if (access.region->space == PTX_GLOBAL) note_progress(path->warp, &access);
     return true;

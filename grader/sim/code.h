@@ -70,8 +70,8 @@ typedef struct Module Module;
 typedef struct {
     uint8_t op; /* an Op */
     bool guarded, guard_negated;
-    uint8_t flow;    /* a ValueFlow */
-    uint32_t target; /* of a branch */
+    uint8_t operations; /* on data, in each lane (see sim/dataflow.c). Storing a copy is one */
+    uint32_t target;    /* of a branch */
     WarpFunction warp_function;
     Operand results[MOST_RESULTS];
     Operand
@@ -80,6 +80,8 @@ typedef struct {
     uint64_t displacement; /* added to the address, with its space's window */
     uint32_t site;         /* numbers the memory accesses of the whole program, from 1 */
     uint16_t element_size, size;
+    uint8_t flow;     /* a ValueFlow */
+    bool stores_copy; /* in global memory: what the host gave, with nothing done to it */
     Mode mode;
     LaneFunction lane_function;
     Function *callee; /* NULL for a call through a pointer */

@@ -1,5 +1,6 @@
 /* From PTX instructions to the simulator's. One that is not understood in every part becomes OP_UNSUPPORTED,
  * which stops the run if a thread reaches it. */
+#include "sim/dataflow.h"
 #include "sim/layout.h"
 
 #include <string.h>
@@ -271,4 +272,5 @@ void function_decode(Function *function) {
         if (!decode(&layout, instruction) || layout.refused) instruction->op = OP_UNSUPPORTED;
     }
     layout_end(&layout);
+    trace_dataflow(function);
 }

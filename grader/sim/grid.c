@@ -71,7 +71,8 @@ static Block *block_begin(Launch *launch, uint64_t index) {
         if (reshaped) shape_warp(warp, block->shape);
         warp->alive = warp->present;
         warp->traced = 0;
-        warp->instructions = warp->active_lanes = 0;
+        warp->instructions = warp->active_lanes = warp->copies = 0;
+        fill_row(warp->operations, 0);
         warp->polled = false;
         warp->path_count = 1;
         warp->paths[0] = (Path){.frame = frame_begin(warp, launch->plan.kernel, NULL, warp->present),

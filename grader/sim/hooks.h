@@ -58,7 +58,8 @@ typedef struct {
     const char *text; /* the failed assertion, or what is not supported */
 } Fault;
 
-/* Any hook may be NULL. Those for instructions are called before the instruction takes effect. */
+/* Any hook may be NULL. Those for instructions are called before the instruction takes effect, but for
+ * `written`, which follows a store or an atomic operation. */
 typedef struct {
     void (*launch_begin)(Launch *launch);
     void (*launch_end)(Launch *launch);
@@ -68,6 +69,7 @@ typedef struct {
     void (*frame_begin)(Warp *warp, Frame *frame);
     void (*step)(const Path *path, Mask lanes); /* only in a warp that is traced */
     void (*access)(const Access *access);
+    void (*written)(const Access *access);
     void (*fence)(const Path *path, Mask lanes);
     void (*meeting)(const Meeting *meeting);
     void (*barrier)(Block *block);

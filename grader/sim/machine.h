@@ -85,6 +85,8 @@ typedef struct Warp {
     uint32_t path_count;
     Path paths[2 * LANES]; /* with room for those that are empty until the next tidying */
     _Alignas(64) uint32_t specials[WARP_SPECIALS][LANES];
+    uint32_t operations[LANES]; /* that each thread has done on data, */
+    uint64_t copies;            /* and how many of them all only stored a copy */
 } Warp;
 
 typedef struct Block {

@@ -131,13 +131,17 @@ static void leave_or_wait(Path *path, Mask lanes) {
     }
 }
 
-/* Runs a path until it splits, waits, or reaches `meet`, where another one stands. Returns how many
- * instructions it ran. */
-static uint64_t path_run(Path *path, const Instruction *meet) {
+typedef struct {
+    uint32_t operations, copies;
+    uint64_t instructions;
+} Stretch;
+
+/* Runs a path until it splits, waits, or reaches `meet`, where another one stands. */
+static Stretch path_run(Path *path, const Instruction *meet) {
     Warp *warp = path->warp;
     Launch *launch = warp->launch;
     const Frame *frame = path->frame;
-    uint64_t ran = 0;
+    Stretch ran = {0};
     while (path->next < meet) {
         const Instruction *instruction = path->next;
         Mask lanes = path->lanes;
@@ -146,7 +150,8 @@ static uint64_t path_run(Path *path, const Instruction *meet) {
                 predicate_lanes(frame, instruction->guard) ^ (instruction->guard_negated ? ALL_LANES : 0);
         if (warp->traced) NOTIFY(step, path, lanes);
         launch->steps++;
-        ran++;
+        ran.instructions++;
+        ran.operations += instruction->operations;
         switch (lanes ? instruction->op : OP_NOTHING) {
         case OP_NOTHING:
             break;
@@ -170,6 +175,7 @@ static uint64_t path_run(Path *path, const Instruction *meet) {
         case OP_STORE:
         case OP_ATOMIC:
             launch->steps += COST_OF_ACCESS;
+            ran.copies += instruction->stores_copy;
             execute_access(path, lanes);
             if (!path->lanes) return ran;
             break;
@@ -189,6 +195,11 @@ static uint64_t path_run(Path *path, const Instruction *meet) {
     return ran;
 }
 
+VECTORIZED static void credit_lanes(uint32_t *restrict totals, Mask lanes, uint32_t operations) {
+    for (unsigned lane = 0; lane < LANES; lane++)
+        totals[lane] += operations & -(uint32_t)((lanes & lane_bits[lane]) != 0);
+}
+
 void warp_run(Warp *warp) {
     for (uint32_t i = 0; i < warp->path_count; i++)
         if (warp->paths[i].state == PATH_YIELDED) warp->paths[i].state = PATH_READY;
@@ -196,10 +207,13 @@ void warp_run(Warp *warp) {
         const Instruction *meet = NULL;
         Path *path = warp_choose(warp, &meet);
         if (path) {
-            unsigned active = path->lanes == ALL_LANES ? LANES : lane_count(path->lanes);
-            uint64_t ran = path_run(path, meet);
-            warp->instructions += ran;
-            warp->active_lanes += ran * active;
+            Mask lanes = path->lanes;
+            Stretch ran = path_run(path, meet);
+            warp->instructions += ran.instructions;
+            uint64_t active = lanes == ALL_LANES ? LANES : lane_count(lanes);
+            warp->active_lanes += ran.instructions * active;
+            warp->copies += ran.copies * active;
+            if (ran.operations) credit_lanes(warp->operations, lanes, ran.operations);
         }
         if (warp->path_count == 1 && warp->paths[0].state == PATH_AT_BARRIER)
             return; /* the usual end of a turn */

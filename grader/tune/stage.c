@@ -37,6 +37,7 @@ static void read_case(Stage *stage, const char *where, json_t *json) {
     if (one.kernel_bytes < 1 || float_operations < 0)
         fail("%s needs a positive \"kernel_bytes\", and no negative \"float_operations\"", where);
     if (json_array_size(budgets) == 0) fail("%s: \"budgets\" must list at least one", where);
+    one.operations = float_operations;
     lab_settle_case(&stage->lab, &one, settings, where);
     json_object_update_new(one.settings, json_pack("{sb si si}", "profile", true, "stall_steps",
                                                    TUNE_STALL_STEPS, "total_steps", TUNE_TOTAL_STEPS));

@@ -31,9 +31,16 @@ static Word rung(Word word, int i) {
     return word;
 }
 
+/* A sparse dictionary has fewer matches than fit in the answer, evenly spread, so every part of it counts. */
+static Word sparse_word(Word typed, int i, int count) {
+    if (i % (count / (MOST_MATCHES - 2) + 1) == 0 || i == count - 1) return misspell(typed, 1);
+    for (int place = 0; place < typed.length; place++) typed.letters[place] = draw_letter();
+    return typed;
+}
+
 void draw_input(Arrays *input) {
     CASE_ALLOWS("letters", "plain", "accented");
-    CASE_ALLOWS("shape", "random", "ladder");
+    CASE_ALLOWS("shape", "random", "ladder", "sparse");
     CASE_ALLOWS("word", "given", "typed");
     Word typed = {.length = case_number("length", 7)};
     for (int i = 0; i < typed.length; i++) typed.letters[i] = draw_letter();
@@ -45,7 +52,9 @@ void draw_input(Arrays *input) {
     Word *words = ARRAY_ADD(input, "words", Word, count);
     for (int i = 0; i < count; i++) {
         int slips = i == count - 1 ? 0 : i == 0 ? 1 : draw_integer(2, typed.length + 2);
-        words[i] = case_says("shape", "ladder") ? rung(typed, i) : misspell(typed, slips);
+        words[i] = case_says("shape", "ladder")   ? rung(typed, i)
+                   : case_says("shape", "sparse") ? sparse_word(typed, i, count)
+                                                  : misspell(typed, slips);
     }
 }
 

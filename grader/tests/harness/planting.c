@@ -1,11 +1,14 @@
 #include "tests/harness/planting.h"
 
+#include "base/text.h"
 #include "system/files.h"
 #include "system/paths.h"
 #include "system/scratch.h"
 #include "system/trouble.h"
+#include "tests/harness/job.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 json_t *manifest_field(const char *lab, const char *key) {
@@ -56,6 +59,25 @@ const char *plant(const char *lab, const Hunks *hunks, unsigned bugs) {
         fclose(stream);
     }
     return folder;
+}
+
+const char *plant_patch(const char *lab, const char *patch) {
+    if (!find_program("patch")) {
+        puts("this needs the program patch");
+        exit(JOB_SKIPPED);
+    }
+    const char *folder = plant(lab, &(Hunks){0}, 0);
+    Command command = {.input = patch};
+    WORDS_ADD(&command.words, "patch", "--batch", "--directory", folder);
+    Outcome patched = command_outcome(command);
+    if (patched.status != 0) fail("%s does not fit the solution:\n%s%s", patch, patched.out, patched.err);
+    return folder;
+}
+
+const char *patch_says(const char *patch, const char *label) {
+    char *rest = strstr(read_file(patch, NULL), label);
+    if (!rest) fail("%s has no \"%s\" line", patch, label);
+    return next_line(&rest) + strlen(label);
 }
 
 int line_with_bugs(const Hunks *hunks, unsigned bugs, const char *file, int starter_line) {

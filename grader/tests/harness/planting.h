@@ -20,6 +20,10 @@ Hunks find_hunks(const char *lab);
 
 /* A new folder with the solution in it, and the bugs whose bits are set. */
 const char *plant(const char *lab, const Hunks *hunks, unsigned bugs);
+/* A new folder with the solution in it, changed by a patch. It skips the job if there is no `patch`. */
+const char *plant_patch(const char *lab, const char *patch);
+/* What follows `label` on one of the lines before a patch's first hunk. */
+const char *patch_says(const char *patch, const char *label);
 /* Where a line of the starter (from 1) lies once all but the given bugs are cured. */
 int line_with_bugs(const Hunks *hunks, unsigned bugs, const char *file, int starter_line);
 

@@ -1,5 +1,9 @@
 /* The self-check of a lab: the solution scores 100; each planted bug alone fails with the kind of finding, at
- * the line, that the manifest expects; and the way from the starter to the solution only goes up. */
+ * the line, that the manifest expects; and the way from the starter to the solution only goes up.
+ *
+ * grader/tests/answers/LAB/ has other approaches, as folders or as patches to the solution. Each ok-* must
+ * score 100. Each shortcut-* must give right answers, and lose marks for what its "Says:" line has of its
+ * method. */
 #include "base/fields.h"
 #include "base/text.h"
 #include "system/files.h"
@@ -21,9 +25,26 @@ JobResult conclude(bool passed, const char *expected, const Outcome *check) {
     return passed ? JOB_PASSED : JOB_FAILED;
 }
 
-/* `part` is a folder of correct work. */
+/* `part` is a folder or a patch. */
+static Outcome check_approach(const Job *job) {
+    return CLINIC("check", job->subject, "--source",
+                  is_folder(job->part) ? job->part : plant_patch(job->subject, job->part));
+}
+
+static JobResult check_shortcut(const Job *job) {
+    const char *says = patch_says(job->part, "Says: ");
+    Outcome check = check_approach(job);
+    const json_t *cases = json_object_get(check.report, "cases");
+    bool as_said = check.status == 1;
+    for (size_t i = 0; i < json_array_size(cases); i++) {
+        const json_t *one = json_array_get(cases, i);
+        as_said &= flag_at(one, "passed") || strstr(text_at(one, "message"), says);
+    }
+    return conclude(as_said, format_text("marks to be lost, and only because \"%s\"", says), &check);
+}
+
 static JobResult check_solution(const Job *job) {
-    Outcome check = CLINIC("check", job->subject, "--source", job->part);
+    Outcome check = check_approach(job);
     return conclude(check.status == 0 && int_at(check.report, "score") == FULL_SCORE, "a score of 100",
                     &check);
 }
@@ -138,10 +159,13 @@ void add_lab_jobs(Jobs *jobs, const char *lab) {
 
     char *folder = format_text("%s/answers/%s", kit_path("grader/tests"), name_of(lab));
     struct dirent **entries = NULL;
-    for (int i = 0, count = scandir(folder, &entries, NULL, alphasort); i < count; i++)
-        if (starts_with(entries[i]->d_name, "ok-"))
-            LIST_ADD(*jobs, (Job){format_text("%s/%s", title, entries[i]->d_name), check_solution, lab,
-                                  format_text("%s/%s", folder, entries[i]->d_name), 0});
+    for (int i = 0, count = scandir(folder, &entries, NULL, alphasort); i < count; i++) {
+        const char *name = entries[i]->d_name;
+        if (starts_with(name, "ok-") || starts_with(name, "shortcut-"))
+            LIST_ADD(*jobs, (Job){format_text("%s/%s", title, name),
+                                  starts_with(name, "ok-") ? check_solution : check_shortcut, lab,
+                                  format_text("%s/%s", folder, name), 0});
+    }
     int bugs = (int)json_array_size(manifest_field(lab, "bugs"));
     for (int i = 0; i < bugs; i++)
         LIST_ADD(*jobs, (Job){.name = format_text("%s/bug-%d", title, i + 1),

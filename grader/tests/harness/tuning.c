@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "system/files.h"
 #include "system/paths.h"
-#include "system/trouble.h"
 #include "tests/harness/job.h"
 #include "tests/harness/planting.h"
 
@@ -53,20 +52,10 @@ static JobResult check_tuned(const Job *job) {
 
 /* `part` is the patch. */
 static JobResult check_patch(const Job *job) {
-    if (!find_program("patch")) {
-        puts("this needs the program patch");
-        return JOB_SKIPPED;
-    }
-    const char *folder = plant(job->subject, &(Hunks){0}, 0);
-    Command patch = {.input = job->part};
-    WORDS_ADD(&patch.words, "patch", "--batch", "--directory", folder);
-    Outcome patched = command_outcome(patch);
-    if (patched.status != 0) return conclude(false, "the patch to fit the solution", &patched);
+    const char *folder = plant_patch(job->subject, job->part);
     if (starts_with(name_of(job->part), "fast-")) return expect_fast(job->subject, folder);
 
-    char *rest = strstr(read_file(job->part, NULL), "Misses: ");
-    if (!rest) fail("%s has no \"Misses:\" line", job->part);
-    const char *missed = next_line(&rest) + strlen("Misses: ");
+    const char *missed = patch_says(job->part, "Misses: ");
     Outcome check = tune(job->subject, folder);
     bool as_said =
         has_missed(&check, missed) || strcmp(text_at(outcome_first_finding(&check), "kind"), missed) == 0;
@@ -84,7 +73,7 @@ void add_tuning_jobs(Jobs *jobs, const char *lab) {
     char *folder = kit_path(format_text("grader/tests/answers/%s", name_of(lab)));
     struct dirent **entries = NULL;
     for (int i = 0, count = scandir(folder, &entries, NULL, alphasort); i < count; i++)
-        if (ends_with(entries[i]->d_name, ".patch"))
+        if (starts_with(entries[i]->d_name, "fast-") || starts_with(entries[i]->d_name, "slow-"))
             LIST_ADD(*jobs, (Job){format_text("%s/%s", title, entries[i]->d_name), check_patch, lab,
                                   format_text("%s/%s", folder, entries[i]->d_name), 0});
 }

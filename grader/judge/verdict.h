@@ -1,0 +1,32 @@
+/* What the judge has found, for each case and for the lab. */
+#ifndef CLINIC_JUDGE_VERDICT_H
+#define CLINIC_JUDGE_VERDICT_H
+
+#include "judge/effort.h"
+#include "judge/lab.h"
+
+#include <stdint.h>
+
+typedef struct {
+    bool ran, passed;
+    Findings findings;        /* the first is why it failed */
+    json_t *evidence;         /* of a wrong answer: see judge/evidence.h */
+    const LabCase *judged_in; /* for a fault of method: the case that showed it, which may be a larger one */
+    json_t *costs;            /* the ranks' events of that name */
+    const Effort *efforts;    /* one for each rank */
+    const char *kernels;      /* see kernels_in_case */
+    double host_seconds, sleep_seconds; /* the most that a case of its launch took */
+} CaseVerdict;
+
+typedef struct {
+    const Lab *lab;
+    Backend backend;
+    uint32_t seed;
+    bool built;
+    int score;
+    CaseVerdict *cases; /* one for each of the lab's */
+    Findings findings;  /* of all cases, with the first thing to fix first */
+    json_t *kernels;
+} Verdict;
+
+#endif
