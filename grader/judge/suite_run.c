@@ -3,8 +3,9 @@
 #include "base/fields.h"
 #include "suite/protocol.h"
 #include "system/files.h"
+#include "system/paths.h"
+#include "system/room.h"
 #include "system/scratch.h"
-#include "system/trouble.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,7 +20,11 @@ static const char *run_step(const SuiteRun *suite, const char *step, const char 
     Command command = {.input = suite->plan};
     WORDS_ADD(&command.words, suite->program, step, suite->folder, only);
     WORDS_ADD(&command.environment, "CK_INCLUDE_TAGS", "CK_EXCLUDE_TAGS", "CK_LOG_FILE_NAME");
+    WORDS_ADD(&command.environment,
+              format_text("TEMP=%s", folder_of(suite->plan))); /* Check ignores TMPDIR */
     const char *output = process_capture(command, status);
+    if (*status != 0) heed_advice(room_to_build());
+    if (*status != 0) heed_advice(room_complaint(output));
     if (*status == SUITE_BAD_INPUT) fail("%s", output);
     return output;
 }

@@ -6,6 +6,7 @@
 
 #include <jansson.h>
 #include <string.h>
+#include <sys/mman.h>
 
 enum { PATH_SIZE = 4096 };
 
@@ -96,7 +97,7 @@ static json_t *failure(const char *message) {
 }
 
 static int judge_answers(int first, int count) {
-    evidence_log = tmpfile();
+    evidence_log = fdopen(memfd_create("evidence", 0), "w+"); /* tmpfile needs room in /tmp */
     if (!evidence_log) {
         perror("a temporary file");
         return SUITE_BROKEN;
