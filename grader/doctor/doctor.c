@@ -12,13 +12,18 @@ enum { RANKS_IN_A_LAB = 8 }; /* at most */
 typedef Result (*Exam)(void);
 
 static const Exam of_the_kit[] = {examine_room, examine_tools, examine_nvcc, examine_sanitizers, examine_mpi};
-static const Exam of_the_rest[] = {examine_plain_nvcc, examine_plain_mpiexec, examine_gpu,
+static const Exam of_the_rest[] = {examine_spare_room, examine_plain_nvcc, examine_plain_mpiexec, examine_gpu,
                                    examine_file_system};
 
 Result examine_room(void) {
     Advice advice = room_to_run(RANKS_IN_A_LAB);
     if (advice.trouble) return (Result){advice.trouble, advice.cure};
     return (Result){"there is room for temporary files, in /dev/shm and under the shell's limits", NULL};
+}
+
+Result examine_spare_room(void) {
+    Advice advice = room_to_spare(RANKS_IN_A_LAB);
+    return (Result){advice.trouble, advice.cure};
 }
 
 Result examine_gpu(void) {

@@ -20,6 +20,7 @@ Result examine_mpi(void);
 Result examine_plain_nvcc(void);
 Result examine_plain_mpiexec(void);
 
+Result examine_spare_room(void);
 Result examine_gpu(void);
 Result examine_file_system(void);
 

@@ -253,7 +253,7 @@ Trace launch_program(const Launch *launch) {
     for (int rank = 0; rank < launch->ranks; rank++)
         if (watch.ranks[rank].ended) explain_end(&trace, rank, watch.ranks[rank].status);
     explain_breach(&trace, &watch, &launch->limits);
-    refuse_shortage(&room, &trace);
+    refuse_shortage(&room, &trace, watch.breach == BREACH_ABORT);
     refuse_unsupported(&trace);
     return trace;
 }

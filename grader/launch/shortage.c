@@ -2,6 +2,7 @@
 
 #include "probe/probe.h"
 #include "system/files.h"
+#include "system/paths.h"
 #include "system/room.h"
 #include "system/scratch.h"
 
@@ -56,7 +57,12 @@ static bool may_come_from_shortage(const Finding *finding) {
     return finding->kind == KIND_MPI_ERROR || (finding->kind == KIND_CRASH && !finding->place.line);
 }
 
-void refuse_shortage(const Room *room, const Trace *trace) {
+static bool fell_in_given_code(const Finding *finding) {
+    return (finding->kind == KIND_MPI_ERROR || finding->kind == KIND_CRASH) && finding->place.file &&
+           path_within(finding->place.file, kit_path("common"));
+}
+
+void refuse_shortage(const Room *room, const Trace *trace, bool mpi_gave_up) {
     const char *notice = read_file(room->notice, NULL);
     if (notice && *notice) {
         heed_advice(room_complaint(notice));
@@ -67,5 +73,8 @@ void refuse_shortage(const Room *room, const Trace *trace) {
     trace_findings(trace, EVERY_CASE, &findings);
     if (trace_unsupported(trace) || (findings.count > 0 && may_come_from_shortage(&findings.items[0])))
         heed_advice(room_to_run(trace->ranks));
+    /* What the ranks took is free again by now, so a failure of MPI itself is held to what MPICH 5 needs. */
+    if (mpi_gave_up || (findings.count > 0 && fell_in_given_code(&findings.items[0])))
+        heed_advice(room_to_spare(trace->ranks));
     free(findings.items);
 }

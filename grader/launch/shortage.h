@@ -18,6 +18,6 @@ Room room_prepare(const char *run_folder, int ranks);
  * then that is a finding in the trace. */
 bool room_clear(const Room *room, Trace *trace);
 /* Ends the process by fail() if a shortage has made the trace untrue, or explains its findings. */
-void refuse_shortage(const Room *room, const Trace *trace);
+void refuse_shortage(const Room *room, const Trace *trace, bool mpi_gave_up);
 
 #endif

@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/futex.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -72,6 +73,20 @@ static void finish_politely(MPI_Request *request) {
     for (int done = 0; REAL(Test)(request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && !done;) usleep(100);
 }
 
+/* MPICH 5 removes its files of shared memory only in MPI_Finalize, which a rank with a finding never reaches.
+ * A few checks would fill a container's /dev/shm. Once every rank has mapped them, the names can go. */
+static void unname_shared_memory(void) {
+    FILE *maps = fopen("/proc/self/maps", "re");
+    char *line = NULL;
+    for (size_t size = 0; maps && getline(&line, &size, maps) > 0;) {
+        char *path = strstr(line, " /dev/shm/mpich_");
+        line[strcspn(line, "\n")] = '\0';
+        if (path) unlink(path + 1);
+    }
+    free(line);
+    if (maps) fclose(maps);
+}
+
 void board_open(void) {
     int ranks = 0, source[2] = {0};
     MPI_Request request = MPI_REQUEST_NULL;
@@ -92,6 +107,7 @@ void board_open(void) {
     }
     REAL(Ibarrier)(MPI_COMM_WORLD, &request);
     finish_politely(&request);
+    unname_shared_memory();
 }
 
 void board_lock(void) { pthread_mutex_lock(&board->lock); }

@@ -11,10 +11,11 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/statvfs.h>
 #include <ucontext.h>
 #include <unistd.h>
 
-enum { NULL_REACH = 1 << 16, STACK_REACH = 1 << 16, REPORT_STACK = 1 << 22 };
+enum { NULL_REACH = 1 << 16, STACK_REACH = 1 << 16, REPORT_STACK = 1 << 22, MPI_SEGMENT = 4 << 20 };
 
 static struct {
     int signal;
@@ -76,9 +77,18 @@ static const char *exception_type(void) {
     return name ? name : type[1];
 }
 
+/* MPI crashes when it is refused a segment there. That must be seen now: the ranks' deaths free the space. */
+static bool shared_memory_is_spent(void) {
+    struct statvfs disk;
+    return statvfs("/dev/shm", &disk) == 0 && disk.f_blocks > 0 &&
+           disk.f_bavail * disk.f_frsize < MPI_SEGMENT;
+}
+
 static void describe_crash(void) {
     Finding finding = {.kind = KIND_CRASH};
     report_sampled_loop();
+    if (crash.inside_mpi && shared_memory_is_spent())
+        probe_machine_trouble("MPI's shared memory in /dev/shm: No space left on device");
     if (crash.signal == SIGSEGV || crash.signal == SIGBUS) describe_bad_address(&finding);
     if (crash.signal == SIGFPE)
         conclude(&finding, "integer division by zero, or one that overflows",

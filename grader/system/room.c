@@ -19,6 +19,7 @@ enum {
     LEAST_INODES = 64,
     LEAST_FILE_SIZE = 8 * MIB,
     SHARED_MEMORY_PER_RANK = MIB,
+    AMPLE_SHARED_MEMORY_PER_RANK = 4 * MIB,
     LEAST_OPEN_FILES = 48,
     OPEN_FILES_PER_RANK = 6, /* mpiexec holds pipes and a socket for each */
 };
@@ -78,8 +79,8 @@ static Advice disk_is_full(const char *why) {
 
 Advice shared_memory_is_short(void) {
     return (Advice){
-        format_text(SHARED_MEMORY ", where MPI's ranks share memory, is full or too small: %s of space "
-                                  "is left",
+        format_text(SHARED_MEMORY " is full or too small for MPI's shared memory: %s of space is left, "
+                                  "and each rank takes up to 4 MiB",
                     amount(free_bytes(SHARED_MEMORY))),
         "remove files of yours from " SHARED_MEMORY ", or make it larger. For a container: docker run "
         "--shm-size=256m"};
@@ -113,13 +114,20 @@ Advice room_to_build(void) {
     return (Advice){0};
 }
 
+/* MPICH does without the folder where there is none, but not where it is full. */
+static bool shared_memory_lacks(int64_t bytes) {
+    return access(SHARED_MEMORY, W_OK) == 0 && free_bytes(SHARED_MEMORY) < bytes;
+}
+
+Advice room_to_spare(int ranks) {
+    return shared_memory_lacks((int64_t)ranks * AMPLE_SHARED_MEMORY_PER_RANK) ? shared_memory_is_short()
+                                                                              : (Advice){0};
+}
+
 Advice room_to_run(int ranks) {
     if (limit_on(RLIMIT_NOFILE).rlim_cur < LEAST_OPEN_FILES + (rlim_t)ranks * OPEN_FILES_PER_RANK)
         return open_files_are_limited();
-    /* MPICH does without the folder where there is none, but not where it is full. */
-    if (access(SHARED_MEMORY, W_OK) == 0 &&
-        free_bytes(SHARED_MEMORY) < (int64_t)ranks * SHARED_MEMORY_PER_RANK)
-        return shared_memory_is_short();
+    if (shared_memory_lacks((int64_t)ranks * SHARED_MEMORY_PER_RANK)) return shared_memory_is_short();
     return room_to_build();
 }
 

@@ -62,6 +62,20 @@ TEST_LOOP(a_temporary_folder_that_will_not_do, COUNT_OF(bad_disks)) {
     assert_doctor_agrees(bad_disks[_i].cause);
 }
 
+/* The cure that is advised must work. */
+TEST(another_folder_serves_where_tmp_is_full) {
+    if (path_within(kit_path(""), "/tmp")) SKIP("the kit itself lies in /tmp");
+    const char *roomy = small_disk("/var/tmp", "", 0);
+    ck_assert_int_eq(chdir(roomy), 0);
+    unsetenv("CLINIC_CACHE");
+    setenv("TMPDIR", roomy, 1);
+    write_text("mine/twice.c", "int twice(int number, int size) { return size == 1 ? 0 : 2 * number; }\n");
+    Outcome check = RUN("unshare", "--mount", "sh", "-c", "mount -t tmpfs -o ro tmpfs /tmp && exec \"$@\"",
+                        "sh", kit_path("build/bin/clinic"), "check", small_lab(), "--source", "mine");
+    ASSERT_STATUS(check, 1);
+    ASSERT_CONTAINS(check.out, "Score: 90 / 100");
+}
+
 TEST(a_temporary_folder_that_is_not_there) {
     use_temporary_folder("gone");
     assert_doctor_agrees("gone (TMPDIR)");
@@ -124,6 +138,13 @@ TEST(dev_shm_fills_as_mpi_starts) {
                                               "FILE *junk = fopen(\"/dev/shm/other\", \"a\"); " FILL
                                               "\nMPI_Init(NULL, NULL);\nreturn MPI_Finalize();\n}\n"));
     if (run.status != 0) assert_named(run, "/dev/shm"); /* some builds of MPICH manage without */
+}
+
+TEST(a_failed_check_leaves_nothing_in_dev_shm) {
+    small_disk("/dev/shm", "size=64m", 0);
+    Outcome check = check_twice("abort();");
+    ASSERT_STATUS(check, 1);
+    ck_assert_uint_eq(folder_names("/dev/shm").count, 0);
 }
 
 static void limit(int resource, rlim_t most) {
