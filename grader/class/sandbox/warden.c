@@ -145,6 +145,8 @@ static json_t *run_check(const json_t *order) {
     WORDS_ADD(&check.words, kit_path("build/bin/clinic"), "check", text_at(order, "lab"), "--source", ".",
               "--backend", text_at(order, "backend"), "--seed", format_text("%.0f", number_at(order, "seed")),
               "--json", report_path, "--html", page_path, flag_at(order, "tune") ? "--tune" : NULL);
+    if (int_at(order, "stop_after"))
+        WORDS_ADD(&check.words, "--stop-after", format_text("%d", int_at(order, "stop_after")));
     int status = 0;
     const char *breach = keep_vigil(&(Vigil){.order = order, .check = process_start(&check)}, &status);
     descendants_end();

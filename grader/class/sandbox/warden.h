@@ -1,7 +1,8 @@
 /* The first program in a sandbox. It runs one `clinic check`, holds the compilers and the whole to their
  * limits as the check holds the ranks to theirs, and prints the outcome. Nothing else leaves the sandbox.
  *
- * The order is a JSON object: task, lab, source, cache, backend, seed, tune, compile_seconds, own_disk.
+ * The order is a JSON object: task, lab, source, cache, backend, seed, tune, compile_seconds, own_disk,
+ * and perhaps stop_after.
  * The outcome has "outcome", and then "report" and "page" as the check wrote them, or else "why". */
 #ifndef CLINIC_CLASS_SANDBOX_WARDEN_H
 #define CLINIC_CLASS_SANDBOX_WARDEN_H
