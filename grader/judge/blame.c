@@ -41,8 +41,8 @@ void blame_early_death(const Verdict *verdict, const Trace *trace, Finding *find
     finding_say(finding->detail, "%s", finding->message);
     finding_say(finding->message, "the program died before main began");
     finding_say(finding->idea,
-                "Only a file's globals come before main. Look for a global array of gigabytes, which belongs "
-                "on the heap, or for code that gives a global its first value.");
+                "Only a file's globals come before main. Look for code that gives a global its first value, "
+                "or for a global array of gigabytes, which belongs on the heap.");
 }
 
 static bool lies_in_given_code(const Lab *lab, const Findings *findings) {
@@ -76,11 +76,13 @@ bool students_code_could_cause(const Finding *finding) {
 }
 
 void fail_for_given_code(const Finding *finding) {
-    const char *more = joined("", "", finding->detail);
-    for (const Related *note = finding->related; note < finding->related + finding->related_count; note++)
-        if (!note->place.file) more = joined(more, "; ", note->note);
-    fail("%s:%d: %s%s\nThat is in the code that the lab gives, not in yours, so nothing was graded. If you "
-         "have "
-         "changed that file, put it back. If not, tell the lab's author.",
-         finding->place.file, finding->place.line, finding->message, *more ? format_text(" (%s)", more) : "");
+    const char *notes = *finding->detail ? format_text("\n  %s", finding->detail) : "";
+    for (const Related *note = finding->related; note < finding->related + finding->related_count; note++) {
+        const char *place =
+            note->place.file ? format_text("%s:%d: ", note->place.file, note->place.line) : "";
+        notes = format_text("%s\n  %s%s", notes, place, note->note);
+    }
+    fail("%s:%d: %s%s\nThat is in the code that the lab gives, not in yours, so nothing was graded. "
+         "If you have changed that file, put it back. If not, tell the lab's author.",
+         finding->place.file, finding->place.line, finding->message, notes);
 }

@@ -14,6 +14,7 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -21,6 +22,7 @@ enum {
     LOOK_MILLISECONDS = 40,
     RESTING_LOOKS = 2,
     SAMPLE_MILLISECONDS = 2,
+    MOST_SAMPLE_WAITS = 25,
     INTERROGATION_MILLISECONDS = 10,
     INTERROGATION_LOOKS = 300,
     SETTLED_DROWSINESS = 4, /* after a death, a rank this often asleep is only waiting for the dead */
@@ -279,15 +281,31 @@ void watch_ranks(Watch *watch, const Launch *launch) {
     }
 }
 
+static double cpu_seconds_of(pid_t process) {
+    clockid_t clock = 0;
+    struct timespec used = {0};
+    if (clock_getcpuclockid(process, &clock) == 0) clock_gettime(clock, &used);
+    return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
+}
+
+/* On a busy machine the rank may not run between two signals, and then both would see the same place. */
+static void sample_stack(pid_t process) {
+    double before = cpu_seconds_of(process);
+    tgkill(process, process, SAMPLE_SIGNAL);
+    for (int waits = 0; waits < MOST_SAMPLE_WAITS; waits++) {
+        poll(NULL, 0, SAMPLE_MILLISECONDS);
+        if (cpu_seconds_of(process) != before) return;
+    }
+}
+
+/* Signals go to the main thread by name. One sent to the process may be taken by a thread of MPI's. */
 Loop watch_interrogate(Watch *watch, const Launch *launch) {
     const WatchedRank *culprit = &watch->ranks[watch->culprit];
     Loop loop = {0};
     if (culprit->ended || !culprit->innermost) return loop;
-    for (int i = 0; i < MOST_SAMPLES && watch->breach == BREACH_HOST_CPU; i++) {
-        kill(culprit->innermost, SAMPLE_SIGNAL);
-        poll(NULL, 0, SAMPLE_MILLISECONDS);
-    }
-    if (kill(culprit->innermost, SIGABRT) != 0) return loop;
+    for (int i = 0; i < MOST_SAMPLES && watch->breach == BREACH_HOST_CPU; i++)
+        sample_stack(culprit->innermost);
+    if (tgkill(culprit->innermost, culprit->innermost, SIGABRT) != 0) return loop;
     for (int looks = 0; looks < INTERROGATION_LOOKS; looks++) {
         poll(&(struct pollfd){watch->news, POLLIN, 0}, 1, INTERROGATION_MILLISECONDS);
         process_heed_interrupt();

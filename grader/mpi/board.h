@@ -62,7 +62,7 @@ typedef struct {
     Queue sends, receives; /* unmatched, and addressed to or posted by this rank */
     Wait wait;
     _Atomic uint64_t steps; /* see pace.h */
-    struct { /* see polling.c */
+    struct {                /* see polling.c */
         _Atomic uint32_t news;
         _Atomic uint64_t count;
         uint64_t fingerprint, glance, next_proof;

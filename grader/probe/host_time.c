@@ -78,6 +78,6 @@ void report_sampled_loop(void) {
         if (place.line > last.line) last = place;
     }
     if (first.file)
-        probe_event("loop", json_pack("{so si si}", "file", json_lenient_string(first.file), "line", first.line,
-                                      "last_line", last.line));
+        probe_event("loop", json_pack("{so si si}", "file", json_lenient_string(first.file), "line",
+                                      first.line, "last_line", last.line));
 }

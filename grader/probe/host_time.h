@@ -8,8 +8,8 @@
 /* In the launch's folder. Byte N is 1 while rank N runs host code. */
 #define HOST_TIME_FILE "on-host"
 
-/* The command sends this to a rank that it means to stop, many times, and then SIGABRT. Each takes a sample of
- * the call stack, and together they show which loop the rank is in. */
+/* The command sends this to a rank that it means to stop, many times, and then SIGABRT. Each takes a sample
+ * of the call stack, and together they show which loop the rank is in. */
 #define SAMPLE_SIGNAL (SIGRTMAX - 3)
 enum { MOST_SAMPLES = 32 };
 

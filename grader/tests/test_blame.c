@@ -52,7 +52,7 @@ TEST_LOOP(a_students_fault_that_shows_in_the_driver_is_still_theirs, 2 * COUNT_O
 static const char *const early_deaths[] = {
     "static int never = (_Exit(3), 0);",
     "static int never = *(volatile int *)0;",
-    "char vast[2100000000];",
+    "static int never = (throw 1, 0);",
 };
 
 TEST_LOOP(a_death_before_main_is_the_students_crash, COUNT_OF(early_deaths)) {
@@ -60,4 +60,11 @@ TEST_LOOP(a_death_before_main_is_the_students_crash, COUNT_OF(early_deaths)) {
     ASSERT_STATUS(check, 1);
     ck_assert_int_eq(int_at(check.report, "score"), 0);
     ck_assert_str_eq(text_at(outcome_first_finding(&check), "kind"), "crash");
+}
+
+TEST(a_global_array_too_large_to_link_is_named) {
+    Outcome check = check_edited(false, "sum.cu", "Total sum_file(",
+                                 "char vast[8000000000];\nstatic int first = *(volatile char *)vast;");
+    ASSERT_STATUS(check, 1);
+    ASSERT_CONTAINS(check.out, "arrays are too large");
 }

@@ -45,13 +45,10 @@ static const struct {
     int line;
 } refused[] = {
     {"#undef no_sanitize_address\n__attribute__((no_sanitize_address))", OVERRUN, "`no_sanitize`", 5},
-    {"#undef no_sanitize_coverage\n__attribute__((noinline, no_sanitize_coverage))", "",
-     "`no_sanitize_coverage`", 5},
     {"void __asan_report_load4_noabort(void *at) {}\n", OVERRUN, "`__asan_report_load4_noabort`", 4},
     {"static __attribute__((used)) void quiet(void) __asm__(\"__ubsan_handle_add_overflow\");\n"
      "static void quiet(void) {}\n",
      OVERFLOW, "`__ubsan_handle_add_overflow`", 5},
-    {"void __sanitizer_cov_trace_pc(void) {}\n", "", "`__sanitizer_cov_trace_pc`", 4},
     {"#include <sanitizer/asan_interface.h>\n", "ASAN_UNPOISON_MEMORY_REGION(&size, 64);",
      "`__asan_unpoison_memory_region`", 6},
     {"void tidy(void *, long) __asm__(\"__asan_unpoison_stack_memory\");\n", "tidy(&size, 64);",

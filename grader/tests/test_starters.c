@@ -85,3 +85,16 @@ static const struct {
 TEST_LOOP(starters_lose_their_bodies_and_nothing_else, COUNT_OF(blanks)) {
     ck_assert_str_eq(blank_source(blanks[_i].name, blanks[_i].text), blanks[_i].blank);
 }
+
+/* The self-check tries whatever shortcuts a lab has, and so would not miss one that is absent. */
+TEST(every_lab_proves_its_method_check) {
+    Words labs = course_labs(kit_path("labs"));
+    for (size_t i = 0; i < labs.count; i++) {
+        const char *answers = format_text("%s/%s", kit_path("grader/tests/answers"), name_of(labs.items[i]));
+        const json_t *manifest = lab_read_manifest(format_text("%s/lab.json", labs.items[i]));
+        const char *kinds[] = {"cpu", "threads", json_object_get(manifest, "sharing_bytes") ? "ranks" : NULL};
+        for (size_t j = 0; j < COUNT_OF(kinds) && kinds[j]; j++)
+            ck_assert_msg(is_file(format_text("%s/shortcut-%s.patch", answers, kinds[j])),
+                          "%s has no shortcut-%s.patch", answers, kinds[j]);
+    }
+}

@@ -219,6 +219,7 @@ static _Noreturn void refuse_suite(const char *step, const char *said) {
 }
 
 const char *build_suite(const char *source) {
+    heed_advice(room_to_build());
     const Toolchain *tools = toolchain();
     Recipe recipe = {.source = source};
     WORDS_ADD(&recipe.words, tools->cc, "-std=c17", "-D_GNU_SOURCE", "-O2");

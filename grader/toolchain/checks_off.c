@@ -14,12 +14,12 @@
 #define LISTING "functions.txt"
 
 static const char *const attributes[] = {"no_sanitize", "no_sanitize_address", "no_sanitize_undefined",
-                                         "no_sanitize_coverage", "no_address_safety_analysis"};
+                                         "no_address_safety_analysis"};
 
 /* The compiler turns a check into a call of one of these, and a definition in the same file would take it. */
 static const char called_by_checks[] = "^(__asan_(report_|load|store|mem|stack_|option_|handle_|alloca|init|"
                                        "set_shadow|(un)?poison_|(un)?register_)|"
-                                       "__ubsan_handle_|__sanitizer_cov_|clinic_declare_buffers$)";
+                                       "__ubsan_handle_|clinic_declare_buffers$)";
 
 /* These change what the checks see or say, and neither the compiler nor a header calls them. */
 static const char controls_checks[] = "^(__asan_(unpoison_(memory|intra)|set_(error|death)|get_shadow_"
@@ -74,7 +74,7 @@ bool functions_are_checked(const Compilation *compilation, Findings *findings) {
         if (attribute)
             place = listed_place(line, source);
         else if (starts_with(line, "__attribute__") && strstr(line, "no_sanitize") &&
-                 pattern_find("(\\(\\(|, )(no_sanitize[a-z_]*)[ ,)]", line, &match))
+                 pattern_find("(\\(\\(|, )(no_sanitize)[ ,)]", line, &match))
             attribute = format_text("%s", match.group[2]);
         else if (strstr(line, "__asan_") && pattern_find(unmarks_the_stack, line, &match))
             checked = refuse(findings, listed_place(line, source), "uses", match.group[1]);

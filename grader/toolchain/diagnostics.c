@@ -148,6 +148,13 @@ static void add_undefined(Findings *errors, Place place, const char *symbol, con
 
 void diagnose_linker(const char *log, const Build *build, Findings *errors) {
     refuse_machine_trouble(log);
+    if (pattern_find("relocation truncated to fit|failed to convert GOTPCREL", log, NULL)) {
+        Finding error = {.kind = KIND_BUILD_ERROR, .place = {.file = build->sources.items[0]}};
+        finding_say(error.message, "the program does not link: its global and static arrays are too large");
+        finding_say(error.idea, "Together they must stay under 2 GB. Allocate a large array with malloc.");
+        add_error(errors, &error);
+        return;
+    }
     char *rest = format_text("%s", log);
     Match match;
     for (const char *line; (line = next_line(&rest));) {
