@@ -21,13 +21,11 @@ enum { TRACE_UNDEFINED = 1, TRACE_SPECULATION = 2, TRACE_LINES = 4 };
 extern const Checker race_checker, undefined_checker, fault_checker, counter_checker, host_memory_checker,
     line_checker, spoiler;
 
-/* The launch that is running. */
-const Work *current_work(void);
+static inline const Work *work_of(const Path *path) { return path->warp->launch->work; }
 
 void races_copy(const Work *work, Span span, uint32_t size, bool writes);
 void undefined_copy(const Work *work, Span to, Span from, uint32_t size);
 void counters_report(void);
-bool spoiler_install(void); /* returns whether this rank's kernels are to be spoiled */
 
 static inline void raise_to(uint64_t *most, uint64_t value) {
     if (value > *most) *most = value;

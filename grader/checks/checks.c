@@ -6,19 +6,17 @@
 
 #include <stdlib.h>
 
-static const Work *running;
 static bool in_trial, spoils;
 static uint64_t spoiled_steps;
-
-const Work *current_work(void) { return running; }
 
 void checks_install(void) {
     static const Checker *const checkers[] = {
         &line_checker,        &race_checker, &undefined_checker, &fault_checker, &counter_checker,
         &host_memory_checker, NULL};
     static const Checker *const trial_checkers[] = {&spoiler, &counter_checker, NULL};
-    in_trial = json_is_true(probe_setting("trial"));
-    spoils = spoiler_install();
+    const Trial *trial = &probe_settings()->trial;
+    in_trial = trial->is_trial;
+    spoils = trial->spoil && (trial->spoiled_rank == EVERY_RANK || trial->spoiled_rank == probe_rank());
     sim_checkers = in_trial ? trial_checkers + !spoils : checkers + !costs_by_line();
     probe_listen(PROBE_CASE_END, counters_report);
     probe_listen(PROBE_STOPPING, counters_report);
@@ -28,20 +26,18 @@ void checks_install(void) {
 /* Spoiled values may keep a lock shut or a flag raised. Kernels then stop having any effect, so that the host
  * still gets to its answer. */
 static void run_spoiled(Launch *launch) {
-    uint64_t allowed = (uint64_t)probe_number_setting("spoiled_steps", 0);
+    uint64_t allowed = (uint64_t)probe_settings()->trial.spoiled_steps;
     if (spoiled_steps >= allowed) return;
     launch->most_steps = allowed - spoiled_steps;
     sim_run(launch);
     spoiled_steps += launch->steps;
 }
 
-void checks_run(Launch *launch, const Work *work) {
-    running = work;
+void checks_run(Launch *launch) {
     if (spoils)
         run_spoiled(launch);
     else
         sim_run(launch);
-    running = NULL;
     NOTIFY(release, &launch->parameters);
     if (!in_trial) verdict_deliver(launch->failed);
 }

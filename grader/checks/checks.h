@@ -8,7 +8,7 @@
 void checks_install(void);
 
 /* A launch, copy or fill in a stream. */
-typedef struct {
+typedef struct Work {
     const char *name; /* "cudaMemcpyAsync", or the kernel's */
     Site site;
     Ticket ticket;
@@ -16,7 +16,7 @@ typedef struct {
 } Work;
 
 /* Runs a kernel under the checkers. Does not return if it faults, but in a trial (see judge/trials.h). */
-void checks_run(Launch *launch, const Work *work);
+void checks_run(Launch *launch);
 
 /* Part of a region, or of plain host memory if `region` is NULL. */
 typedef struct {

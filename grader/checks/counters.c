@@ -1,18 +1,10 @@
 /* Counts what each kernel spends, and how widely its work was spread. */
-#include "base/fields.h"
 #include "checks/checkers.h"
 #include "checks/traffic.h"
 #include "probe/costs.h"
 #include "probe/probe.h"
 
 #include <stdlib.h>
-
-typedef struct {
-    const char *name;
-    uint64_t launches, threads, working_threads, loaded_bytes, stored_bytes;
-    uint64_t atomic_bytes, operations, copies, serial_operations, steps;
-    Counts counts;
-} KernelCosts;
 
 typedef struct {
     Mask working[MOST_WARPS]; /* the lanes that have read global memory */
@@ -32,7 +24,8 @@ static void on_launch_begin(Launch *launch) {
         LIST_ADD(kernels, kernel);
     }
     running = kernel->notes[NOTE_COUNTERS];
-    running->name = current_work()->name;
+    running->name = launch->work->name;
+    running->simulated = true;
     running->launches++;
     raise_to(&running->threads, shape_size(launch->plan.grid) * shape_size(launch->plan.block));
     so_far.working_threads = so_far.longest_warp = so_far.busiest_block = so_far.busiest_thread = 0;
@@ -110,24 +103,7 @@ static void on_access(const Access *access) {
 void counters_report(void) {
     for (size_t i = 0; i < kernels.count; i++) {
         KernelCosts *costs = kernels.items[i]->notes[NOTE_COUNTERS];
-        json_t *event = json_pack("{so so}", "name", json_lenient_string(costs->name), "counters",
-                                  counts_to_json(&costs->counts, KERNEL_COUNTERS));
-        const struct {
-            const char *name;
-            uint64_t count;
-        } totals[] = {{"launches", costs->launches},
-                      {"threads", costs->threads},
-                      {"working_threads", costs->working_threads},
-                      {"loaded_bytes", costs->loaded_bytes},
-                      {"stored_bytes", costs->stored_bytes},
-                      {"atomic_bytes", costs->atomic_bytes},
-                      {"operations", costs->operations},
-                      {"copies", costs->copies},
-                      {"serial_operations", costs->serial_operations},
-                      {"steps", costs->steps}};
-        for (size_t j = 0; j < COUNT_OF(totals); j++)
-            json_object_set_new(event, totals[j].name, json_integer((json_int_t)totals[j].count));
-        probe_event("kernel", event);
+        probe_event((RankEvent){.kind = EVENT_KERNEL, .kernel = *costs});
         free(costs);
         kernels.items[i]->notes[NOTE_COUNTERS] = NULL;
     }

@@ -155,7 +155,7 @@ static void explain_budget(Finding *finding, const Fault *fault, const char *who
                 "Either a loop never ends, in a kernel or around its launch, or the input is too large to "
                 "simulate.");
         finding_say(finding->detail, "%s was here when the budget ran out", who);
-        probe_event("budget-spent", NULL);
+        probe_event((RankEvent){.kind = EVENT_BUDGET_SPENT});
     }
     finding_relate(finding, site_place(&launch->plan.site), "the kernel was launched here");
 }

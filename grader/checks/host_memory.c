@@ -25,9 +25,10 @@ static void on_access(const Access *access) {
     if (access->highest + access->size > range->end) range->end = access->highest + access->size;
 }
 
-static const char *operation_name(Function *kernel) {
+static const char *operation_name(const Launch *launch) {
+    Function *kernel = launch->plan.kernel;
     if (!kernel->notes[NOTE_HOST_MEMORY])
-        kernel->notes[NOTE_HOST_MEMORY] = format_text("kernel %.60s", current_work()->name);
+        kernel->notes[NOTE_HOST_MEMORY] = format_text("kernel %.60s", launch->work->name);
     return kernel->notes[NOTE_HOST_MEMORY];
 }
 
@@ -36,10 +37,10 @@ static void on_launch_end(Launch *launch) {
         Region *region = touched.items[i];
         Range *ranges = region->notes[NOTE_HOST_MEMORY];
         for (unsigned writes = 0; writes < 2; writes++)
-            stream_lend(current_work()->ticket,
+            stream_lend(launch->work->ticket,
                         &(LoanTerms){region->bytes + ranges[writes].start,
                                      ranges[writes].end - ranges[writes].start, writes, BORROWER_GPU,
-                                     operation_name(launch->plan.kernel), launch->plan.site});
+                                     operation_name(launch), launch->plan.site});
         free(ranges);
         region->notes[NOTE_HOST_MEMORY] = NULL;
     }

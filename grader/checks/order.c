@@ -1,7 +1,5 @@
 #include "checks/order.h"
 
-#include "checks/handoffs.h"
-
 #include <stdlib.h>
 
 /* A stretch of time in which one block ran. */
@@ -35,7 +33,7 @@ Time order_floor_for(const Clock *after) {
 }
 
 void order_launch_begin(Launch *launch) {
-    const Work *work = current_work();
+    const Work *work = launch->work;
     if (order_floor_for(host_clock()) > order_now) {
         for (unsigned timeline = 0; timeline < TIMELINES; timeline++)
             while (launches[timeline].count) free(launches[timeline].items[--launches[timeline].count]);
@@ -46,7 +44,6 @@ void order_launch_begin(Launch *launch) {
     *record = (LaunchRecord){work->ticket, launch->plan, work->name, ++order_now};
     LIST_ADD(launches[work->ticket.timeline], record);
     running = record;
-    handoffs_forget();
 }
 
 void order_block_resume(Block *block) {
@@ -63,10 +60,7 @@ void order_block_begin(Block *block) {
     order->start = order->barrier = order_now; /* what else it holds is older, and so says nothing */
 }
 
-void order_barrier(Block *block) {
-    block_order(block)->barrier = ++order_now;
-    handoffs_barrier(block);
-}
+void order_barrier(Block *block) { block_order(block)->barrier = ++order_now; }
 
 static void sync_all(WarpOrder *order, LaneSync sync) {
     if (sync.time > order->all_read) order->all_read = sync.time;
@@ -86,7 +80,6 @@ void order_meeting(const Meeting *meeting) {
                  *oldest); /* what is forgotten counts for all lanes, so that it raises no false alarm */
         *oldest = sync;
     }
-    handoffs_meeting(warp);
 }
 
 Author order_author(Stamp stamp) {
@@ -114,17 +107,15 @@ static bool lanes_synced(const WarpOrder *order, Stamp earlier, unsigned lane) {
     return reached >> lane & 1;
 }
 
-bool order_precedes(Stamp earlier, const Access *access, unsigned lane, AccessKind kind) {
-    const Warp *warp = access->path->warp;
+Author order_author_seen_by(const Block *block, Stamp stamp) {
+    return stamp_time(stamp) >= block_order(block)->resumed ? (Author){running, block->index}
+                                                            : order_author(stamp);
+}
+
+bool order_precedes(Stamp earlier, Author author, const Warp *warp, unsigned lane) {
     const BlockOrder *order = block_order(warp->block);
-    Time time = stamp_time(earlier);
-    Author author = time >= order->resumed ? (Author){running, warp->block->index} : order_author(earlier);
-    if (author.launch != running) return clock_knows(current_work()->after, author.launch->ticket);
-    if (author.block == warp->block->index) {
-        if (time < order->barrier) return true;
-        if (stamp_thread(earlier) / LANES == warp->index &&
-            lanes_synced(&order->warps[warp->index], earlier, lane))
-            return true;
-    }
-    return handoffs_precede(earlier, author.block, access, lane, kind);
+    if (author.launch != running) return clock_knows(warp->launch->work->after, author.launch->ticket);
+    if (author.block != warp->block->index) return false;
+    return stamp_time(earlier) < order->barrier || (stamp_thread(earlier) / LANES == warp->index &&
+                                                    lanes_synced(&order->warps[warp->index], earlier, lane));
 }

@@ -79,9 +79,11 @@ extern Time order_floor;
 
 Time order_floor_for(const Clock *after);
 Author order_author(Stamp stamp);
+/* The same, but quicker for an access that the running block has just made. */
+Author order_author_seen_by(const Block *block, Stamp stamp);
 
-/* Whether an earlier access to `address` comes before the one that a lane is about to make. */
-bool order_precedes(Stamp earlier, const Access *access, unsigned lane, AccessKind kind);
+/* Whether streams, barriers or warp syncs put an earlier access before what a lane does now. */
+bool order_precedes(Stamp earlier, Author author, const Warp *warp, unsigned lane);
 
 void order_launch_begin(Launch *launch);
 void order_block_begin(Block *block);

@@ -28,9 +28,9 @@ static bool find_origin(const Path *path, Source source, Origin **found) {
     MapValue *known = map_slot(&origins, (uintptr_t)path->next + source);
     if (!known->pointer) known->pointer = allocate(1, sizeof(Origin));
     Origin *origin = *found = known->pointer;
-    if (origin->launch_tick == current_work()->ticket.tick) return false;
+    if (origin->launch_tick == work_of(path)->ticket.tick) return false;
     origin->instruction = path->next;
-    origin->launch_tick = current_work()->ticket.tick;
+    origin->launch_tick = work_of(path)->ticket.tick;
     origin->source = source;
     origin->place = place_of_path(path);
     return true;

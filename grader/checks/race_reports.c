@@ -14,11 +14,12 @@ static const char *did(AccessKind kind) {
 static const char *does(const PendingCopy *copy) { return copy->writes ? "writes" : "reads"; }
 
 /* A launch's millions of races come from a few pairs of instructions, and each pair is worded once. */
-static bool is_new(const Instruction *earlier, const Instruction *later) {
+static bool is_new(const Instruction *earlier, const Access *access) {
     static Map told_in;
+    const Instruction *later = access->instruction;
     MapValue *tick = map_slot(&told_in, (uint64_t)(earlier ? earlier->site : 0) << 32 | later->site);
-    if (tick->number == current_work()->ticket.tick) return false;
-    tick->number = current_work()->ticket.tick;
+    if (tick->number == work_of(access->path)->ticket.tick) return false;
+    tick->number = work_of(access->path)->ticket.tick;
     verdict_note_race(earlier);
     verdict_note_race(later);
     return true;
@@ -72,10 +73,10 @@ void report_race(Stamp earlier, const Access *access, unsigned lane, AccessKind 
                    "block may write what another reads, unless atomically or behind a fence."},
         {"streams", between_streams},
     };
-    if (!is_new(stamp_instruction(earlier), access->instruction)) return;
+    if (!is_new(stamp_instruction(earlier), access)) return;
     const Warp *warp = access->path->warp;
     Author author = order_author(earlier);
-    bool other_stream = author.launch->ticket.tick != current_work()->ticket.tick;
+    bool other_stream = author.launch->ticket.tick != work_of(access->path)->ticket.tick;
     unsigned distance = other_stream                         ? 3
                         : author.block != warp->block->index ? 2
                                                              : stamp_thread(earlier) / LANES != warp->index;
@@ -87,7 +88,7 @@ void report_race(Stamp earlier, const Access *access, unsigned lane, AccessKind 
     relate_stamp(&finding, earlier, ", and nothing orders the two");
     if (other_stream) {
         relate_launch(&finding, author.launch->name, &author.launch->plan.site);
-        relate_launch(&finding, current_work()->name, &current_work()->site);
+        relate_launch(&finding, work_of(access->path)->name, &work_of(access->path)->site);
     }
     verdict_add(&finding, NULL);
 }
@@ -102,9 +103,9 @@ static void add_with_copy(Finding *finding, const PendingCopy *earlier) {
 }
 
 void report_race_with_copy(const PendingCopy *earlier, const Access *access, unsigned lane, AccessKind kind) {
-    if (!is_new(NULL, access->instruction)) return;
+    if (!is_new(NULL, access)) return;
     Finding finding = race_at(access, lane, kind, "streams");
-    relate_launch(&finding, current_work()->name, &current_work()->site);
+    relate_launch(&finding, work_of(access->path)->name, &work_of(access->path)->site);
     add_with_copy(&finding, earlier);
 }
 

@@ -1,5 +1,9 @@
-/* The race checker: each access against the stamps of the cells that it touches. */
-#include "checks/copy_races.h"
+/* The race checker. Memory is divided into cells, and each cell keeps a few stamps that say who last touched
+ * it, how and when (shadow.h). A new access races with a stamp if their kinds conflict and nothing orders the
+ * two: neither streams, barriers and warp syncs (order.h), nor fences and flags (handoffs.h).
+ *
+ * Most of this file is short cuts that settle a whole warp at once. visit_cell is the rule that they stand
+ * for. Copies and fills, which are kept as ranges and not as stamps, come last. */
 #include "checks/handoffs.h"
 #include "checks/race_reports.h"
 #include "checks/speculation.h"
@@ -108,12 +112,19 @@ static inline bool in_doubt(const Visit *visit, Stamp earlier, uint32_t thread) 
             (visit->shadow->has_block_atomics && block_atomics_clash(visit, earlier)));
 }
 
+static bool is_ordered(const Visit *visit, Stamp earlier, unsigned lane) {
+    const Warp *warp = visit->access->path->warp;
+    Author author = order_author_seen_by(warp->block, earlier);
+    if (order_precedes(earlier, author, warp, lane)) return true;
+    return author.launch->ticket.tick == warp->launch->work->ticket.tick &&
+           handoffs_precede(earlier, author.block, visit->access, lane, visit->kind);
+}
+
 /* Returns true for a store of the same value, which is no race but must stay on record. */
 static bool settle(const Visit *visit, Stamp earlier, unsigned lane, size_t cell) {
     if (kind_stores(visit->kind) && kind_stores(stamp_kind(earlier)) && stores_same_value(visit, lane, cell))
         return true;
-    if (!order_precedes(earlier, visit->access, lane, visit->kind))
-        report_race(earlier, visit->access, lane, visit->kind);
+    if (!is_ordered(visit, earlier, lane)) report_race(earlier, visit->access, lane, visit->kind);
     return false;
 }
 
@@ -260,6 +271,65 @@ static void check(const Access *access, Shadow *shadow, AccessKind kind, Stamp s
     if (!shadow->chunks || !visit_chunk(&visit)) visit_lanes(&visit);
 }
 
+/* Of the copies that the host has not waited for, a region remembers this many. */
+enum { MOST_PENDING_COPIES = 256 };
+
+static void check_against_copies(Shadow *shadow, const Access *access, AccessKind kind) {
+    const Work *work = work_of(access->path);
+    bool all_before = true;
+    for (const PendingCopy *copy = shadow->copies.items; copy < shadow->copies.items + shadow->copies.count;
+         copy++) {
+        if (clock_knows(work->after, copy->work.ticket)) continue;
+        all_before = false;
+        if ((kind_reads(kind) && !copy->writes) || access->lowest >= copy->end ||
+            access->highest + access->size <= copy->start)
+            continue;
+        FOR_LANES(lane, access->lanes)
+        if (access->offsets[lane] < copy->end && access->offsets[lane] + access->size > copy->start)
+            report_race_with_copy(copy, access, lane, kind);
+    }
+    if (all_before) shadow->copies_checked_for = work->ticket.tick;
+}
+
+static Stamp unordered_access(const Shadow *shadow, const PendingCopy *copy) {
+    Time floor = order_floor_for(copy->work.after);
+    if (shadow->last_write < floor &&
+        (copy->writes ? shadow->last_sharer : shadow->last_sharing_write) < floor)
+        return 0;
+    /* A cell that the copy only partly covers may have been touched in its other part. */
+    size_t first = ((size_t)copy->start + (1U << shadow->cell_bits) - 1) >> shadow->cell_bits;
+    for (size_t cell = first; cell < copy->end >> shadow->cell_bits; cell++) {
+        for (unsigned slot = 0; slot < SLOTS; slot++) {
+            Stamp stamp = shadow_stamp(shadow, cell, slot);
+            if (stamp_time(stamp) >= floor && (copy->writes || !kind_reads(stamp_kind(stamp))) &&
+                !clock_knows(copy->work.after, order_author(stamp).launch->ticket))
+                return stamp;
+        }
+    }
+    return 0;
+}
+
+void races_copy(const Work *work, Span span, uint32_t size, bool writes) {
+    Shadow *shadow = shadow_of(span.region);
+    PendingCopy copy = {*work, span.offset, span.offset + size, writes};
+    Stamp stamp = unordered_access(shadow, &copy);
+    if (stamp) report_copy_race(stamp, &copy, span.region);
+    size_t kept = 0;
+    for (size_t i = shadow->copies.count == MOST_PENDING_COPIES; i < shadow->copies.count; i++) {
+        const PendingCopy *earlier = &shadow->copies.items[i];
+        bool ordered = clock_knows(work->after, earlier->work.ticket);
+        if (!ordered && (writes || earlier->writes) && earlier->start < copy.end && copy.start < earlier->end)
+            report_race_of_copies(earlier, &copy, span.region);
+        bool superseded =
+            ordered && writes >= earlier->writes && copy.start <= earlier->start && earlier->end <= copy.end;
+        if (superseded || clock_knows(host_clock(), earlier->work.ticket)) continue;
+        if (kept != i) shadow->copies.items[kept] = *earlier;
+        kept++;
+    }
+    shadow->copies.count = kept;
+    LIST_ADD(shadow->copies, copy);
+}
+
 static void take_access(const Access *access) {
     Region *region = access->region;
     const Warp *warp = access->path->warp;
@@ -274,7 +344,7 @@ static void take_access(const Access *access) {
         defer_read(access, shadow, stamp);
         return;
     }
-    if (shadow->copies.count && shadow->copies_checked_for != current_work()->ticket.tick)
+    if (shadow->copies.count && shadow->copies_checked_for != work_of(access->path)->ticket.tick)
         check_against_copies(shadow, access, kind);
     check(access, shadow, kind, stamp);
     if (kind != PLAIN_READ && kind != PLAIN_WRITE) handoffs_access(access);
@@ -292,6 +362,16 @@ static void on_step(const Path *path, Mask lanes) {
     if (path->warp->traced & TRACE_SPECULATION) speculation_step(path, lanes, take_access);
 }
 
+static void on_launch_begin(Launch *launch) {
+    order_launch_begin(launch);
+    handoffs_forget();
+}
+
+static void on_meeting(const Meeting *meeting) {
+    order_meeting(meeting);
+    handoffs_meeting(meeting->warp);
+}
+
 static void on_block_begin(Block *block) {
     record_deferred_reads(); /* of a block that has only given way */
     order_block_begin(block);
@@ -305,6 +385,7 @@ static void on_block_resume(Block *block) {
 static void on_barrier(Block *block) {
     drop_deferred_reads();
     order_barrier(block);
+    handoffs_barrier(block);
 }
 
 static void on_block_end(Block *block) {
@@ -312,13 +393,13 @@ static void on_block_end(Block *block) {
     drop_deferred_reads();
 }
 
-const Checker race_checker = {.launch_begin = order_launch_begin,
+const Checker race_checker = {.launch_begin = on_launch_begin,
                               .block_begin = on_block_begin,
                               .block_resume = on_block_resume,
                               .block_end = on_block_end,
                               .step = on_step,
                               .access = on_access,
                               .fence = handoffs_fence,
-                              .meeting = order_meeting,
+                              .meeting = on_meeting,
                               .barrier = on_barrier,
                               .release = shadow_free};

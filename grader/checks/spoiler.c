@@ -2,17 +2,7 @@
  * still right did not come from these kernels. */
 #include "checks/checkers.h"
 
-#include "base/text.h"
 #include "probe/probe.h"
-
-static bool writes_zeros, spares_copies;
-
-bool spoiler_install(void) {
-    const char *with = json_string_value(probe_setting("spoil"));
-    writes_zeros = same_text(with, "zeros");
-    spares_copies = json_is_true(probe_setting("spare_copies"));
-    return with && probe_number_setting("spoiled_rank", probe_rank()) == probe_rank();
-}
 
 /* One more in the exponent doubles a float, and adds millions to an int. It is always more, so that errors do
  * not cancel in a sum, and the bits below it vary, so that they do not cancel in a quotient. */
@@ -24,10 +14,10 @@ static uint64_t error_for(unsigned size) {
 }
 
 /* Byte by byte, since the sanitizer would take a memcpy on managed memory for the host's. */
-static void spoil_element(uint8_t *bytes, unsigned size) {
+static void spoil_element(uint8_t *bytes, unsigned size, Spoil spoil) {
     uint64_t value = 0;
     for (unsigned i = 0; i < size; i++) value |= (uint64_t)bytes[i] << 8 * i;
-    value = writes_zeros ? 0 : value + error_for(size);
+    value = spoil == SPOIL_WITH_ZEROS ? 0 : value + error_for(size);
     for (unsigned i = 0; i < size; i++) bytes[i] = (uint8_t)(value >> 8 * i);
 }
 
@@ -35,10 +25,12 @@ static void spoil_element(uint8_t *bytes, unsigned size) {
  * way back to the host survives too. */
 static void on_written(const Access *access) {
     const Instruction *instruction = access->instruction;
-    if (access->region->space != PTX_GLOBAL || (spares_copies && instruction->stores_copy)) return;
+    const Trial *trial = &probe_settings()->trial;
+    if (access->region->space != PTX_GLOBAL || (trial->spares_copies && instruction->stores_copy)) return;
     FOR_LANES(lane, access->lanes)
     for (unsigned at = 0; at < access->size; at += instruction->element_size)
-        spoil_element(access->region->bytes + access->offsets[lane] + at, instruction->element_size);
+        spoil_element(access->region->bytes + access->offsets[lane] + at, instruction->element_size,
+                      trial->spoil);
 }
 
 const Checker spoiler = {.written = on_written};

@@ -39,13 +39,14 @@ static Launch plan_launch(const Options *options) {
     if (options->devices && options->backend == BACKEND_GPU) fail("--devices counts simulated GPUs only");
     if (options->profile && options->backend == BACKEND_GPU)
         fail("--profile counts on the simulator only. On a GPU, Nsight Compute (ncu) does that");
-    json_int_t seconds = options->time_limit ? options->time_limit : DEFAULT_SECONDS;
+    int64_t seconds = options->time_limit ? options->time_limit : DEFAULT_SECONDS;
     return (Launch){
         .backend = options->backend,
         .ranks = options->ranks,
-        .settings = json_pack("{si sI sI sb}", "devices", options->devices ? options->devices : 1,
-                              "total_steps", seconds * STEPS_PER_SECOND, "stall_steps",
-                              seconds * STALL_STEPS_PER_SECOND, "profile", options->profile),
+        .settings = {.conditions.devices = options->devices,
+                     .total_steps = seconds * STEPS_PER_SECOND,
+                     .stall_steps = seconds * STALL_STEPS_PER_SECOND,
+                     .profile = options->profile},
         .limits = {.seconds = (int)seconds,
                    .memory_bytes =
                        (int64_t)(options->memory_limit ? options->memory_limit : DEFAULT_MEBIBYTES) << 20,
@@ -61,15 +62,15 @@ static int command_run(const Options *options) {
         if (options->operands.count > 0) fail("--lab takes no files. The program's arguments go after --");
         Lab lab = lab_open(options->lab, options->source);
         build = lab_build(&lab, options->backend);
-        launch.student_files = lab.student_files;
+        launch.settings.student_files = lab.student_files;
     } else {
-        build.sources = launch.student_files = operand_files(options);
+        build.sources = launch.settings.student_files = operand_files(options);
     }
     words_extend(&build.flags, &options->compiler_flags);
     if (options->backend == BACKEND_GPU) card_require();
 
     Findings findings = {0};
-    json_t *kernels = json_array();
+    Kernels kernels = {0};
     Profile profile = {0};
     Trace trace = {0};
     const char *program = build_program(&build, &findings);
@@ -80,18 +81,18 @@ static int command_run(const Options *options) {
         /* The lab's driver has refused its arguments or its input file, and said why. */
         if (options->lab && trace.status == EXIT_TROUBLE) return EXIT_TROUBLE;
         trace_findings(&trace, EVERY_CASE, &findings);
-        trace_sum_kernels(&trace, EVERY_CASE, kernels);
-        profile_add(&profile, trace_costs(&trace, EVERY_CASE));
+        trace_sum_kernels(&trace, EVERY_CASE, &kernels);
+        profile = trace_profile(&trace, EVERY_CASE);
     }
     if (options->profile && program) {
         fputc('\n', stderr);
-        print_profile(stderr, &profile, kernels);
+        print_profile(stderr, &profile, &kernels);
         if (findings.count) fputc('\n', stderr);
     }
     print_findings(stderr, &findings, FINDINGS_IN_FULL);
     if (findings.count && findings.items[0].kind == KIND_TIMEOUT)
         fputs("If the program only needs longer, give it --time-limit SECONDS.\n", stderr);
-    json_t *report = report_json(options->backend, &findings, kernels);
+    json_t *report = report_json(options->backend, &findings, &kernels);
     if (options->backend == BACKEND_SIM) report_add_profile(report, &profile);
     if (options->json) report_write_json(options->json, report);
     return findings.count ? EXIT_FINDINGS : EXIT_SUCCESS;

@@ -88,9 +88,14 @@ static void release(size_t index) {
         free(bytes);
 }
 
-void free_allocations(int device) {
+cudaError_t cudaDeviceReset(void) {
+    ENTER;
+    int device = current_device();
+    wait_for_device(device);
     for (size_t i = live.count; i-- > 0;)
         if (live.items[i].device == device) release(i);
+    forget_peers(device);
+    return cudaSuccess;
 }
 
 static const char *freeing_call(const Region *region) {

@@ -3,11 +3,8 @@
  * count. */
 #include "cudart/runtime.h"
 
-#include "probe/failing_calls.h"
 #include "probe/probe.h"
 #include "streams/nvcc_abi.h"
-
-#include <string.h>
 
 /* Lab drivers ask this, to tell an error that was planned from one that was not. */
 bool clinic_call_was_failed(void);
@@ -15,7 +12,7 @@ bool clinic_call_was_failed(void);
 static int64_t turns;
 static uint32_t devices_used;
 
-bool clinic_call_was_failed(void) { return turns >= probe_number_setting("failing_turn", 1); }
+bool clinic_call_was_failed(void) { return turns >= conditions_failing_turn(&probe_settings()->conditions); }
 
 static void begin_case(void) { turns = devices_used = 0; }
 __attribute__((constructor)) static void install(void) { probe_listen(PROBE_CASE_BEGIN, begin_case); }
@@ -23,15 +20,14 @@ __attribute__((constructor)) static void install(void) { probe_listen(PROBE_CASE
 static void note_device(int device) {
     if (device_count() == 1 || devices_used >> device & 1) return;
     devices_used |= 1U << device;
-    probe_event("device-used", json_pack("{si}", "device", device));
+    probe_event((RankEvent){.kind = EVENT_DEVICE_USED, .device = device});
 }
 
 /* A planned failure is no finding. As with a real one, the call does nothing and cudaGetLastError knows. */
-static cudaError_t begin_call(int call) {
+static cudaError_t begin_call(FailingCall call) {
     STREAMS_LOCKED;
-    const char *failing = json_string_value(probe_setting("failing_call"));
-    if (failing && strcmp(failing, failing_call_name(call)) == 0 &&
-        ++turns == probe_number_setting("failing_turn", 1))
+    const Conditions *conditions = &probe_settings()->conditions;
+    if (call == conditions->failing_call && ++turns == conditions_failing_turn(conditions))
         return set_error(call == FAILING_MALLOC ? cudaErrorMemoryAllocation : cudaErrorUnknown);
     if (call == FAILING_LAUNCH) note_device(current_device());
     return cudaSuccess;

@@ -16,15 +16,20 @@ __attribute__((constructor)) static void install(void) { probe_listen(PROBE_CASE
 
 int device_count(void) {
     static int count;
-    if (!count) count = (int)probe_number_setting("devices", 1);
+    if (!count) count = conditions_devices(&probe_settings()->conditions);
     if (count < 1 || count > MOST_DEVICES)
         probe_unsupported((Place){0}, "more than %d simulated devices", MOST_DEVICES);
     return count;
 }
 
-size_t device_memory(void) { return (size_t)probe_number_setting("device_memory", (int64_t)4 << 30); }
+size_t device_memory(void) {
+    int64_t bytes = probe_settings()->conditions.device_memory;
+    return bytes ? (size_t)bytes : (size_t)4 << 30;
+}
+
 int current_device(void) { return current; }
 uint32_t reachable_devices(int device) { return peers[device] | 1U << device; }
+void forget_peers(int device) { peers[device] = 0; }
 
 cudaError_t check_device(int device) {
     if (device >= 0 && device < device_count()) return cudaSuccess;
@@ -71,20 +76,6 @@ cudaError_t cudaGetDeviceFlags(unsigned *flags) {
     ENTER;
     REQUIRE_POINTER(flags);
     *flags = device_flags;
-    return cudaSuccess;
-}
-
-cudaError_t cudaDeviceSynchronize(void) {
-    ENTER;
-    wait_for_device(current);
-    return cudaSuccess;
-}
-
-cudaError_t cudaDeviceReset(void) {
-    ENTER;
-    wait_for_device(current);
-    free_allocations(current);
-    peers[current] = 0;
     return cudaSuccess;
 }
 

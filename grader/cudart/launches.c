@@ -3,7 +3,6 @@
 
 #include "base/phrase.h"
 #include "checks/wording.h"
-#include "mpi/pace.h"
 #include "probe/host_time.h"
 #include "probe/probe.h"
 #include "streams/launch_site.h"
@@ -110,11 +109,13 @@ static Region *new_grid_workspace(void) {
     return workspace;
 }
 
+static uint64_t steps_or(int64_t set, int64_t usual) { return (uint64_t)(set ? set : usual); }
+
 static uint64_t steps_left(const Kernel *kernel, const Site *site) {
-    uint64_t total = (uint64_t)probe_number_setting("total_steps", default_total_steps);
+    uint64_t total = steps_or(probe_settings()->total_steps, default_total_steps);
     steps_spent += (uint64_t)launch_steps;
     if (steps_spent < total) return total - steps_spent;
-    probe_event("budget-spent", NULL);
+    probe_event((RankEvent){.kind = EVENT_BUDGET_SPENT});
     Finding finding = {.kind = KIND_TIMEOUT, .place = site_place(site)};
     finding_say(finding.message, "kernels are launched without end");
     finding_say(finding.detail, "%.80s was still being launched when the simulator's budget ran out",
@@ -143,14 +144,15 @@ static cudaError_t launch_kernel(const void *host_function, const Configuration 
                      .resident_blocks = MULTIPROCESSORS * (uint32_t)resident,
                      .grid_workspace = workspace ? workspace->address : 0,
                      .output = kernel_output(),
-                     .stall_steps = (uint64_t)probe_number_setting("stall_steps", default_stall_steps),
+                     .stall_steps = steps_or(probe_settings()->stall_steps, default_stall_steps),
                      .most_steps = steps_left(kernel, &asked->site)};
     cudaDeviceGetLimit(&launch.heap_size, cudaLimitMallocHeapSize);
     Work work = begin_work(stream, kernel->name, asked->site);
+    launch.work = &work;
     host_time_pause();
-    checks_run(&launch, &work);
+    checks_run(&launch);
     steps_spent += launch.steps;
-    keep_pace(steps_spent);
+    probe_announce_steps(steps_spent);
     host_time_resume();
     stream->clock.milliseconds += launch_time + (double)launch.steps * step_time;
     free(launch.parameters.bytes);

@@ -71,6 +71,12 @@ Work begin_work(Stream *stream, const char *name, Site site) {
     return (Work){name, site, stream_enqueue(stream), &stream->clock};
 }
 
+cudaError_t cudaDeviceSynchronize(void) {
+    ENTER;
+    wait_for_device(current_device());
+    return cudaSuccess;
+}
+
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t *pStream, unsigned flags, int priority) {
     ENTER;
     REQUIRE_POINTER(pStream);

@@ -50,6 +50,7 @@ int device_count(void);
 int current_device(void);
 cudaError_t check_device(int device);
 uint32_t reachable_devices(int device); /* a bit for itself and each peer */
+void forget_peers(int device);
 size_t device_memory(void);
 
 /* queues.c */
@@ -61,7 +62,6 @@ FILE *kernel_output(void); /* held back until the host waits, as on a GPU */
 
 /* allocations.c */
 Region *live_region(const void *pointer); /* that holds the address */
-void free_allocations(int device);
 
 /* registry.c */
 typedef struct {

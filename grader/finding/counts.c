@@ -1,6 +1,7 @@
 #include "finding/counts.h"
 
 #include "base/fields.h"
+#include "base/text.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -57,6 +58,63 @@ Counts counts_from_json(const json_t *json) {
     for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
         counts.of[counter] = count_at(json, counter_names[counter]);
     return counts;
+}
+
+/* Counts add up over launches, but a launch's size does not. */
+static const struct {
+    const char *key;
+    size_t offset;
+    bool adds_up, on_gpu_too;
+} kernel_totals[] = {
+    {"launches", offsetof(KernelCosts, launches), true, true},
+    {"threads", offsetof(KernelCosts, threads), false, true},
+    {"working_threads", offsetof(KernelCosts, working_threads), false, false},
+    {"loaded_bytes", offsetof(KernelCosts, loaded_bytes), true, false},
+    {"stored_bytes", offsetof(KernelCosts, stored_bytes), true, false},
+    {"atomic_bytes", offsetof(KernelCosts, atomic_bytes), true, false},
+    {"operations", offsetof(KernelCosts, operations), true, false},
+    {"copies", offsetof(KernelCosts, copies), true, false},
+    {"serial_operations", offsetof(KernelCosts, serial_operations), true, false},
+    {"steps", offsetof(KernelCosts, steps), true, false},
+};
+
+static uint64_t *kernel_total(const KernelCosts *kernel, size_t row) {
+    return (uint64_t *)((const char *)kernel + kernel_totals[row].offset);
+}
+
+void kernels_add(Kernels *kernels, const KernelCosts *more) {
+    size_t i = 0;
+    while (i < kernels->count && !same_text(kernels->items[i].name, more->name)) i++;
+    if (i == kernels->count) LIST_ADD(*kernels, (KernelCosts){.name = more->name});
+    KernelCosts *sum = &kernels->items[i];
+    sum->simulated |= more->simulated;
+    counts_add(&sum->counts, &more->counts);
+    for (size_t row = 0; row < COUNT_OF(kernel_totals); row++) {
+        uint64_t *total = kernel_total(sum, row), added = *kernel_total(more, row);
+        if (kernel_totals[row].adds_up)
+            *total += added;
+        else if (added > *total)
+            *total = added;
+    }
+}
+
+json_t *kernel_costs_to_json(const KernelCosts *kernel) {
+    json_t *json = json_pack("{so so*}", "name", json_lenient_string(kernel->name), "counters",
+                             kernel->simulated ? counts_to_json(&kernel->counts, KERNEL_COUNTERS) : NULL);
+    for (size_t row = 0; row < COUNT_OF(kernel_totals); row++)
+        if (kernel->simulated || kernel_totals[row].on_gpu_too)
+            json_object_set_new(json, kernel_totals[row].key,
+                                json_integer((json_int_t)*kernel_total(kernel, row)));
+    return json;
+}
+
+KernelCosts kernel_costs_from_json(const json_t *json) {
+    const json_t *counters = json_object_get(json, "counters");
+    KernelCosts kernel = {
+        .name = text_at(json, "name"), .simulated = counters != NULL, .counts = counts_from_json(counters)};
+    for (size_t row = 0; row < COUNT_OF(kernel_totals); row++)
+        *kernel_total(&kernel, row) = count_at(json, kernel_totals[row].key);
+    return kernel;
 }
 
 void line_costs_add(LineCosts *sum, const LineCosts *more) {

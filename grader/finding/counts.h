@@ -54,6 +54,29 @@ void counts_add(Counts *sum, const Counts *more);
 json_t *counts_to_json(const Counts *counts, CounterSet chosen);
 Counts counts_from_json(const json_t *json);
 
+/* What one kernel spent, over all its launches. */
+typedef struct {
+    const char *name;
+    uint64_t launches;
+    uint64_t threads; /* of its largest launch */
+    bool simulated;   /* a real GPU gives none of the rest */
+    Counts counts;
+    uint64_t working_threads;            /* the most threads of one launch that read global memory */
+    uint64_t loaded_bytes, stored_bytes; /* in global memory. An atomic operation counts in both, */
+    uint64_t atomic_bytes;               /* and here */
+    uint64_t operations, copies;         /* on data, and not on indices */
+    uint64_t serial_operations;          /* those of each launch's busiest thread, copies included */
+    uint64_t steps;
+} KernelCosts;
+
+typedef LIST(KernelCosts) Kernels;
+
+/* Adds to the kernel of the same name, if there is one. */
+void kernels_add(Kernels *kernels, const KernelCosts *more);
+json_t *kernel_costs_to_json(const KernelCosts *kernel);
+/* The name points into `json`. */
+KernelCosts kernel_costs_from_json(const json_t *json);
+
 typedef struct {
     Place place;
     Counts counts;

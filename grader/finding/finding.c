@@ -71,7 +71,7 @@ bool findings_alike(const Finding *a, const Finding *b) {
     return a->kind == b->kind && place_same_line(a->place, b->place);
 }
 
-static json_t *place_to_json(Place place) {
+json_t *place_to_json(Place place) {
     return json_pack("{so? si si}", "file", place.file ? json_lenient_string(place.file) : NULL, "line",
                      place.line, "column", place.column);
 }
@@ -93,7 +93,7 @@ json_t *finding_to_json(const Finding *finding) {
     return json;
 }
 
-static Place place_from_json(const json_t *json) {
+Place place_from_json(const json_t *json) {
     return (Place){json_string_value(json_object_get(json, "file")), int_at(json, "line"),
                    int_at(json, "column")};
 }

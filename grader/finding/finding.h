@@ -77,6 +77,8 @@ const char *finding_kind_name(FindingKind kind);
 bool finding_kind_named(const char *name, FindingKind *kind);
 bool place_same_line(Place a, Place b);
 
+json_t *place_to_json(Place place);
+Place place_from_json(const json_t *json);
 json_t *finding_to_json(const Finding *finding);
 /* The finding's file names point into `json`, which must outlive it. */
 bool finding_from_json(json_t *json, Finding *finding);

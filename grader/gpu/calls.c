@@ -3,6 +3,11 @@
 
 #include "probe/probe.h"
 
+static Site launched_at;
+
+void note_launch(Site site) { launched_at = site; }
+const Site *latest_launch(void) { return &launched_at; }
+
 static bool is_kernel_fault(cudaError_t error) {
     return error == cudaErrorIllegalAddress ||
            (error >= cudaErrorAssert && error <= cudaErrorLaunchFailure &&
@@ -25,7 +30,7 @@ cudaError_t check_result(const char *call, cudaError_t result) {
     finding_say(finding.idea,
                 "A kernel's fault is returned by whichever call comes next, and by every call after it. "
                 "The simulator, which is the default back end, names the line inside the kernel.");
-    finding_relate(&finding, site_place(latest_launch()), "the latest launch before it was here");
+    finding_relate(&finding, site_place(&launched_at), "the latest launch before it was here");
     probe_fatal(&finding);
 }
 

@@ -1,7 +1,6 @@
 /* Counts each kernel's launches for the judge, and reports those that the runtime refuses. */
 #include "gpu/wrap.h"
 
-#include "base/fields.h"
 #include "base/map.h"
 #include "base/memory.h"
 #include "probe/probe.h"
@@ -18,17 +17,13 @@ typedef struct {
 static Map kernels_by_handle; /* under their host functions and their cudaKernel_t alike */
 static LIST(Kernel *) kernels;
 
-static Site launched_at;
-
-const Site *latest_launch(void) { return &launched_at; }
-
 static void report_kernels(void) {
     for (size_t i = 0; i < kernels.count; i++) {
         Kernel *kernel = kernels.items[i];
         if (!kernel->launches) continue;
-        probe_event("kernel",
-                    json_pack("{so sI sI}", "name", json_lenient_string(plain_name(kernel->name)), "launches",
-                              (json_int_t)kernel->launches, "threads", (json_int_t)kernel->threads));
+        KernelCosts costs = {
+            .name = plain_name(kernel->name), .launches = kernel->launches, .threads = kernel->threads};
+        probe_event((RankEvent){.kind = EVENT_KERNEL, .kernel = costs});
         kernel->launches = kernel->threads = 0;
     }
 }
@@ -43,7 +38,7 @@ static cudaError_t launched(cudaError_t result, const void *handle, dim3 grid, d
     Kernel *kernel = map_get(&kernels_by_handle, (uintptr_t)handle).pointer;
     uint64_t blocks = (uint64_t)grid.x * grid.y * grid.z, threads = (uint64_t)block.x * block.y * block.z;
     if (result == cudaSuccess) {
-        launched_at = site;
+        note_launch(site);
         if (kernel) kernel->launches++;
         if (kernel && blocks * threads > kernel->threads) kernel->threads = blocks * threads;
         return result;

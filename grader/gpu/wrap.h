@@ -22,7 +22,8 @@ cudaError_t check_result(const char *call, cudaError_t result);
 Stream *gpu_stream(cudaStream_t handle);
 int gpu_current_device(void);
 
-/* The launch that a kernel's fault, which some later call returns, most likely came from. */
+/* A kernel's fault is returned by some later call, which then names the latest launch. */
+void note_launch(Site site);
 const Site *latest_launch(void);
 
 #endif

@@ -1,7 +1,5 @@
 #include "judge/case_launch.h"
 
-#include "base/fields.h"
-
 /* Limits grow with the input, at these rates for each megabyte. */
 typedef struct {
     double host_seconds, host_seconds_rate, sleep_seconds;
@@ -38,23 +36,22 @@ static Limits limits_for(Backend backend, const Allowance *allowance, double meg
     return limits;
 }
 
-static json_t *settings_for(const LabCase *lab_case, const Allowance *allowance, double megabytes) {
-    json_t *settings = json_pack("{si}", "stall_steps", CASE_STALL_STEPS);
-    json_object_update(settings, lab_case->settings);
-    json_int_t steps = (json_int_t)count_at(settings, "total_steps") / allowance->steps_divisor;
-    if (!json_object_get(settings, "total_steps"))
-        steps = CASE_TOTAL_STEPS / allowance->steps_divisor + (json_int_t)(allowance->steps_rate * megabytes);
-    json_object_set_new(settings, "total_steps", json_integer(steps));
+static Settings settings_for(const LabCase *lab_case, const Allowance *allowance, double megabytes) {
+    Settings settings = lab_case->settings;
+    if (!settings.stall_steps) settings.stall_steps = CASE_STALL_STEPS;
+    if (settings.total_steps) /* rounded up, since 0 would be the simulator's default */
+        settings.total_steps = (settings.total_steps - 1) / allowance->steps_divisor + 1;
+    else
+        settings.total_steps =
+            CASE_TOTAL_STEPS / allowance->steps_divisor + (int64_t)(allowance->steps_rate * megabytes);
     return settings;
 }
 
 Launch plan_launch(const Grading *grading, const Batch *batch, Patience patience) {
     const Lab *lab = grading->verdict->lab;
     const LabCase *first = &lab->cases.items[batch->items[0]];
-    Launch launch = {.backend = grading->verdict->backend,
-                     .student_files = lab->student_files,
-                     .exchange = grading->suite->folder,
-                     .ranks = first->ranks};
+    Launch launch = {
+        .backend = grading->verdict->backend, .exchange = grading->suite->folder, .ranks = first->ranks};
     WORDS_ADD(&launch.command, grading->program, "--cases", launch.exchange);
     double megabytes = 0;
     bool judges_sharing = false;
@@ -64,9 +61,9 @@ Launch plan_launch(const Grading *grading, const Batch *batch, Patience patience
         judges_sharing |= lab->cases.items[*index].sharing != SHARING_UNJUDGED;
         WORDS_ADD(&launch.command, format_text("%zu", *index));
     }
-    json_t *settings = settings_for(first, &allowances[patience], megabytes);
-    json_object_set_new(settings, "pace", json_boolean(judges_sharing));
-    launch.settings = settings;
+    launch.settings = settings_for(first, &allowances[patience], megabytes);
+    launch.settings.pace = judges_sharing;
+    launch.settings.student_files = lab->student_files;
     launch.limits = limits_for(launch.backend, &allowances[patience], megabytes);
     if (first->seconds) launch.limits.seconds = first->seconds;
     if (first->seconds && patience == PATIENCE_FULL)

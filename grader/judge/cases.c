@@ -19,7 +19,7 @@ static Batch next_batch(const Verdict *verdict, bool alone) {
         const LabCase *first = &lab->cases.items[batch.count ? batch.items[0] : i];
         const LabCase *other = &lab->cases.items[i];
         if (!verdict->cases[i].ran && other->ranks == first->ranks &&
-            json_equal(other->settings, first->settings))
+            settings_equal(&other->settings, &first->settings))
             LIST_ADD(batch, i);
     }
     return batch;
@@ -59,7 +59,7 @@ static bool record_case(const Grading *grading, Attempt *attempt, size_t index, 
     int number = (int)index;
     bool ended = trace_case_ended(trace, number);
     *result = (CaseVerdict){.ran = true,
-                            .costs = trace_costs(trace, number),
+                            .profile = trace_profile(trace, number),
                             .efforts = efforts_in_case(trace, number, (uint64_t)lab_case->kernel_bytes),
                             .kernels = kernels_in_case(trace, number),
                             .host_seconds = trace->host_seconds,
@@ -150,6 +150,6 @@ void run_cases(const Grading *grading) {
     }
     prove_hangs(grading, attempts);
     for (size_t i = 0; i < verdict->lab->cases.count; i++)
-        if (verdict->cases[i].ran) trace_sum_kernels(&attempts[i].trace, (int)i, verdict->kernels);
+        if (verdict->cases[i].ran) trace_sum_kernels(&attempts[i].trace, (int)i, &verdict->kernels);
     free(attempts);
 }

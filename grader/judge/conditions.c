@@ -1,91 +1,83 @@
 #include "judge/conditions.h"
 
 #include "base/text.h"
-#include "probe/failing_calls.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 typedef enum { TAKES_NUMBER, TAKES_FLAG, TAKES_CALL, TAKES_NODES } SettingType;
 
-/* All that a manifest may set. A real GPU has no conditions. */
+/* All that a manifest may set. */
 static const struct {
     const char *key;
     SettingType type;
+    size_t offset; /* of a number or a flag */
     json_int_t most;
-    bool is_condition;
-} settings[] = {
-    {"device_memory", TAKES_NUMBER, INT64_MAX, true},
-    {"devices", TAKES_NUMBER, 16, true},
-    {"nodes", TAKES_NODES, 0, true},
-    {"failing_call", TAKES_CALL, 0, true},
-    {"failing_turn", TAKES_NUMBER, INT64_MAX, true},
-    {"stall_steps", TAKES_NUMBER, INT64_MAX / 2, false},
-    {"total_steps", TAKES_NUMBER, INT64_MAX / 2, false},
-    {"profile", TAKES_FLAG, 0, false},
+} known_settings[] = {
+    {"device_memory", TAKES_NUMBER, offsetof(Settings, conditions.device_memory), INT64_MAX},
+    {"devices", TAKES_NUMBER, offsetof(Settings, conditions.devices), 16},
+    {"nodes", TAKES_NODES, 0, 0},
+    {"failing_call", TAKES_CALL, 0, 0},
+    {"failing_turn", TAKES_NUMBER, offsetof(Settings, conditions.failing_turn), INT64_MAX},
+    {"stall_steps", TAKES_NUMBER, offsetof(Settings, stall_steps), INT64_MAX / 2},
+    {"total_steps", TAKES_NUMBER, offsetof(Settings, total_steps), INT64_MAX / 2},
+    {"profile", TAKES_FLAG, offsetof(Settings, profile), 0},
 };
 
-static const json_t *setting(const LabCase *lab_case, const char *key) {
-    return json_object_get(lab_case->settings, key);
-}
-
-static json_int_t number(const LabCase *lab_case, const char *key) {
-    return setting(lab_case, key) ? json_integer_value(setting(lab_case, key)) : 1;
-}
-
-static int node_of(const LabCase *lab_case, int rank) {
-    return (int)json_integer_value(json_array_get(setting(lab_case, "nodes"), (size_t)rank));
-}
-
-static bool places_every_rank(const json_t *nodes, int ranks) {
-    for (size_t rank = 0; rank < json_array_size(nodes); rank++) {
-        const json_t *node = json_array_get(nodes, rank);
-        if (!json_is_integer(node) || json_integer_value(node) < 0 || json_integer_value(node) >= ranks)
-            return false;
+static const char *read_nodes(const json_t *nodes, int ranks, Conditions *conditions) {
+    bool fit = json_array_size(nodes) == (size_t)ranks;
+    for (int rank = 0; fit && rank < ranks; rank++) {
+        const json_t *node = json_array_get(nodes, (size_t)rank);
+        fit = json_is_integer(node) && json_integer_value(node) >= 0 && json_integer_value(node) < ranks;
+        conditions->nodes[rank] = (int)json_integer_value(node);
     }
-    return json_array_size(nodes) == (size_t)ranks;
+    conditions->placed_ranks = ranks;
+    return fit ? NULL : format_text("\"nodes\" must list a node, from 0 to %d, for each rank", ranks - 1);
 }
 
-static const char *failing_call_fault(const char *call) {
+static const char *read_failing_call(const char *name, Conditions *conditions) {
     const char *names = "";
-    for (int i = 0; i < FAILING_CALLS; i++) {
-        if (call && strcmp(call, failing_call_name(i)) == 0) return NULL;
-        names = joined(names, ", ", failing_call_name(i));
+    for (FailingCall call = FAILING_NONE + 1; call < FAILING_CALLS; call++) {
+        if (same_text(name, failing_call_name(call))) conditions->failing_call = call;
+        names = joined(names, ", ", failing_call_name(call));
     }
-    return format_text("\"failing_call\" must be one of %s", names);
+    return conditions->failing_call ? NULL : format_text("\"failing_call\" must be one of %s", names);
 }
 
-static const char *setting_fault(const LabCase *lab_case, const char *key, const json_t *value) {
+static const char *read_setting(const char *key, const json_t *value, LabCase *lab_case) {
     const char *keys = "";
     size_t row = 0;
-    for (; row < COUNT_OF(settings) && strcmp(settings[row].key, key) != 0; row++)
-        keys = joined(keys, ", ", settings[row].key);
-    if (row == COUNT_OF(settings))
+    for (; row < COUNT_OF(known_settings) && strcmp(known_settings[row].key, key) != 0; row++)
+        keys = joined(keys, ", ", known_settings[row].key);
+    if (row == COUNT_OF(known_settings))
         return format_text("nothing reads the setting \"%s\". The settings are: %s", key, keys);
-    switch (settings[row].type) {
+    void *field = (char *)&lab_case->settings + known_settings[row].offset;
+    switch (known_settings[row].type) {
     case TAKES_NUMBER:
+        *(int64_t *)field = json_integer_value(value);
         if (json_integer_value(value) < 1)
             return format_text("\"%s\" must be a whole number, at least 1, with no quotes or point", key);
-        if (json_integer_value(value) <= settings[row].most) return NULL;
-        return format_text("\"%s\" can be at most %lld", key, settings[row].most);
+        if (json_integer_value(value) <= known_settings[row].most) return NULL;
+        return format_text("\"%s\" can be at most %lld", key, known_settings[row].most);
     case TAKES_FLAG:
+        *(bool *)field = json_is_true(value);
         return json_is_boolean(value) ? NULL : format_text("\"%s\" must be true or false", key);
     case TAKES_CALL:
-        return failing_call_fault(json_string_value(value));
+        return read_failing_call(json_string_value(value), &lab_case->settings.conditions);
     default:
-        if (places_every_rank(value, lab_case->ranks)) return NULL;
-        return format_text("\"nodes\" must list a node, from 0 to %d, for each rank", lab_case->ranks - 1);
+        return read_nodes(value, lab_case->ranks, &lab_case->settings.conditions);
     }
 }
 
-const char *conditions_fault(const LabCase *lab_case) {
+const char *read_case_settings(json_t *settings, LabCase *lab_case) {
     const char *key = NULL;
     json_t *value = NULL;
-    json_object_foreach(lab_case->settings, key, value) {
-        const char *fault = setting_fault(lab_case, key, value);
+    json_object_foreach(settings, key, value) {
+        const char *fault = read_setting(key, value, lab_case);
         if (fault) return fault;
     }
-    bool lacks_call = setting(lab_case, "failing_turn") && !setting(lab_case, "failing_call");
-    return lacks_call ? failing_call_fault(NULL) : NULL;
+    Conditions *conditions = &lab_case->settings.conditions;
+    return conditions->failing_turn ? read_failing_call(NULL, conditions) : NULL;
 }
 
 const Lab *lab_without_conditions(const Lab *lab) {
@@ -94,10 +86,8 @@ const Lab *lab_without_conditions(const Lab *lab) {
     memset(&plain->cases, 0, sizeof plain->cases);
     for (size_t i = 0; i < lab->cases.count; i++) {
         LabCase one = lab->cases.items[i];
-        one.settings = json_copy(one.settings);
-        for (size_t row = 0; row < COUNT_OF(settings); row++)
-            if (settings[row].is_condition) json_object_del(one.settings, settings[row].key);
-        if (!json_equal(one.settings, lab->cases.items[i].settings))
+        one.settings.conditions = (Conditions){0};
+        if (!settings_equal(&one.settings, &lab->cases.items[i].settings))
             one.name = format_text("%s (without its conditions)", one.name);
         LIST_ADD(plain->cases, one);
     }
@@ -105,19 +95,21 @@ const Lab *lab_without_conditions(const Lab *lab) {
 }
 
 void conditions_relate(const LabCase *lab_case, Finding *finding) {
-    if (setting(lab_case, "failing_call"))
-        finding_relate(
-            finding, (Place){0}, "this case makes call number %lld of %s, in any of its forms, fail",
-            number(lab_case, "failing_turn"), json_string_value(setting(lab_case, "failing_call")));
-    if (setting(lab_case, "device_memory"))
-        finding_relate(finding, (Place){0}, "in this case a GPU has %lld bytes of memory",
-                       number(lab_case, "device_memory"));
-    if (number(lab_case, "devices") > 1)
-        finding_relate(finding, (Place){0}, "in this case a node has %lld GPUs", number(lab_case, "devices"));
-    if (!setting(lab_case, "nodes")) return;
+    const Conditions *conditions = &lab_case->settings.conditions;
+    if (conditions->failing_call)
+        finding_relate(finding, (Place){0},
+                       "this case makes call number %" PRId64 " of %s, in any of its forms, fail",
+                       conditions_failing_turn(conditions), failing_call_name(conditions->failing_call));
+    if (conditions->device_memory)
+        finding_relate(finding, (Place){0}, "in this case a GPU has %" PRId64 " bytes of memory",
+                       conditions->device_memory);
+    if (conditions->devices > 1)
+        finding_relate(finding, (Place){0}, "in this case a node has %d GPUs",
+                       conditions_devices(conditions));
+    if (!conditions->placed_ranks) return;
     const char *nodes = "";
-    for (int rank = 0; rank < lab_case->ranks; rank++)
-        nodes = joined(nodes, ", ", format_text("%d", node_of(lab_case, rank)));
+    for (int rank = 0; rank < conditions->placed_ranks; rank++)
+        nodes = joined(nodes, ", ", format_text("%d", conditions->nodes[rank]));
     finding_relate(finding, (Place){0}, "in this case the ranks, in order, are on the nodes %s", nodes);
 }
 
@@ -132,12 +124,13 @@ static bool badly_used(Finding *finding, const char *how) {
 
 static bool node_well_used(const Trace *trace, int index, const LabCase *lab_case, int node,
                            Finding *finding) {
-    int devices = (int)number(lab_case, "devices"), ranks_here = 0;
-    for (int rank = 0; rank < trace->ranks; rank++) ranks_here += node_of(lab_case, rank) == node;
+    const Conditions *conditions = &lab_case->settings.conditions;
+    int devices = conditions_devices(conditions), ranks_here = 0;
+    for (int rank = 0; rank < trace->ranks; rank++) ranks_here += conditions->nodes[rank] == node;
     for (int device = 0; device < devices && ranks_here > 0; device++) {
         int user = -1;
         for (int rank = 0; rank < trace->ranks; rank++) {
-            if (node_of(lab_case, rank) != node || !trace_used_device(trace, rank, index, device)) continue;
+            if (conditions->nodes[rank] != node || !trace_used_device(trace, rank, index, device)) continue;
             if (user >= 0 && ranks_here <= devices) {
                 finding_say(finding->detail, "ranks %d and %d both ran kernels on GPU %d of node %d", user,
                             rank, device, node);
@@ -153,7 +146,7 @@ static bool node_well_used(const Trace *trace, int index, const LabCase *lab_cas
 }
 
 bool devices_well_used(const Trace *trace, int index, const LabCase *lab_case, Finding *finding) {
-    if (lab_case->kernel_bytes == 0 || number(lab_case, "devices") == 1) return true;
+    if (lab_case->kernel_bytes == 0 || lab_case->settings.conditions.devices <= 1) return true;
     for (int node = 0; node < trace->ranks; node++)
         if (!node_well_used(trace, index, lab_case, node, finding)) return false;
     return true;

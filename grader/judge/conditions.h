@@ -1,13 +1,14 @@
-/* A case's conditions: the settings that make the simulated machine small, faulty or large. They are
- * device_memory, failing_call with failing_turn, devices and nodes (see probe/probe.h). */
+/* A case's settings, and among them its conditions, which make the simulated machine small, faulty or large.
+ */
 #ifndef CLINIC_JUDGE_CONDITIONS_H
 #define CLINIC_JUDGE_CONDITIONS_H
 
 #include "judge/lab.h"
 #include "launch/trace.h"
 
-/* What is wrong with the case's settings, conditions or not, for the manifest's author; or NULL. */
-const char *conditions_fault(const LabCase *lab_case);
+/* Fills in the case's settings from a manifest's. Returns what is wrong with those, for its author; or NULL.
+ */
+const char *read_case_settings(json_t *settings, LabCase *lab_case);
 
 /* A real GPU is what it is. This copy of the lab has no conditions, and the cases that lost some say so in
  * their names. */

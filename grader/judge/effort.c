@@ -1,32 +1,32 @@
 #include "judge/effort.h"
 
-#include "base/fields.h"
 #include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static void add_kernel(Effort *effort, const json_t *kernel, uint64_t assumed_bytes) {
-    effort->counted = json_object_get(kernel, "loaded_bytes") != NULL;
-    uint64_t bytes = effort->counted ? count_at(kernel, "loaded_bytes") : assumed_bytes;
-    effort->launches += count_at(kernel, "launches");
+static void add_kernel(Effort *effort, const KernelCosts *kernel, uint64_t assumed_bytes) {
+    effort->counted = kernel->simulated;
+    uint64_t bytes = kernel->simulated ? kernel->loaded_bytes : assumed_bytes;
+    effort->launches += kernel->launches;
     effort->loaded_bytes += bytes;
-    if (count_at(kernel, effort->counted ? "working_threads" : "threads") >= FEWEST_THREADS)
+    if ((kernel->simulated ? kernel->working_threads : kernel->threads) >= FEWEST_THREADS)
         effort->parallel_bytes += bytes;
-    effort->read_bytes += bytes - count_at(kernel, "atomic_bytes");
-    effort->operations += count_at(kernel, "operations");
-    effort->copies += count_at(kernel, "copies");
-    effort->serial_operations += count_at(kernel, "serial_operations");
-    effort->steps += count_at(kernel, "steps");
+    effort->read_bytes += bytes - kernel->atomic_bytes;
+    effort->operations += kernel->operations;
+    effort->copies += kernel->copies;
+    effort->serial_operations += kernel->serial_operations;
+    effort->steps += kernel->steps;
 }
 
 Effort *efforts_in_case(const Trace *trace, int index, uint64_t assumed_bytes) {
     Effort *efforts = allocate((size_t)trace->ranks, sizeof *efforts);
     for (int rank = 0; rank < trace->ranks; rank++) {
-        json_t *kernels = trace_kernel_events(trace, rank, index);
-        for (size_t i = 0; i < json_array_size(kernels); i++)
-            add_kernel(&efforts[rank], json_array_get(kernels, i), assumed_bytes);
-        json_decref(kernels);
+        Kernels kernels = {0};
+        trace_add_rank_kernels(trace, rank, index, &kernels);
+        for (size_t i = 0; i < kernels.count; i++)
+            add_kernel(&efforts[rank], &kernels.items[i], assumed_bytes);
+        free(kernels.items);
     }
     return efforts;
 }
@@ -52,14 +52,13 @@ static int by_spelling(const void *a, const void *b) {
 }
 
 const char *kernels_in_case(const Trace *trace, int index) {
-    json_t *kernels = json_array();
-    trace_sum_kernels(trace, index, kernels);
+    Kernels kernels = {0};
+    trace_sum_kernels(trace, index, &kernels);
     Words names = {0};
-    for (size_t i = 0; i < json_array_size(kernels); i++)
-        WORDS_ADD(&names, text_at(json_array_get(kernels, i), "name"));
+    for (size_t i = 0; i < kernels.count; i++) WORDS_ADD(&names, kernels.items[i].name);
     if (names.count) qsort(names.items, names.count, sizeof *names.items, by_spelling);
     const char *text = join_lines(&names, "\n");
     free(names.items);
-    json_decref(kernels);
+    free(kernels.items);
     return text;
 }

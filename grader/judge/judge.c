@@ -106,8 +106,7 @@ static Verdict run_lab(const Lab *lab, Backend backend, uint32_t seed) {
     Verdict verdict = {.lab = lab,
                        .backend = backend,
                        .seed = seed,
-                       .cases = allocate(lab->cases.count, sizeof(CaseVerdict)),
-                       .kernels = json_array()};
+                       .cases = allocate(lab->cases.count, sizeof(CaseVerdict))};
     SuiteRun suite = suite_draw_inputs(lab, seed);
     Build build = lab_build(lab, backend);
     Grading grading = {&verdict, &suite, build_program(&build, &verdict.findings)};

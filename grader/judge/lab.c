@@ -64,10 +64,10 @@ void lab_settle_case(const Lab *lab, LabCase *lab_case, json_t *settings, const 
         fail("%s: \"kernel_bytes\" and the counts of operations cannot be negative", where);
     if (lab_case->kernel_bytes == 0 && (lab_case->operations || lab_case->thread_operations))
         fail("%s: a count of operations needs \"kernel_bytes\" beside it", where);
-    lab_case->settings = json_object();
-    json_object_update(lab_case->settings, lab->settings);
-    json_object_update(lab_case->settings, settings);
-    const char *fault = conditions_fault(lab_case);
+    json_t *both = json_object();
+    json_object_update(both, lab->settings);
+    json_object_update(both, settings);
+    const char *fault = read_case_settings(both, lab_case);
     if (fault) fail("%s: %s", where, fault);
 }
 

@@ -3,7 +3,7 @@
  *     format     1
  *     title
  *     files      the student's files
- *     settings   for the probe (see probe/probe.h), in every case; optional
+ *     settings   see judge/conditions.c; they hold in every case; optional
  *     sharing_bytes   for a lab in which the student shares the work: see Sharing below; optional
  *     cases      smallest first, each with
  *         name, ranks, points    the points add up to 100
@@ -22,6 +22,7 @@
 #ifndef CLINIC_JUDGE_LAB_H
 #define CLINIC_JUDGE_LAB_H
 
+#include "finding/protocol.h"
 #include "toolchain/build.h"
 
 /* Marks a folder that `clinic init` laid out. See layout/placing.h. */
@@ -46,7 +47,7 @@ typedef struct {
     json_int_t kernel_bytes, operations, thread_operations;
     Sharing sharing;
     json_t *input;
-    json_t *settings; /* the lab's, and then its own */
+    Settings settings; /* the lab's, and then its own */
 } LabCase;
 
 typedef struct {

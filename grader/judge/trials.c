@@ -1,9 +1,6 @@
 #include "judge/trials.h"
 
-#include "base/fields.h"
 #include "base/text.h"
-
-enum { EVERY_RANK = -1 };
 
 /* Sharing is proved once two or more ranks that the answer depends on have done this much of the work. */
 enum { USED_PERCENT = 40 };
@@ -27,20 +24,18 @@ bool case_needs_trials(const Verdict *verdict, size_t index) {
 }
 
 /* Returns the ranks' efforts if the trial gave the right answer, and otherwise NULL. */
-static const Effort *run_trial(const Grading *grading, size_t index, int ranks, json_t *changes) {
+static const Effort *run_trial(const Grading *grading, size_t index, int ranks, Trial trial) {
     const CaseVerdict *result = &grading->verdict->cases[index];
     Effort total = efforts_total(result->efforts, grading->verdict->lab->cases.items[index].ranks);
     Batch batch = {0};
     LIST_ADD(batch, index);
     Launch launch = plan_launch(grading, &batch, PATIENCE_SHORT);
-    json_t *settings = json_deep_copy(launch.settings);
-    json_int_t steps = 2 * (json_int_t)total.steps + SPARE_STEPS;
-    json_object_update_new(settings, changes);
-    json_object_update_new(settings,
-                           json_pack("{sb sb sI sI}", "trial", true, "profile", false, "spoiled_steps", steps,
-                                     "total_steps", steps + (json_int_t)count_at(settings, "total_steps")));
-    if (ranks != launch.ranks) json_object_del(settings, "nodes");
-    launch.settings = settings;
+    trial.is_trial = true;
+    trial.spoiled_steps = 2 * (int64_t)total.steps + SPARE_STEPS;
+    launch.settings.trial = trial;
+    launch.settings.profile = false;
+    launch.settings.total_steps += trial.spoiled_steps;
+    if (ranks != launch.ranks) launch.settings.conditions.placed_ranks = 0;
     launch.ranks = ranks;
     launch.limits.host_seconds += 2 * result->host_seconds;
     launch.limits.sleep_seconds += 1 + 2 * result->sleep_seconds;
@@ -55,10 +50,9 @@ static const Effort *run_trial(const Grading *grading, size_t index, int ranks, 
  * would flag them all. So an answer must survive zeros too. */
 static bool survives_spoiling(const Grading *grading, size_t index, int rank) {
     const LabCase *lab_case = &grading->verdict->lab->cases.items[index];
-    for (const char *const *with = (const char *const[]){"garbage", "zeros", NULL}; *with; with++) {
-        json_t *changes = json_pack("{ss sb}", "spoil", *with, "spare_copies", lab_case->operations > 0);
-        if (rank != EVERY_RANK) json_object_set_new(changes, "spoiled_rank", json_integer(rank));
-        const Effort *efforts = run_trial(grading, index, lab_case->ranks, changes);
+    for (Spoil spoil = SPOIL_WITH_GARBAGE; spoil <= SPOIL_WITH_ZEROS; spoil++) {
+        Trial trial = {.spoil = spoil, .spoiled_rank = rank, .spares_copies = lab_case->operations > 0};
+        const Effort *efforts = run_trial(grading, index, lab_case->ranks, trial);
         /* A task farm may have given the rank nothing this time. */
         if (!efforts || (rank != EVERY_RANK && efforts[rank].launches == 0)) return false;
     }
@@ -97,7 +91,7 @@ static bool comes_from_several_ranks(const Grading *grading, size_t index, Findi
 /* An input that is made for its number of ranks has no right answer on one, and then this proves nothing. */
 static bool is_divided(const Grading *grading, size_t index, Finding *finding) {
     const Effort *efforts = grading->verdict->cases[index].efforts,
-                 *alone = run_trial(grading, index, 1, json_object());
+                 *alone = run_trial(grading, index, 1, (Trial){0});
     if (!alone) return true;
     int ranks = grading->verdict->lab->cases.items[index].ranks,
         busiest = busiest_rank(efforts, ranks, alone);

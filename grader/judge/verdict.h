@@ -12,9 +12,9 @@ typedef struct {
     Findings findings;        /* the first is why it failed */
     json_t *evidence;         /* of a wrong answer: see judge/evidence.h */
     const LabCase *judged_in; /* for a fault of method: the case that showed it, which may be a larger one */
-    json_t *costs;            /* the ranks' events of that name */
-    const Effort *efforts;    /* one for each rank */
-    const char *kernels;      /* see kernels_in_case */
+    Profile profile;
+    const Effort *efforts;              /* one for each rank */
+    const char *kernels;                /* see kernels_in_case */
     double host_seconds, sleep_seconds; /* the most that a case of its launch took */
 } CaseVerdict;
 
@@ -26,7 +26,7 @@ typedef struct {
     int score;
     CaseVerdict *cases; /* one for each of the lab's */
     Findings findings;  /* of all cases, with the first thing to fix first */
-    json_t *kernels;
+    Kernels kernels;
 } Verdict;
 
 #endif

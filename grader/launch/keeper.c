@@ -1,5 +1,6 @@
 #include "launch/keeper.h"
 
+#include "finding/protocol.h"
 #include "system/descendants.h"
 #include "system/files.h"
 #include "system/trouble.h"
@@ -58,7 +59,7 @@ static _Noreturn void become_rank(int rank, const KeeperChannels *channels, cons
 static void wake(int signal_number) { (void)signal_number; }
 
 void keeper_main(void) {
-    const char *folder = getenv("CLINIC_RUN_DIR"), *rank_text = getenv("PMI_RANK");
+    const char *folder = getenv(RUN_FOLDER_VARIABLE), *rank_text = getenv("PMI_RANK");
     if (!folder || !rank_text) fail(KEEPER_COMMAND " is for the clinic's own use, under MPICH's mpiexec");
     int rank = (int)strtol(rank_text, NULL, 10);
     size_t size = 0;

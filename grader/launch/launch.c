@@ -1,11 +1,9 @@
 #include "launch/launch.h"
 
-#include "base/fields.h"
 #include "launch/keeper.h"
 #include "launch/memcheck.h"
 #include "launch/shortage.h"
 #include "launch/watch.h"
-#include "probe/probe.h"
 #include "system/cell.h"
 #include "system/descendants.h"
 #include "system/files.h"
@@ -21,13 +19,9 @@
 #include <unistd.h>
 
 static void write_settings(const Launch *launch, const char *folder) {
-    Words system_folders = toolchain_system_folders();
-    json_t *settings = launch->settings ? json_deep_copy(launch->settings) : json_object();
-    json_object_set_new(settings, "sources", words_to_json(&launch->student_files));
-    json_object_set_new(settings, "system_folders", words_to_json(&system_folders));
-    if (json_dump_file(settings, format_text("%s/settings.json", folder), 0) != 0)
-        heed_advice(temporary_folder_fails(strerror(errno)));
-    json_decref(settings);
+    Settings settings = launch->settings;
+    settings.system_folders = toolchain_system_folders();
+    if (!settings_write(&settings, folder)) heed_advice(temporary_folder_fails(strerror(errno)));
 }
 
 /* A copy that the keepers inherit, above mpiexec's own descriptors as far as `ulimit -n` allows. */
@@ -79,7 +73,7 @@ static void start_ranks(const Launch *launch, const Room *room, int log, Watch *
     WORDS_ADD(&command.environment, "ASAN_OPTIONS", "UBSAN_OPTIONS", "LSAN_OPTIONS", "LD_PRELOAD");
     /* Ranks start sooner without UCX's network drivers, and with few of its buffers ready. */
     WORDS_ADD(&command.environment, "UCX_MODULES=none", "UCX_MM_RX_BUFS_GROW=32");
-    WORDS_ADD(&command.environment, format_text("CLINIC_RUN_DIR=%s", watch->folder));
+    WORDS_ADD(&command.environment, format_text(RUN_FOLDER_VARIABLE "=%s", watch->folder));
     if (!launch->attached) WORDS_ADD(&command.environment, format_text("TMPDIR=%s", room->temporary));
     Cell cell = {.temporary = room->temporary, .shared_memory = room->shared_memory};
     WORDS_ADD(&cell.readable, folder_of(launch->command.items[0]));
@@ -126,7 +120,7 @@ static void explain_end(Trace *trace, int rank, int status) {
     } else {
         return;
     }
-    bool told_to_stop = WIFEXITED(status) && WEXITSTATUS(status) == PROBE_STOPPED_STATUS;
+    bool told_to_stop = WIFEXITED(status) && WEXITSTATUS(status) == RANK_STOPPED_STATUS;
     trace_add(trace, rank, &finding, told_to_stop ? STANDING_LAST_RESORT : STANDING_DEATH);
 }
 
@@ -187,16 +181,16 @@ static void explain_breach(Trace *trace, const Watch *watch, const Limits *limit
 }
 
 static void refuse_unsupported(const Trace *trace) {
-    const json_t *event = trace_unsupported(trace);
-    if (!event) return;
-    if (flag_at(event, "machine")) {
-        heed_advice(room_complaint(text_at(event, "what")));
-        fail_machine("%s, which is no fault of your program", text_at(event, "what"));
+    const RankEvent *event = trace_first(trace, EVENT_MACHINE_TROUBLE);
+    if (event) {
+        heed_advice(room_complaint(event->what));
+        fail_machine("%s, which is no fault of your program", event->what);
     }
-    const char *file = json_string_value(json_object_get(event, "file"));
-    int line = int_at(event, "line");
+    event = trace_first(trace, EVENT_UNSUPPORTED);
+    if (!event) return;
+    Place place = event->place;
     fail("%snot supported: %s. That is a limit of the kit, not a fault in your program",
-         file ? format_text("%s:%d: ", name_of(file), line) : "", text_at(event, "what"));
+         place.file ? format_text("%s:%d: ", name_of(place.file), place.line) : "", event->what);
 }
 
 static int common_status(const Watch *watch, int ranks) {
@@ -249,7 +243,7 @@ Trace launch_program(const Launch *launch) {
                      trace.output);
     }
     if (room_clear(&room, &trace)) return trace;
-    if (launch->backend == BACKEND_GPU) memcheck_read(&trace, watch.folder, &launch->student_files);
+    if (launch->backend == BACKEND_GPU) memcheck_read(&trace, watch.folder, &launch->settings.student_files);
     for (int rank = 0; rank < launch->ranks; rank++)
         if (watch.ranks[rank].ended) explain_end(&trace, rank, watch.ranks[rank].status);
     explain_breach(&trace, &watch, &launch->limits);

@@ -7,8 +7,6 @@
 
 #include <stdint.h>
 
-enum { MOST_RANKS = 64 };
-
 /* None but the last rests on the wall clock, so a loaded machine changes no verdict. */
 typedef struct {
     int seconds;          /* of CPU time for a rank in one case */
@@ -26,11 +24,10 @@ static inline double limits_sleep_seconds(const Limits *limits) {
 
 typedef struct {
     Backend backend;
-    Words command; /* the program and its arguments */
-    Words student_files;
+    Words command;        /* the program and its arguments */
     const char *exchange; /* a scratch folder for the program's inputs and answers, or NULL */
     int ranks;
-    const json_t *settings; /* further keys for the probe's settings.json, or NULL */
+    Settings settings;
     Limits limits;
     bool attached; /* rank 0 reads our stdin, and the output is passed on in place of being kept */
 } Launch;

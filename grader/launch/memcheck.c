@@ -87,15 +87,8 @@ static bool read_error(const char *error, const Words *student_files, Finding *f
 /* The log has no cases in it. But a fault in a kernel fails the next CUDA call, and the gpu room reports that
  * in the right case. So the error takes the place of the rank's last failed call, which it explains. */
 static void place_errors(Trace *trace, int rank, const Findings *errors) {
-    json_t *log = json_array_get(trace->logs, (size_t)rank);
-    for (size_t i = json_array_size(log); i-- > 0;) {
-        json_t *event = json_array_get(log, i);
-        Finding symptom = {0};
-        if (!flag_at(event, "fatal") || !finding_from_json(event, &symptom)) continue;
-        json_object_update_new(event, finding_to_json(&errors->items[0]));
-        return;
-    }
-    trace_add(trace, rank, &errors->items[0], STANDING_CAUSE);
+    if (!trace_replace_fatal(trace, rank, &errors->items[0]))
+        trace_add(trace, rank, &errors->items[0], STANDING_CAUSE);
 }
 
 void memcheck_read(Trace *trace, const char *folder, const Words *student_files) {

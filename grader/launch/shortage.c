@@ -1,6 +1,5 @@
 #include "launch/shortage.h"
 
-#include "probe/probe.h"
 #include "system/files.h"
 #include "system/paths.h"
 #include "system/room.h"
@@ -13,9 +12,9 @@
 enum { OPEN_FOLDERS = 16, BLOCK_BYTES = 512, MANY_FILES = 1000 };
 
 Room room_prepare(const char *run_folder, int ranks) {
-    static const char blank[PROBE_NOTICE_BYTES];
+    static const char blank[NOTICE_BYTES];
     heed_advice(room_to_run(ranks));
-    Room room = {.notice = format_text("%s/" PROBE_NOTICE, run_folder),
+    Room room = {.notice = format_text("%s/" NOTICE_FILE, run_folder),
                  .temporary = scratch_folder("tmp"),
                  .shared_memory = scratch_folder("shm"),
                  .free_before = free_bytes(run_folder)};
@@ -71,7 +70,8 @@ void refuse_shortage(const Room *room, const Trace *trace, bool mpi_gave_up) {
     }
     Findings findings = {0};
     trace_findings(trace, EVERY_CASE, &findings);
-    if (trace_unsupported(trace) || (findings.count > 0 && may_come_from_shortage(&findings.items[0])))
+    if (trace_first(trace, EVENT_UNSUPPORTED) || trace_first(trace, EVENT_MACHINE_TROUBLE) ||
+        (findings.count > 0 && may_come_from_shortage(&findings.items[0])))
         heed_advice(room_to_run(trace->ranks));
     /* What the ranks took is free again by now, so a failure of MPI itself is held to what MPICH 5 needs. */
     if (mpi_gave_up || (findings.count > 0 && fell_in_given_code(&findings.items[0])))

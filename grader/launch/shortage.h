@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 typedef struct {
-    const char *notice; /* where a rank that cannot write its log says so (see probe/probe.h) */
+    const char *notice;                    /* where a rank that cannot write its log says so */
     const char *temporary, *shared_memory; /* for the program's own files */
     int64_t free_before;
 } Room;

@@ -1,7 +1,6 @@
 #include "launch/watch.h"
 
 #include "launch/keeper.h"
-#include "probe/host_time.h"
 #include "system/descendants.h"
 #include "system/files.h"
 
@@ -65,7 +64,7 @@ static bool relay(Watch *watch, const Launch *launch, int channel, FILE *stream)
 static bool left_a_case_open(const Watch *watch, int rank) {
     Trace trace = trace_read(watch->folder, rank + 1);
     bool open = trace_open_case(&trace, rank) != NO_CASE;
-    json_decref(trace.logs);
+    trace_free(&trace);
     return open;
 }
 
@@ -103,7 +102,7 @@ static void read_news(Watch *watch, const Launch *launch) {
 /* The log grows when a case begins or ends, and each case has an allowance of its own. */
 static void renew_allowance(Watch *watch, int index) {
     WatchedRank *rank = &watch->ranks[index];
-    char *path = trace_log_path(watch->folder, index);
+    char *path = rank_log_path(watch->folder, index);
     struct stat log;
     if (stat(path, &log) == 0 && log.st_size != rank->log_size) {
         rank->log_size = log.st_size;
@@ -312,7 +311,7 @@ Loop watch_interrogate(Watch *watch, const Launch *launch) {
         read_news(watch, launch);
         Trace trace = trace_read(watch->folder, launch->ranks);
         if (trace_stuck_in(&trace, watch->culprit, &loop) || culprit->ended) break;
-        json_decref(trace.logs);
+        trace_free(&trace);
     }
     return loop;
 }

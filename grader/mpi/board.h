@@ -61,7 +61,7 @@ typedef struct {
     atomic_bool asleep, stopped, ended;
     Queue sends, receives; /* unmatched, and addressed to or posted by this rank */
     Wait wait;
-    _Atomic uint64_t steps; /* see pace.h */
+    _Atomic uint64_t steps; /* see pace.c */
     struct {                /* see polling.c */
         _Atomic uint32_t news;
         _Atomic uint64_t count;

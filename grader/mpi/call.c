@@ -84,8 +84,6 @@ void call_leave(Call *call) {
     pthread_mutex_unlock(&lock);
 }
 
-const Call *current_call(void) { return innermost; }
-
 void call_pause(void) {
     if (thread_level == MPI_THREAD_MULTIPLE) pthread_mutex_unlock(&lock);
 }

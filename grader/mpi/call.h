@@ -40,7 +40,6 @@ typedef struct Call {
 
 void call_enter(Call *call, const char *name, const void *frame);
 void call_leave(Call *call);
-const Call *current_call(void); /* or NULL */
 
 /* Lets the rank's other threads call MPI while this one waits. */
 void call_pause(void);

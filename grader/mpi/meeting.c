@@ -13,11 +13,6 @@ enum { END_COMM = 0 };
 static const char same_order[] =
     "Every rank of a communicator must call the same collectives in the same order.";
 
-Request meeting_request(const Call *call, Comm *comm) {
-    return (Request){
-        .mode = MODE_COLLECTIVE, .origin = *call, .comm = comm, .active = true, .real = MPI_REQUEST_NULL};
-}
-
 /* The first arrival's note stands for the meeting: every member holds it, and it holds the others. */
 void meeting_join(Request *request, const Terms *terms) {
     NoteId id = note_new();
@@ -155,7 +150,8 @@ static Progress attempt_agreement(Call *call, void *subject, Wait *wait) {
 
 void meeting_await(Call *call, Request *request) { wait_until(call, attempt_agreement, request); }
 
-Progress meeting_attempt(Call *call, Request *request, Wait *wait) {
+/* Done when the ranks agree, and MPICH has finished request->real. */
+static Progress meeting_attempt(Call *call, Request *request, Wait *wait) {
     if (attempt_agreement(call, request, wait) != PROGRESS_DONE) return PROGRESS_BLOCKED;
     int done = 0;
     sanitizer_trusts_caller++;
@@ -169,7 +165,7 @@ Progress meeting_attempt(Call *call, Request *request, Wait *wait) {
 }
 
 /* MPICH cannot cancel a collective. So it is finished here, or else the run stops. */
-void meeting_abandon(Call *call, Request *request) {
+static void meeting_abandon(Call *call, Request *request) {
     bool complete = note_at(request->note)->matched;
     Finding finding =
         call_finding(&request->origin, complete ? KIND_LEAK : KIND_COLLECTIVE_MISMATCH,
@@ -181,6 +177,16 @@ void meeting_abandon(Call *call, Request *request) {
     if (!complete) probe_fatal(&finding);
     probe_report(&finding);
     wait_until(call, request_attempt, request);
+}
+
+Request meeting_request(const Call *call, Comm *comm) {
+    static const RequestType type = {meeting_attempt, meeting_abandon};
+    return (Request){.type = &type,
+                     .mode = MODE_COLLECTIVE,
+                     .origin = *call,
+                     .comm = comm,
+                     .active = true,
+                     .real = MPI_REQUEST_NULL};
 }
 
 void meet_in(Call *call, Comm *comm) {

@@ -17,10 +17,6 @@ Request meeting_request(const Call *call, Comm *comm);
 void meeting_join(Request *request, const Terms *terms);
 /* Waits until every rank has joined and agrees. */
 void meeting_await(Call *call, Request *request);
-/* Done when, in addition, MPICH has finished request->real. */
-Progress meeting_attempt(Call *call, Request *request, Wait *wait);
-/* For a collective that the program never completed. */
-void meeting_abandon(Call *call, Request *request);
 
 /* The whole of a meeting that moves no data. Returns false with call->error set. */
 bool meet(Call *call, MPI_Comm handle);

@@ -8,6 +8,7 @@
 #include <inttypes.h>
 
 static int64_t attached_bytes;
+static const RequestType message_type;
 
 static bool check_tag(Call *call, int tag) {
     static int *largest;
@@ -25,7 +26,12 @@ bool message_prepare(Call *call, Request *request, Mode mode, const Transfer *tr
     bool receives = mode == MODE_RECEIVE;
     int peer = transfer->peer;
     Comm *comm = comm_find(call, transfer->comm);
-    *request = (Request){.mode = mode, .origin = *call, .comm = comm, .peer = peer, .tag = transfer->tag};
+    *request = (Request){.type = &message_type,
+                         .mode = mode,
+                         .origin = *call,
+                         .comm = comm,
+                         .peer = peer,
+                         .tag = transfer->tag};
     bool special_peer = peer == MPI_PROC_NULL || (receives && peer == MPI_ANY_SOURCE);
     if (!comm || !(special_peer || check_rank(call, comm, peer, receives ? "source" : "destination")) ||
         !((receives && request->tag == MPI_ANY_TAG) || check_tag(call, request->tag)) ||
@@ -155,7 +161,7 @@ static Progress blocked_on(const Request *request, WaitKind kind, int peer, int 
     return PROGRESS_BLOCKED;
 }
 
-Progress message_attempt(Call *call, Request *request, Wait *wait) {
+static Progress message_attempt(Call *call, Request *request, Wait *wait) {
     const Note *note = request->note && !request->cancelled ? note_at(request->note) : NULL;
     const Note *companion = request->companion ? note_at(request->companion) : NULL;
     bool receives = request->mode == MODE_RECEIVE;
@@ -190,6 +196,14 @@ void message_cancel(Request *request) {
     board_unlock();
     if (request->cancelled && !receives) note_release(request->note);
 }
+
+static void message_drop(Call *call, Request *request) {
+    (void)call;
+    message_cancel(request);
+    request->finished = true;
+}
+
+static const RequestType message_type = {message_attempt, message_drop};
 
 Progress message_probe(Request *request, bool take, Wait *wait) {
     status_set(&request->status, MPI_PROC_NULL, MPI_ANY_TAG, 0);

@@ -17,7 +17,6 @@ typedef struct {
 bool message_prepare(Call *call, Request *request, Mode mode, const Transfer *transfer);
 bool message_start(Call *call, Request *request);
 
-Progress message_attempt(Call *call, Request *request, Wait *wait);
 void message_cancel(Request *request);
 
 /* Looks for a send that a prepared receive would match, and sets the receive's status. With `take` the send

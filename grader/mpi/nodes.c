@@ -13,10 +13,8 @@ __typeof__(MPI_Comm_split_type) __wrap_MPI_Comm_split_type, __real_MPI_Comm_spli
 __typeof__(MPI_Get_processor_name) __wrap_MPI_Get_processor_name, __real_MPI_Get_processor_name;
 __typeof__(gethostname) __wrap_gethostname, __real_gethostname;
 
-static int placed_ranks(void) { return (int)json_array_size(probe_setting("nodes")); }
-static int node_of(int rank) {
-    return (int)json_integer_value(json_array_get(probe_setting("nodes"), (size_t)rank));
-}
+static int placed_ranks(void) { return probe_settings()->conditions.placed_ranks; }
+static int node_of(int rank) { return probe_settings()->conditions.nodes[rank]; }
 static int write_name(char *name, size_t size) {
     return snprintf(name, size, "node%d", node_of(probe_rank()));
 }

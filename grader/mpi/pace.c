@@ -1,5 +1,6 @@
-#include "mpi/pace.h"
-
+/* Keeps ranks in step by the work that their GPUs have done. With more ranks than cores, one worker of a task
+ * farm could otherwise take every task while the others wait for a core, and the judge would find the work
+ * unshared on a busy machine only. */
 #include "mpi/wait.h"
 #include "probe/probe.h"
 
@@ -18,8 +19,9 @@ static bool someone_lags(uint64_t steps) {
     return false;
 }
 
-void keep_pace(uint64_t steps_in_case) {
-    if (mpi_stage != STAGE_RUNNING || !json_is_true(probe_setting("pace"))) return;
+/* After a kernel: waits for the ranks that are well behind and could catch up. */
+static void keep_pace(uint64_t steps_in_case) {
+    if (mpi_stage != STAGE_RUNNING || !probe_settings()->pace) return;
     own_seat()->steps = steps_in_case;
     /* Looking twice catches a rank that is woken just after the first look has passed it. */
     for (int calm = 0; calm < 2 && naps < NAPS_IN_A_CASE && !board->stopping;) {
@@ -35,4 +37,7 @@ static void end_case(void) {
     if (board) own_seat()->steps = 0;
 }
 
-__attribute__((constructor)) static void listen_to_probe(void) { probe_listen(PROBE_CASE_END, end_case); }
+__attribute__((constructor)) static void listen_to_probe(void) {
+    probe_listen(PROBE_CASE_END, end_case);
+    probe_listen_to_steps(keep_pace);
+}

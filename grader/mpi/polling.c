@@ -25,12 +25,6 @@ enum {
     MAP_TEXT = 1 << 18
 };
 
-void polling_interrupted(void) {
-    if (!board || !own_seat()->polls.count) return;
-    own_seat()->polls.count = 0;
-    if (seat_is_stuck(own_seat())) board_tell(world_rank);
-}
-
 /* Pages that were never touched are skipped, so that reading them does not bring them into being. */
 static uint64_t digest_region(uint64_t digest, uintptr_t start, uintptr_t end) {
     uintptr_t page = (uintptr_t)getpagesize();

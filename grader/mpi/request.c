@@ -3,8 +3,6 @@
  */
 #include "mpi/request.h"
 
-#include "mpi/meeting.h"
-#include "mpi/message.h"
 #include "probe/probe.h"
 
 #include <stdlib.h>
@@ -47,8 +45,7 @@ void request_end_leases(Request *request, const Call *waiter) {
 Progress request_attempt(Call *call, void *subject, Wait *wait) {
     Request *request = subject;
     if (request->finished) return PROGRESS_DONE;
-    Progress progress = request->mode == MODE_COLLECTIVE ? meeting_attempt(call, request, wait)
-                                                         : message_attempt(call, request, wait);
+    Progress progress = request->type->attempt(call, request, wait);
     if (progress == PROGRESS_BLOCKED) {
         wait->origin = request->origin.name;
         wait->origin_site = request->origin.site;
@@ -150,15 +147,10 @@ void drop_open_requests(Call *call) {
         Request *request = slots.items[i].request;
         if (!request || !request->active || request->finished) continue;
         request_end_leases(request, NULL);
-        if (request->mode == MODE_COLLECTIVE) {
-            meeting_abandon(call, request);
-        } else {
-            message_cancel(request);
-            request->finished = true;
-        }
+        request->type->drop(call, request);
     }
     for (size_t i = 0; i < abandoned.count; i++) {
-        message_cancel(abandoned.items[i]);
+        abandoned.items[i]->type->drop(call, abandoned.items[i]);
         request_discard(abandoned.items[i]);
     }
     abandoned.count = 0;

@@ -17,7 +17,14 @@ typedef enum {
 
 typedef struct Request Request;
 
+/* What differs between a message and a collective. */
+typedef struct {
+    Progress (*attempt)(Call *call, Request *request, Wait *wait);
+    void (*drop)(Call *call, Request *request); /* when the program has left it open */
+} RequestType;
+
 struct Request {
+    const RequestType *type;
     Mode mode;
     Call origin;
     Comm *comm;

@@ -48,7 +48,13 @@ void declare_stuck(const Call *call, Wait *wait, uint32_t news) {
 void leave_if_over(void) {
     if (!board->over) return;
     fflush(NULL);
-    _exit(PROBE_STOPPED_STATUS);
+    _exit(RANK_STOPPED_STATUS);
+}
+
+void polling_interrupted(void) {
+    if (!board || !own_seat()->polls.count) return;
+    own_seat()->polls.count = 0;
+    if (seat_is_stuck(own_seat())) board_tell(world_rank);
 }
 
 void wait_until(Call *call, Attempt attempt, void *subject) {

@@ -157,16 +157,6 @@ static void on_report(const char *text) {
 
 _Thread_local int sanitizer_trusts_caller;
 
-/* From the sanitizer's allocator_interface.h, which GCC does not install. It takes hooks only in pairs. */
-int heap_install_hooks(void (*allocated)(const void *, size_t),
-                       void (*freed)(const void *)) __asm__("__sanitizer_install_malloc_and_free_hooks");
-
-static void after_allocation(const void *block, size_t size) { (void)block, (void)size; }
-
-void sanitizer_watch_frees(void (*before_free)(const void *block)) {
-    heap_install_hooks(after_allocation, before_free);
-}
-
 static void on_death(void) {
     Site site = site_unwound();
     Finding finding = {.kind = KIND_CRASH, .place = site_place(&site)};

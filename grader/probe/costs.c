@@ -10,7 +10,7 @@ static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static Counts run;
 static LIST(LineCosts *) lines;
 
-bool costs_by_line(void) { return json_is_true(probe_setting("profile")); }
+bool costs_by_line(void) { return probe_settings()->profile; }
 
 LineCosts *costs_at(Place place) {
     pthread_mutex_lock(&lock);
@@ -35,14 +35,14 @@ void costs_charge(const Site *site, Counter counter, uint64_t amount) {
 
 static void report(void) {
     if (!probe_run_folder() || !counts_sum(&run, RUN_COUNTERS)) return;
-    json_t *spent = json_array();
+    Profile spent = {.run = run};
     for (size_t i = 0; i < lines.count; i++) {
         LineCosts *line = lines.items[i];
-        if (counts_sum(&line->counts, ~(CounterSet)0)) json_array_append_new(spent, line_costs_to_json(line));
+        if (counts_sum(&line->counts, ~(CounterSet)0)) LIST_ADD(spent.lines, *line);
         *line = (LineCosts){.place = line->place};
     }
-    probe_event("costs",
-                json_pack("{so so}", "counters", counts_to_json(&run, RUN_COUNTERS), "lines", spent));
+    probe_event((RankEvent){.kind = EVENT_PROFILE, .profile = spent});
+    free(spent.lines.items);
     run = (Counts){0};
 }
 

@@ -1,5 +1,5 @@
 /* A rank's account of what it spends: in all, and line by line if a profile was asked for. It is written as
- * a "costs" event at the end of each case, and at exit. */
+ * an event at the end of each case, and at exit. */
 #ifndef CLINIC_PROBE_COSTS_H
 #define CLINIC_PROBE_COSTS_H
 

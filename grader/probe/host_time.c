@@ -1,6 +1,5 @@
 #include "probe/host_time.h"
 
-#include "base/fields.h"
 #include "probe/probe.h"
 #include "probe/site.h"
 
@@ -78,6 +77,5 @@ void report_sampled_loop(void) {
         if (place.line > last.line) last = place;
     }
     if (first.file)
-        probe_event("loop", json_pack("{so si si}", "file", json_lenient_string(first.file), "line",
-                                      first.line, "last_line", last.line));
+        probe_event((RankEvent){.kind = EVENT_LOOP, .loop = {{first.file, first.line, 0}, last.line}});
 }

@@ -16,6 +16,8 @@
 #include <string.h>
 
 /* From the sanitizer's allocator_interface.h, which GCC does not install. */
+int heap_install_hooks(void (*allocated)(const void *, size_t),
+                       void (*freed)(const void *)) __asm__("__sanitizer_install_malloc_and_free_hooks");
 int heap_owns(const void *block) __asm__("__sanitizer_get_ownership");
 size_t heap_size(const void *block) __asm__("__sanitizer_get_allocated_size");
 
@@ -191,5 +193,10 @@ static void before_free(const void *block) {
     describe_breach(&finding, &use, &broken, "frees");
     probe_fatal(&finding);
 }
+
+static void after_allocation(const void *block, size_t size) { (void)block, (void)size; }
+
+/* The sanitizer takes hooks only in pairs. */
+void sanitizer_watch_frees(void (*hook)(const void *block)) { heap_install_hooks(after_allocation, hook); }
 
 __attribute__((constructor)) static void watch_the_heap(void) { sanitizer_watch_frees(before_free); }

@@ -45,20 +45,18 @@ static bool is_within(const char *path, const char *folder) {
     return within;
 }
 
-static bool is_listed(const char *path, const char *setting) {
-    const json_t *list = probe_setting(setting);
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        const char *entry = json_string_value(json_array_get(list, i));
-        if (entry && is_within(path, entry)) return true;
-    }
+static bool is_listed(const char *path, const Words *list) {
+    for (size_t i = 0; i < list->count; i++)
+        if (is_within(path, list->items[i])) return true;
     return false;
 }
 
 static Owner owner_of(const char *path) {
-    if (is_listed(path, "sources")) return OWNER_STUDENT;
+    if (is_listed(path, &probe_settings()->student_files)) return OWNER_STUDENT;
     bool generated = strstr(path, ".cudafe1.") || strstr(path, "/tmpxft_") || strstr(path, "<built-in>");
     bool system = is_within(path, "/usr/include") || is_within(path, "/usr/lib");
-    return generated || system || is_listed(path, "system_folders") ? OWNER_SYSTEM : OWNER_PROGRAM;
+    return generated || system || is_listed(path, &probe_settings()->system_folders) ? OWNER_SYSTEM
+                                                                                     : OWNER_PROGRAM;
 }
 
 static KnownFile look_up(const char *file) {

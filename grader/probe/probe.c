@@ -1,6 +1,5 @@
 #include "probe/probe.h"
 
-#include "base/fields.h"
 #include "base/memory.h"
 
 #include <errno.h>
@@ -23,68 +22,56 @@ typedef void (*Listener)(void);
 
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static FILE *log_file;
-static int current_case = -1;
+static int current_case = NO_CASE;
 static LIST(Reported) reported;
 static LIST(Listener) listeners[PROBE_MOMENTS];
+static void (*steps_listener)(uint64_t steps);
 
 int probe_rank(void) {
     const char *rank = getenv("PMI_RANK");
     return rank ? (int)strtol(rank, NULL, 10) : 0;
 }
 
-const char *probe_run_folder(void) { return getenv("CLINIC_RUN_DIR"); }
+const char *probe_run_folder(void) { return getenv(RUN_FOLDER_VARIABLE); }
 
-json_t *probe_setting(const char *name) {
-    static json_t *settings;
+const Settings *probe_settings(void) {
+    static Settings settings;
+    static bool read;
     pthread_mutex_lock(&lock);
-    if (!settings && probe_run_folder()) {
-        char *path = format_text("%s/settings.json", probe_run_folder());
-        settings = json_load_file(path, 0, NULL);
-        free(path);
-    }
+    if (!read && probe_run_folder()) settings = settings_read(probe_run_folder());
+    read = true;
     pthread_mutex_unlock(&lock);
-    return json_object_get(settings, name);
-}
-
-int64_t probe_number_setting(const char *name, int64_t otherwise) {
-    const json_t *value = probe_setting(name);
-    return json_is_integer(value) ? json_integer_value(value) : otherwise;
+    return &settings;
 }
 
 static _Noreturn void give_up_log(void) {
     const char *reason = strerror(errno);
-    int notice = open(format_text("%s/" PROBE_NOTICE, probe_run_folder()), O_WRONLY);
-    if (write(notice, reason, strnlen(reason, PROBE_NOTICE_BYTES - 1)) < 0) fprintf(stderr, "%s\n", reason);
-    _exit(PROBE_STOPPED_STATUS);
+    int notice = open(format_text("%s/" NOTICE_FILE, probe_run_folder()), O_WRONLY);
+    if (write(notice, reason, strnlen(reason, NOTICE_BYTES - 1)) < 0) fprintf(stderr, "%s\n", reason);
+    _exit(RANK_STOPPED_STATUS);
 }
 
 /* Space is set aside early, so that a program which fills the disk can still be told what else it did. */
 __attribute__((constructor)) static void open_log(void) {
     if (log_file || !probe_run_folder()) return;
-    char *path = format_text("%s/rank-%d.jsonl", probe_run_folder(), probe_rank());
+    char *path = rank_log_path(probe_run_folder(), probe_rank());
     log_file = fopen(path, "ae");
     if (!log_file) give_up_log();
     fallocate(fileno(log_file), FALLOC_FL_KEEP_SIZE, 0, LOG_RESERVE);
     free(path);
 }
 
-void probe_event(const char *event, json_t *fields) {
+void probe_event(RankEvent event) {
     pthread_mutex_lock(&lock);
     open_log();
     FILE *log = log_file ? log_file : stderr;
-    json_t *line = json_pack("{ss si}", "event", event, "case", current_case);
-    if (fields) json_object_update_new(line, fields);
+    event.case_index = current_case;
+    json_t *line = event_to_json(&event);
     bool written = json_dumpf(line, log, JSON_COMPACT) == 0 && fputc('\n', log) != EOF && fflush(log) == 0;
     if (!written && log_file && errno != EBADF)
         give_up_log(); /* a file that it closed is the program's doing */
     json_decref(line);
     pthread_mutex_unlock(&lock);
-}
-
-static void write_finding(const Finding *finding, bool fatal) {
-    json_t *fields = finding_to_json(finding);
-    json_object_set_new(fields, "fatal", json_boolean(fatal));
-    probe_event("finding", fields);
 }
 
 void probe_report(const Finding *finding) {
@@ -95,7 +82,7 @@ void probe_report(const Finding *finding) {
                place_same_line(reported.items[i].place, finding->place);
     if (!seen) {
         LIST_ADD(reported, (Reported){finding->kind, finding->place});
-        write_finding(finding, false);
+        probe_event((RankEvent){.kind = EVENT_FINDING, .finding = finding});
     }
     pthread_mutex_unlock(&lock);
 }
@@ -106,6 +93,12 @@ static void announce(ProbeMoment moment) {
     for (size_t i = 0; i < listeners[moment].count; i++) listeners[moment].items[i]();
 }
 
+void probe_listen_to_steps(void (*listener)(uint64_t steps)) { steps_listener = listener; }
+
+void probe_announce_steps(uint64_t steps) {
+    if (steps_listener) steps_listener(steps);
+}
+
 static _Noreturn void stop(void) {
     static bool stopping;
     fflush(NULL);
@@ -114,11 +107,11 @@ static _Noreturn void stop(void) {
         announce(PROBE_STOPPING);
         fflush(NULL);
     }
-    _exit(PROBE_STOPPED_STATUS);
+    _exit(RANK_STOPPED_STATUS);
 }
 
 void probe_fatal(const Finding *finding) {
-    write_finding(finding, true);
+    probe_event((RankEvent){.kind = EVENT_FINDING, .finding = finding, .fatal = true});
     stop();
 }
 
@@ -128,14 +121,12 @@ void probe_unsupported(Place place, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(what, sizeof what, format, arguments);
     va_end(arguments);
-    probe_event("unsupported",
-                json_pack("{so so? si}", "what", json_lenient_string(what), "file",
-                          place.file ? json_lenient_string(place.file) : NULL, "line", place.line));
+    probe_event((RankEvent){.kind = EVENT_UNSUPPORTED, .what = what, .place = place});
     stop();
 }
 
 void probe_machine_trouble(const char *what) {
-    probe_event("unsupported", json_pack("{ss sb}", "what", what, "machine", true));
+    probe_event((RankEvent){.kind = EVENT_MACHINE_TROUBLE, .what = what});
     stop();
 }
 
@@ -144,12 +135,12 @@ void clinic_machine_trouble(const char *what) { probe_machine_trouble(what); }
 void clinic_case_begin(int index) {
     current_case = index;
     reported.count = 0;
-    probe_event("case-begin", NULL);
+    probe_event((RankEvent){.kind = EVENT_CASE_BEGIN});
     announce(PROBE_CASE_BEGIN);
 }
 
 void clinic_case_end(void) {
     announce(PROBE_CASE_END);
-    probe_event("case-end", NULL);
-    current_case = -1;
+    probe_event((RankEvent){.kind = EVENT_CASE_END});
+    current_case = NO_CASE;
 }

@@ -11,7 +11,7 @@ extern _Thread_local int sanitizer_trusts_caller;
 /* Discards the text that the sanitizers print. */
 void sanitizer_silence(void);
 
-void sanitizer_watch_frees(void (*before_free)(const void *block));
+void sanitizer_watch_frees(void (*hook)(const void *block));
 
 /* Ends the rank. The finding has its place, and its note from device_owns. */
 _Noreturn void report_device_pointer(Finding *finding, const char *verb);

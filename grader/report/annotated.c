@@ -33,19 +33,18 @@ static uint64_t modelled_cost(const Counts *counts) {
     return cost;
 }
 
-static void print_kernels(FILE *stream, const json_t *kernels) {
+static void print_kernels(FILE *stream, const Kernels *kernels) {
     static const char row[] = " %8s %10s %11s %10s %9s %9s %12s %5s\n";
     fprintf(stream, "%s%-*s", style(stream, STYLE_BOLD), NAME_WIDTH, "kernel");
     fprintf(stream, row, "launches", "requests", "sectors", "conflicts", "atomics", "barriers",
             "instructions", "lanes");
     fputs(style(stream, STYLE_PLAIN), stream);
-    for (size_t i = 0; i < json_array_size(kernels); i++) {
-        const json_t *kernel = json_array_get(kernels, i);
-        const char *name = json_string_value(json_object_get(kernel, "name"));
-        Counts counts = counts_from_json(json_object_get(kernel, "counters"));
+    for (size_t i = 0; i < kernels->count; i++) {
+        const KernelCosts *kernel = &kernels->items[i];
+        Counts counts = kernel->counts;
         uint64_t instructions = counts.of[COUNT_INSTRUCTIONS];
-        print_untrusted(stream, format_text("%-*.*s", NAME_WIDTH, NAME_WIDTH, name ? name : ""));
-        fprintf(stream, row, with_commas(count_at(kernel, "launches")).text,
+        print_untrusted(stream, format_text("%-*.*s", NAME_WIDTH, NAME_WIDTH, kernel->name));
+        fprintf(stream, row, with_commas(kernel->launches).text,
                 with_commas(counts_sum(&counts, REQUEST_COUNTERS)).text,
                 with_commas(counts_sum(&counts, SECTOR_COUNTERS)).text,
                 with_commas(counts.of[COUNT_BANK_CONFLICTS]).text,
@@ -143,15 +142,15 @@ static void print_lines(FILE *stream, const Profile *profile) {
     }
 }
 
-void print_profile(FILE *stream, const Profile *profile, const json_t *kernels) {
+void print_profile(FILE *stream, const Profile *profile, const Kernels *kernels) {
     fputs("Profile, counted on the simulator and summed over the ranks\n\n", stream);
-    if (json_array_size(kernels))
+    if (kernels->count)
         print_kernels(stream, kernels);
     else
         fputs("No kernel ran.\n", stream);
     print_run(stream, &profile->run);
     print_lines(stream, profile);
-    if (json_array_size(kernels))
+    if (kernels->count)
         fputs("\nA percentage is the line's share of the kernels' modelled cost: see handouts/tuning.md\n",
               stream);
 }

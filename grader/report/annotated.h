@@ -2,11 +2,10 @@
 #ifndef CLINIC_REPORT_ANNOTATED_H
 #define CLINIC_REPORT_ANNOTATED_H
 
-#include "tune/profile.h"
+#include "finding/profile.h"
 
 #include <stdio.h>
 
-/* `kernels` is the array that trace_sum_kernels fills. */
-void print_profile(FILE *stream, const Profile *profile, const json_t *kernels);
+void print_profile(FILE *stream, const Profile *profile, const Kernels *kernels);
 
 #endif

@@ -63,7 +63,7 @@ void print_tuning(FILE *stream, const Tuning *tuning, bool in_full) {
             print_finding(stream, &findings->items[i]);
             fputc('\n', stream);
         }
-        if (in_full) print_profile(stream, &tuning->profile, tuning->verdict.kernels);
+        if (in_full) print_profile(stream, &tuning->profile, &tuning->verdict.kernels);
         if (in_full) fputc('\n', stream);
         print_spendings(stream, tuning);
     }

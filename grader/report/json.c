@@ -13,28 +13,26 @@ static void shorten(Place *place) {
     if (place->file) place->file = short_path(place->file);
 }
 
-json_t *report_json(Backend backend, const Findings *findings, json_t *kernels) {
-    json_t *list = json_array();
+json_t *report_json(Backend backend, const Findings *findings, const Kernels *kernels) {
+    json_t *list = json_array(), *costs = json_array();
+    for (size_t i = 0; i < kernels->count; i++)
+        json_array_append_new(costs, kernel_costs_to_json(&kernels->items[i]));
     for (size_t i = 0; i < findings->count; i++) {
         Finding finding = findings->items[i];
         shorten(&finding.place);
         for (int j = 0; j < finding.related_count; j++) shorten(&finding.related[j].place);
         json_array_append_new(list, finding_to_json(&finding));
     }
-    return json_pack("{si ss so sO}", "format", REPORT_FORMAT, "backend", backend_name(backend), "findings",
-                     list, "kernels", kernels);
+    return json_pack("{si ss so so}", "format", REPORT_FORMAT, "backend", backend_name(backend), "findings",
+                     list, "kernels", costs);
 }
 
 void report_add_profile(json_t *report, const Profile *profile) {
-    json_object_set_new(report, "counters", counts_to_json(&profile->run, RUN_COUNTERS));
-    if (profile->lines.count == 0) return;
-    json_t *lines = json_array();
-    for (size_t i = 0; i < profile->lines.count; i++) {
-        LineCosts line = profile->lines.items[i];
-        shorten(&line.place);
-        json_array_append_new(lines, line_costs_to_json(&line));
-    }
-    json_object_set_new(report, "lines", lines);
+    Profile shown = {0};
+    profile_add(&shown, profile);
+    for (size_t i = 0; i < shown.lines.count; i++) shorten(&shown.lines.items[i].place);
+    json_object_update_new(report, profile_to_json(&shown));
+    free(shown.lines.items);
 }
 
 json_t *report_verdict_json(const Verdict *verdict) {
@@ -42,14 +40,14 @@ json_t *report_verdict_json(const Verdict *verdict) {
     json_t *cases = json_array();
     for (size_t i = 0; i < verdict->lab->cases.count; i++) {
         const LabCase *lab_case = &verdict->lab->cases.items[i];
-        profile_add(&profile, verdict->cases[i].costs);
+        profile_add(&profile, &verdict->cases[i].profile);
         bool passed = verdict->cases[i].passed;
         json_array_append_new(cases, json_pack("{ss si sb si si so}", "name", lab_case->name, "ranks",
                                                lab_case->ranks, "passed", passed, "score",
                                                passed ? lab_case->points : 0, "max_score", lab_case->points,
                                                "message", json_lenient_string(verdict_reason(verdict, i))));
     }
-    json_t *report = report_json(verdict->backend, &verdict->findings, verdict->kernels);
+    json_t *report = report_json(verdict->backend, &verdict->findings, &verdict->kernels);
     json_object_update_new(report,
                            json_pack("{so sI si si so}", "lab", json_lenient_string(verdict->lab->name),
                                      "seed", (json_int_t)verdict->seed, "score", verdict->score, "max_score",

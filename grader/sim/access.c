@@ -15,7 +15,7 @@ static Region *shared_region(Block *block, uint32_t slot) {
         NOTIFY(release, region);
         free(region->bytes);
         *region = (Region){.address = SHARED_WINDOW + slot_start(slot, SHARED_SLOT_BITS),
-                           .bytes = allocate((size_t)size + SHARED_SLACK, 1),
+                           .bytes = allocate(size, 1),
                            .size = size,
                            .space = PTX_SHARED,
                            .device = EVERY_DEVICE,

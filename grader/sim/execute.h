@@ -7,9 +7,6 @@
 /* In steps, where an instruction with a loop over the whole warp costs 1. */
 enum { COST_OF_LANES = 16, COST_OF_ACCESS = 10, COST_OF_MEETING = 20, COST_OF_SWITCH = 50 };
 
-/* Spare bytes after a shared array, so that a vector load near its end stays in the host's block. */
-enum { SHARED_SLACK = 128 };
-
 static inline void launch_made_progress(Launch *launch) {
     uint64_t stalled = launch->steps + launch->stall_steps;
     launch->deadline = stalled < launch->most_steps ? stalled : launch->most_steps;

@@ -29,6 +29,7 @@ typedef struct {
 
 typedef struct {
     LaunchPlan plan;
+    const struct Work *work; /* its place in a stream, which only the checkers know about */
     Region parameters;
     int device;
     uint32_t peers; /* a bit for each device whose memory it may touch */

@@ -41,26 +41,6 @@ static inline uint64_t load_element(const Instruction *instruction, const uint8_
 DEFINE_WHOLE_WARP(32)
 DEFINE_WHOLE_WARP(64)
 
-/* A tile's rows and columns are short, so a warp often reads within 128 bytes: one permutation, not 32 loads.
- */
-typedef uint32_t Words __attribute__((vector_size(64), aligned(4), may_alias));
-
-static inline bool permute_words(void *row, const Access *access) {
-#ifdef __clang__
-    (void)row, (void)access;
-    return false;
-#else
-    if (access->size != 4 || access->region->space != PTX_SHARED ||
-        access->highest - access->lowest >= 2 * sizeof(Words))
-        return false;
-    const Words *near = (const Words *)(access->region->bytes + access->lowest);
-    for (unsigned half = 0; half < 2; half++)
-        ((Words *)row)[half] = __builtin_shuffle(
-            near[0], near[1], (((const Words *)access->offsets)[half] - access->lowest) / 4);
-    return true;
-#endif
-}
-
 VECTORIZED static void load(const Access *access) {
     const Instruction *instruction = access->instruction;
     const Frame *frame = access->path->frame;
@@ -71,8 +51,7 @@ VECTORIZED static void load(const Access *access) {
             FOR_LANES(lane, access->lanes)
             operand_set(frame, result, lane, load_element(instruction, bytes + access->offsets[lane]));
         } else if (result.width == 4) {
-            if (!permute_words(operand_lanes(frame, result), access))
-                gather32(operand_lanes(frame, result), bytes, access);
+            gather32(operand_lanes(frame, result), bytes, access);
         } else {
             gather64(operand_lanes(frame, result), bytes, access);
         }

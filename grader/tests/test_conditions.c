@@ -72,9 +72,8 @@ TEST(a_real_gpu_gets_the_cases_without_their_conditions) {
     Lab lab = lab_open("./lab", NULL);
     const LabCase *plain = &lab_without_conditions(&lab)->cases.items[1];
     ck_assert_str_eq(plain->name, "c (without its conditions)");
-    ck_assert(!json_object_get(plain->settings, "nodes") &&
-              !json_object_get(plain->settings, "failing_call"));
-    ck_assert(json_object_get(lab.cases.items[1].settings, "nodes"));
+    ck_assert(!plain->settings.conditions.placed_ranks && !plain->settings.conditions.failing_call);
+    ck_assert_int_eq(lab.cases.items[1].settings.conditions.placed_ranks, 2);
 }
 
 static const struct {

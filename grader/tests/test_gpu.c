@@ -20,7 +20,7 @@ static const char overrun_log[] =
 
 static Findings findings_of_case_two(const char *memcheck_log, const char *rank_log) {
     write_text("memcheck-0.log", memcheck_log);
-    write_text(trace_log_path(".", 0), rank_log);
+    write_text(rank_log_path(".", 0), rank_log);
     Trace trace = trace_read(".", 1);
     Words student_files = {0};
     WORDS_ADD(&student_files, "/my work/matvec.cu");

@@ -15,7 +15,7 @@ enum { RANKS = 3 };
 
 static Trace trace_of(const char *const logs[RANKS]) {
     for (int rank = 0; rank < RANKS; rank++)
-        write_text(trace_log_path(".", rank), logs[rank] ? logs[rank] : "");
+        write_text(rank_log_path(".", rank), logs[rank] ? logs[rank] : "");
     return trace_read(".", RANKS);
 }
 
@@ -46,14 +46,14 @@ TEST_LOOP(the_root_cause_comes_first_and_its_echoes_are_dropped, COUNT_OF(storie
 
 TEST(kernels_are_summed_by_name) {
     Trace trace = trace_of((const char *[RANKS]){KERNEL("a", 10, 8) KERNEL("b", 1, 1), KERNEL("a", 5, 32)});
-    json_t *kernels = json_array();
-    trace_sum_kernels(&trace, EVERY_CASE, kernels);
-    ck_assert_uint_eq(json_array_size(kernels), 2);
-    const json_t *a = json_array_get(kernels, 0);
-    ck_assert_str_eq(text_at(a, "name"), "a");
-    ck_assert_int_eq(int_at(a, "loaded_bytes"), 15);
-    ck_assert_int_eq(int_at(a, "working_threads"), 32);
-    ck_assert_int_eq(int_at(json_object_get(a, "counters"), "global_load_requests"), 6);
+    Kernels kernels = {0};
+    trace_sum_kernels(&trace, EVERY_CASE, &kernels);
+    ck_assert_uint_eq(kernels.count, 2);
+    const KernelCosts *a = &kernels.items[0];
+    ck_assert_str_eq(a->name, "a");
+    ck_assert_uint_eq(a->loaded_bytes, 15);
+    ck_assert_uint_eq(a->working_threads, 32);
+    ck_assert_uint_eq(a->counts.of[COUNT_LOAD_REQUESTS], 6);
 }
 
 static const struct {

@@ -39,8 +39,9 @@ static void read_case(Stage *stage, const char *where, json_t *json) {
     if (json_array_size(budgets) == 0) fail("%s: \"budgets\" must list at least one", where);
     one.operations = float_operations;
     lab_settle_case(&stage->lab, &one, settings, where);
-    json_object_update_new(one.settings, json_pack("{sb si si}", "profile", true, "stall_steps",
-                                                   TUNE_STALL_STEPS, "total_steps", TUNE_TOTAL_STEPS));
+    one.settings.profile = true;
+    one.settings.stall_steps = TUNE_STALL_STEPS;
+    one.settings.total_steps = TUNE_TOTAL_STEPS;
     for (size_t i = 0; i < json_array_size(budgets); i++)
         read_budget(stage, format_text("%s, budget %zu", where, i + 1), json_array_get(budgets, i));
     LIST_ADD(stage->float_operations, float_operations);

@@ -3,8 +3,8 @@
 #ifndef CLINIC_TUNE_TUNING_H
 #define CLINIC_TUNE_TUNING_H
 
+#include "finding/profile.h"
 #include "judge/judge.h"
-#include "tune/profile.h"
 #include "tune/stage.h"
 
 typedef struct {

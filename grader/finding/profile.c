@@ -1,4 +1,4 @@
-#include "tune/profile.h"
+#include "finding/profile.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,18 +18,26 @@ static void add_line(Lines *lines, const LineCosts *more) {
     LIST_ADD(*lines, *more);
 }
 
-void profile_add(Profile *profile, json_t *events) {
-    for (size_t i = 0; i < json_array_size(events); i++) {
-        const json_t *event = json_array_get(events, i), *lines = json_object_get(event, "lines");
-        Counts run = counts_from_json(json_object_get(event, "counters"));
-        counts_add(&profile->run, &run);
-        for (size_t j = 0; j < json_array_size(lines); j++) {
-            LineCosts line = line_costs_from_json(json_array_get(lines, j));
-            add_line(&profile->lines, &line);
-        }
-    }
+void profile_add(Profile *profile, const Profile *more) {
+    counts_add(&profile->run, &more->run);
+    for (size_t i = 0; i < more->lines.count; i++) add_line(&profile->lines, &more->lines.items[i]);
     if (profile->lines.count)
         qsort(profile->lines.items, profile->lines.count, sizeof(LineCosts), in_source_order);
+}
+
+json_t *profile_to_json(const Profile *profile) {
+    json_t *lines = profile->lines.count ? json_array() : NULL;
+    for (size_t i = 0; i < profile->lines.count; i++)
+        json_array_append_new(lines, line_costs_to_json(&profile->lines.items[i]));
+    return json_pack("{so so*}", "counters", counts_to_json(&profile->run, RUN_COUNTERS), "lines", lines);
+}
+
+Profile profile_from_json(const json_t *json) {
+    Profile profile = {.run = counts_from_json(json_object_get(json, "counters"))};
+    const json_t *lines = json_object_get(json, "lines");
+    for (size_t i = 0; i < json_array_size(lines); i++)
+        LIST_ADD(profile.lines, line_costs_from_json(json_array_get(lines, i)));
+    return profile;
 }
 
 void profile_leave_out(Profile *profile, const char *file) {

@@ -1,6 +1,6 @@
-/* What a run spent, summed over its ranks: in all, and line by line if that was counted. */
-#ifndef CLINIC_TUNE_PROFILE_H
-#define CLINIC_TUNE_PROFILE_H
+/* What a run spent: in all, and line by line if that was counted. */
+#ifndef CLINIC_FINDING_PROFILE_H
+#define CLINIC_FINDING_PROFILE_H
 
 #include "base/memory.h"
 #include "finding/counts.h"
@@ -12,8 +12,12 @@ typedef struct {
     Lines lines; /* in the order of the source */
 } Profile;
 
-/* Adds an array of the probe's "costs" events, which must outlive the profile. It may be NULL. */
-void profile_add(Profile *profile, json_t *events);
+void profile_add(Profile *profile, const Profile *more);
+/* "counters", and "lines" if there are any. */
+json_t *profile_to_json(const Profile *profile);
+/* The names of files point into `json`. */
+Profile profile_from_json(const json_t *json);
+
 /* Forgets the lines of a file. */
 void profile_leave_out(Profile *profile, const char *file);
 Counts profile_total(const Profile *profile); /* of its lines */
