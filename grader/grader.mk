@@ -36,12 +36,12 @@ build/lib/suite.a: $(call room_objects,suite) $(patsubst %.c,build/obj/%.o,grade
 PUBLIC_SYMBOLS := _* cuda* clinic_* MPI_* MPIX_* PMPI_*
 build/lib/sim.o: $(call room_objects,$(SIM_ROOMS)) $(call room_folders,$(SIM_ROOMS))
 build/lib/gpu.o: $(call room_objects,$(GPU_ROOMS)) $(call room_folders,$(GPU_ROOMS))
-build/lib/sim.o build/lib/gpu.o:
+build/lib/sim.o build/lib/gpu.o build/ubsan/sim.o:
 	@mkdir -p $(@D)
 	$(Q)ld -r $(filter %.o,$^) -o $@.new
 	$(Q)objcopy --strip-debug --wildcard $(PUBLIC_SYMBOLS:%=--keep-global-symbol='%') $@.new && mv $@.new $@
 
-build/lib/%.flags: build/lib/%.o
+build/%.flags: build/%.o
 	$(Q)nm --defined-only --extern-only $< | sed -n 's/.* __wrap_/-Wl,--wrap=/p' >$@
 
 -include $(wildcard build/obj/*/*.d build/obj/*/*/*.d)

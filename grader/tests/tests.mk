@@ -1,12 +1,13 @@
 # The targets are listed in grader/README.md.
-.PHONY: test test-slow test-tools self-check corpus slips test-programs
+.PHONY: test test-slow test-tools self-check corpus corpus-ubsan slips test-programs
 
 # Left out of `make test`, to keep it under a quarter of an hour on two cores. CI runs these too.
 SLOW_TESTS := test_class_(grades|gradescope|sandbox|slurm|submit)|test_doctor|test_guide|a_release_works
 SLOW_TESTS := $(SLOW_TESTS)|thrust|ok-block-primitives|ok-cooperative-groups|bench_programs_build
 SLOW_TESTS := $(SLOW_TESTS)|left_blank|a_spinning_rank|endless_large|an_endless_loop|test_blame|[.]patch$$
 
-TESTED_ROOMS := base finding ptx system toolchain launch judge tune loop submit speed layout report
+TESTED_ROOMS := base finding system toolchain launch judge tune loop submit speed layout report \
+                probe streams ptx sim checks
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 TEST_PROGRAMS := $(patsubst grader/tests/%.c,build/tests/%,$(wildcard grader/tests/test_*.c))
 TESTED_SOURCES := $(call room_sources,$(TESTED_ROOMS)) $(wildcard common/*.c) grader/suite/wrong_cells.c \
@@ -34,6 +35,16 @@ self-check: all build/tests/runner
 corpus: all build/tests/runner
 	@build/tests/runner $(or $(FILES),$(CORPUS))
 
+# The simulator itself stops at any undefined behaviour of its own. ASan cannot watch it too, since its checks
+# read the memory that they have told ASan to guard.
+build/ubsan/%.o: %.c grader/grader.mk build/toolchain.mk
+	@mkdir -p $(@D)
+	$(Q)$(CC) $(GRADER_CFLAGS) $(CFLAGS) $(HOT_CFLAGS) -O1 -fsanitize=undefined -fno-sanitize-recover=all -c $< -o $@
+build/ubsan/sim.o: $(patsubst %.c,build/ubsan/%.o,$(call room_sources,$(SIM_ROOMS)))
+
+corpus-ubsan: all build/tests/runner build/ubsan/sim.flags
+	@CLINIC_LIBRARIES="$$PWD/build/ubsan" build/tests/runner $(or $(FILES),$(CORPUS))
+
 slips: all build/tests/runner
 	@build/tests/runner $(if $(ONLY),--only '$(ONLY)') $(wildcard grader/tests/slips/*.json)
 
@@ -47,11 +58,12 @@ build/sanitized/rooms.a: $(TESTED_SOURCES:%.c=build/sanitized/%.o)
 build/tests/test_%: build/sanitized/grader/tests/test_%.o build/sanitized/grader/tests/harness/test.o \
                     build/sanitized/rooms.a
 	@mkdir -p $(@D)
-	$(Q)$(CC) $(LDFLAGS) $(SANITIZE) $^ $(COMMAND_LIBS) $(CHECK_LIBS) -lstdc++ -o $@
+	$(Q)$(CC) $(LDFLAGS) $(SANITIZE) $^ $(COMMAND_LIBS) $(CHECK_LIBS) -ldw -lstdc++ -o $@
 
 build/tests/runner: $(RUNNER_SOURCES:%.c=build/obj/%.o) $(call room_objects,base system) \
                     build/obj/grader/loop/edits.o
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(LDFLAGS) $^ $(COMMAND_LIBS) -o $@
 
--include $(wildcard build/sanitized/*/*.d build/sanitized/*/*/*.d build/sanitized/*/*/*/*.d build/obj/*/*/*/*.d)
+-include $(wildcard build/sanitized/*/*.d build/sanitized/*/*/*.d build/sanitized/*/*/*/*.d build/obj/*/*/*/*.d \
+                   build/ubsan/*/*/*.d)

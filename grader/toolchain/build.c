@@ -141,8 +141,10 @@ static bool compile_sources(const Build *build, Objects *objects, Findings *erro
     return objects->count == count;
 }
 
+/* `make corpus-ubsan` names another build of the libraries. */
 static char *kit_library(const char *name, const char *ending) {
-    char *path = format_text("%s/%s%s", kit_path("build/lib"), name, ending);
+    const char *other = getenv("CLINIC_LIBRARIES");
+    char *path = format_text("%s/%s%s", other ? other : kit_path("build/lib"), name, ending);
     if (!is_file(path)) fail("%s is missing. Build the kit again: %s", path, toolchain_setup_command());
     return path;
 }
