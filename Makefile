@@ -12,10 +12,10 @@ ifneq ($(filter-out clean setup dist help,$(or $(MAKECMDGOALS),all)),)
 include build/toolchain.mk
 endif
 
-build/toolchain.mk: $(filter-out %/demo.sh,$(wildcard grader/setup/*.sh))
-	@grader/setup/setup.sh
+build/toolchain.mk: $(filter-out %/demo.sh,$(wildcard grader/tools/setup/*.sh))
+	@grader/tools/setup/setup.sh
 setup:
-	@grader/setup/setup.sh
+	@grader/tools/setup/setup.sh
 clean:
 	rm -rf $(filter-out build/cuda build/mpich build/unpacked,$(wildcard build/*))
 
@@ -24,8 +24,8 @@ starters: all
 	@build/bin/clinic starters $(LAB)
 
 demo: all
-	@grader/setup/demo.sh dot-product
+	@grader/tools/setup/demo.sh dot-product
 
-include common/course.mk grader/grader.mk grader/ship/ship.mk
+include common/course.mk grader/grader.mk grader/tools/ship/ship.mk
 -include grader/tests/tests.mk grader/tests/lint.mk
--include grader/bench/bench.mk grader/site/site.mk grader/class/class.mk grader/speed/speed.mk
+-include grader/tools/bench/bench.mk grader/tools/ship/site/site.mk grader/class/class.mk grader/clinic/timing/speed.mk

@@ -1,8 +1,9 @@
-# Builds the grader's rooms into the command and into the libraries that it links with other code.
-COMMAND_ROOMS := base finding system toolchain launch judge tune loop submit speed layout report doctor cli
-SIM_ROOMS := base finding probe mpi streams ptx sim checks cudart
-GPU_ROOMS := base finding probe mpi streams gpu
-HOT_ROOMS := ptx sim checks
+# Builds the command, and the libraries that it links with a lab's suite and with a student's program.
+COMMAND_PARTS := base $(addprefix clinic/,system build launch judge report course timing doctor cli)
+HOT_PARTS := $(addprefix rank/sim/,ptx machine checks)
+RANK_PARTS := base rank/host rank/queue rank/mpi
+SIM_PARTS := $(RANK_PARTS) $(HOT_PARTS) rank/sim/runtime
+GPU_PARTS := $(RANK_PARTS) rank/gpu
 
 Q := $(if $(V),,@)
 WARNINGS := -Wall -Wextra $(if $(WERROR),-Werror)
@@ -11,22 +12,22 @@ INCLUDES := -D_GNU_SOURCE -Igrader -Icommon $(LIBRARY_CFLAGS) \
 GRADER_CFLAGS := -std=c17 $(INCLUDES) $(WARNINGS) -O2 -g -fno-omit-frame-pointer -MMD -MP
 HOT_CFLAGS := -O3 -fno-math-errno -fno-strict-aliasing -ffp-contract=off -fno-trapping-math
 
-room_sources = $(sort $(wildcard $(patsubst %,grader/%/*.c,$1)))
-room_objects = $(patsubst %.c,build/obj/%.o,$(call room_sources,$1))
-room_folders = $(wildcard $(addprefix grader/,$1))
+sources_of = $(sort $(wildcard $(patsubst %,grader/%/*.c,$1)))
+objects_of = $(patsubst %.c,build/obj/%.o,$(call sources_of,$1))
+folders_of = $(wildcard $(addprefix grader/,$1))
 
 all: build/bin/clinic build/lib/suite.a build/lib/sim.o build/lib/sim.flags build/lib/gpu.o build/lib/gpu.flags
 
-$(call room_objects,$(HOT_ROOMS)): GRADER_CFLAGS += $(HOT_CFLAGS)
+$(call objects_of,$(HOT_PARTS)): GRADER_CFLAGS += $(HOT_CFLAGS)
 build/obj/%.o: %.c grader/grader.mk build/toolchain.mk
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(GRADER_CFLAGS) $(CFLAGS) -c $< -o $@
 
-build/bin/clinic: $(call room_objects,$(COMMAND_ROOMS))
+build/bin/clinic: $(call objects_of,$(COMMAND_PARTS))
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(LDFLAGS) $^ $(COMMAND_LIBS) -o $@.new && mv $@.new $@
 
-build/lib/suite.a: $(call room_objects,suite) $(patsubst %.c,build/obj/%.o,grader/base/phrase.c $(wildcard common/*.c))
+build/lib/suite.a: $(call objects_of,suite) $(patsubst %.c,build/obj/%.o,grader/base/phrase.c $(wildcard common/*.c))
 	@mkdir -p $(@D)
 	$(Q)rm -f $@.new && ar qcs $@.new $^ && mv $@.new $@
 
@@ -34,8 +35,8 @@ build/lib/suite.a: $(call room_objects,suite) $(patsubst %.c,build/obj/%.o,grade
 # cannot clash with ours. The folders are prerequisites so that a deleted file leaves the object too.
 # Without line numbers its code can never be blamed for a finding, wherever the kit is moved or installed.
 PUBLIC_SYMBOLS := _* cuda* clinic_* MPI_* MPIX_* PMPI_*
-build/lib/sim.o: $(call room_objects,$(SIM_ROOMS)) $(call room_folders,$(SIM_ROOMS))
-build/lib/gpu.o: $(call room_objects,$(GPU_ROOMS)) $(call room_folders,$(GPU_ROOMS))
+build/lib/sim.o: $(call objects_of,$(SIM_PARTS)) $(call folders_of,$(SIM_PARTS))
+build/lib/gpu.o: $(call objects_of,$(GPU_PARTS)) $(call folders_of,$(GPU_PARTS))
 build/lib/sim.o build/lib/gpu.o build/ubsan/sim.o:
 	@mkdir -p $(@D)
 	$(Q)ld -r $(filter %.o,$^) -o $@.new
@@ -44,4 +45,4 @@ build/lib/sim.o build/lib/gpu.o build/ubsan/sim.o:
 build/%.flags: build/%.o
 	$(Q)nm --defined-only --extern-only $< | sed -n 's/.* __wrap_/-Wl,--wrap=/p' >$@
 
--include $(wildcard build/obj/*/*.d build/obj/*/*/*.d)
+-include $(if $(wildcard build),$(shell find build/obj build/sanitized build/ubsan -name '*.d' 2>/dev/null))

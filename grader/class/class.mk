@@ -2,9 +2,9 @@
 # `make` so that a student needs none of its libraries.
 .PHONY: instructor class-test-tools benchmark-class
 
-CLASS_ROOMS := $(addprefix class/,basics intake sandbox work book pages gradescope)
+CLASS_PARTS := $(addprefix class/,basics intake sandbox work book pages gradescope)
 CLASS_LIBS := -lcsv -lyaml -lutf8proc
-CLASS_OBJECTS := $(call room_objects,$(CLASS_ROOMS) class/command)
+CLASS_OBJECTS := $(call objects_of,$(CLASS_PARTS) class/command)
 SANDBOX := bwrap:bubblewrap
 
 instructor: all build/bin/clinic-class build/lib/autograder-kit.tar.gz
@@ -12,33 +12,33 @@ instructor: all build/bin/clinic-class build/lib/autograder-kit.tar.gz
 # Without bubblewrap the program is still of use, and says what is missing.
 build/class-libraries: grader/class/class.mk | build/toolchain.mk
 	@WITHOUT_ROOT='To grade with no root, or with conda: see "Without root" in handouts/grading-reference.md' \
-	  grader/setup/setup.sh csv.h:libcsv-dev yaml.h:libyaml-dev utf8proc.h:libutf8proc-dev
-	$(if $(SANDBOX),@grader/setup/setup.sh $(SANDBOX) || true)
+	  grader/tools/setup/setup.sh csv.h:libcsv-dev yaml.h:libyaml-dev utf8proc.h:libutf8proc-dev
+	$(if $(SANDBOX),@grader/tools/setup/setup.sh $(SANDBOX) || true)
 	@touch $@
 
-build/class-rooms.a: $(call room_objects,$(filter-out cli,$(COMMAND_ROOMS))) \
-                     build/obj/grader/cli/options.o build/obj/grader/cli/class_options.o
+build/class-shared.a: $(call objects_of,$(filter-out clinic/cli,$(COMMAND_PARTS))) \
+                     build/obj/grader/clinic/cli/options.o build/obj/grader/clinic/cli/class_options.o
 	$(Q)rm -f $@ && ar qcs $@ $^
 
 $(CLASS_OBJECTS): | build/class-libraries
-build/bin/clinic-class: $(CLASS_OBJECTS) build/class-rooms.a
+build/bin/clinic-class: $(CLASS_OBJECTS) build/class-shared.a
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(LDFLAGS) $^ $(COMMAND_LIBS) $(CLASS_LIBS) -o $@.new && mv $@.new $@
 
 # The source that a Gradescope autograder builds from: no labs, no solutions and no tests.
 AUTOGRADER_FILES := Makefile LICENSE environment.yml \
-                    $(shell find common grader \( -path grader/tests -o -path grader/bench \) -prune -o -type f -print)
+                    $(shell find common grader \( -path grader/tests -o -path grader/tools/bench \) -prune -o -type f -print)
 build/lib/autograder-kit.tar.gz: $(AUTOGRADER_FILES)
 	@mkdir -p $(@D)
 	$(Q)tar -czf $@.new $^ && mv $@.new $@
 
 CLASS_TESTS := $(filter build/tests/test_class%,$(TEST_PROGRAMS))
-CLASS_TESTED := $(patsubst %.c,build/sanitized/%.o,$(call room_sources,$(CLASS_ROOMS) tests/class))
+CLASS_TESTED := $(patsubst %.c,build/sanitized/%.o,$(call sources_of,$(CLASS_PARTS) tests/class))
 $(CLASS_TESTED) $(CLASS_TESTS:build/tests/%=build/sanitized/grader/tests/%.o): | build/class-libraries
 build/sanitized/class.a: $(CLASS_TESTED)
 	$(Q)rm -f $@ && ar qcs $@ $^
 $(CLASS_TESTS): build/sanitized/class.a
-$(CLASS_TESTS): private COMMAND_LIBS := build/sanitized/rooms.a $(COMMAND_LIBS) $(CLASS_LIBS)
+$(CLASS_TESTS): private COMMAND_LIBS := build/sanitized/grader.a $(COMMAND_LIBS) $(CLASS_LIBS)
 
 test-programs: instructor
 lint: | build/class-libraries
@@ -49,7 +49,5 @@ class-test-tools: test-tools
 
 benchmark: benchmark-class
 benchmark-class: instructor
-	@grader/setup/setup.sh /usr/bin/time:time perf:linux-perf
+	@grader/tools/setup/setup.sh /usr/bin/time:time perf:linux-perf
 	@grader/class/benchmark.sh $(SIZES)
-
--include $(wildcard build/obj/grader/class/*/*.d build/sanitized/grader/class/*/*.d)

@@ -1,5 +1,5 @@
 /* What a student is shown of a failed case besides its message. Inside the suite only; the fields are listed
- * in judge/evidence.h. */
+ * in clinic/judge/evidence.h. */
 #ifndef CLINIC_SUITE_EVIDENCE_H
 #define CLINIC_SUITE_EVIDENCE_H
 

@@ -3,7 +3,7 @@
 #define CLINIC_SUITE_WRONG_CELLS_H
 
 #include "base/phrase.h"
-#include "finding/picture.h"
+#include "base/picture.h"
 
 #include <stdbool.h>
 

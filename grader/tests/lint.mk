@@ -22,11 +22,8 @@ format:
 lint-scripts:
 	$(Q)shellcheck -x $(SCRIPTS)
 
-# tsort fails on a circle, among the rooms or among the headers.
-INCLUDE_LINES = cd grader && grep -rHE --include='*.[ch]' '^\#include "[a-z_]+/' . | sed 's|^\./||'
 lint-includes:
-	$(Q)$(INCLUDE_LINES) | sed -E 's|^([a-z_]+)/.*"([a-z_]+)/.*|\1 \2|' | tsort >/dev/null
-	$(Q)$(INCLUDE_LINES) | sed -E 's|:.include "(.*)".*| \1|' | tsort >/dev/null
+	$(Q)grader/tests/check-includes.sh
 
 lab_folder = labs/$(word 2,$(subst /, ,$(1:grader/tests/%=%)))
 

@@ -1,11 +1,11 @@
 /* `make bench`, as far as it goes without a GPU. Scripts stand in for the timed programs, and the simulator
  * runs the labs' own tests of an answer. */
-#include "speed/contest.h"
-#include "speed/figures.h"
-#include "speed/programs.h"
-#include "speed/roofline.h"
-#include "speed/tables.h"
-#include "system/pattern.h"
+#include "clinic/system/pattern.h"
+#include "clinic/timing/contest.h"
+#include "clinic/timing/figures.h"
+#include "clinic/timing/programs.h"
+#include "clinic/timing/roofline.h"
+#include "clinic/timing/tables.h"
 #include "tests/harness/test.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* clinic check and the lab commands, on students' files that misbehave or take another road. */
-#include "finding/finding.h"
+#include "base/finding.h"
 #include "tests/harness/test.h"
 
 #include <stdlib.h>

@@ -1,10 +1,10 @@
 /* The Gradescope autograder, unpacked, set up and run in a scratch root that shares only this machine's
  * tools. */
-#include "system/descendants.h"
-#include "system/pattern.h"
+#include "clinic/build/toolchain.h"
+#include "clinic/system/descendants.h"
+#include "clinic/system/pattern.h"
 #include "tests/class/classroom.h"
 #include "tests/harness/test.h"
-#include "toolchain/toolchain.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>

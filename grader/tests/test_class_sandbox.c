@@ -1,7 +1,7 @@
 /* What a submission can and cannot do. Every target is a file or a socket that the test itself has set up. */
 #include "class/sandbox/view.h"
-#include "system/cell.h"
-#include "system/landlock.h"
+#include "clinic/system/cell.h"
+#include "clinic/system/landlock.h"
 #include "tests/class/classroom.h"
 #include "tests/harness/test.h"
 
@@ -200,7 +200,7 @@ TEST(a_compiler_behind_a_wrapper_script_works_inside) {
     ck_assert_int_eq(RUN("cp", "-r", kit_path("build/bin"), "kit/build").status, 0);
     put_on_path(folder_of(
         write_script("tools/bin/nvcc", format_text("exec '%s/nvcc' \"$@\"", toolchain()->cuda_bin))));
-    ck_assert_int_eq(RUN("env", "-C", "kit", "grader/setup/setup.sh").status, 0);
+    ck_assert_int_eq(RUN("env", "-C", "kit", "grader/tools/setup/setup.sh").status, 0);
     ASSERT_CONTAINS(text_of("kit/build/toolchain.json"), real_path("tools/bin/nvcc"));
 
     write_text("class/a/dot.cu", kit_text("solutions/dot-product/dot.cu"));

@@ -1,6 +1,6 @@
 /* clinic grade --slurm, against a real cluster of one node. The test starts it, in a network that has only a
  * loopback interface. */
-#include "system/descendants.h"
+#include "clinic/system/descendants.h"
 #include "tests/class/classroom.h"
 #include "tests/harness/test.h"
 

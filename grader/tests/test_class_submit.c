@@ -1,5 +1,5 @@
 /* clinic submit: the pack holds what is graded, and is checked as the instructor will check it. */
-#include "submit/diagnosis.h"
+#include "clinic/course/diagnosis.h"
 #include "tests/class/classroom.h"
 #include "tests/harness/test.h"
 

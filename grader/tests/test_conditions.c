@@ -1,5 +1,5 @@
 /* A case's conditions, on a lab of two cases whose student file asserts what it sees. */
-#include "judge/conditions.h"
+#include "clinic/judge/conditions.h"
 #include "tests/harness/test.h"
 
 static void write_lab(int ranks, const char *settings) {

@@ -2,8 +2,8 @@
  * the student for it. */
 #include "tests/harness/test.h"
 
-#include "toolchain/card.h"
-#include "toolchain/toolchain.h"
+#include "clinic/build/card.h"
+#include "clinic/build/toolchain.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>

@@ -1,7 +1,7 @@
 /* What editors are given: commands with which clangd understands the labs, and VS Code's problem matchers. */
 #include "tests/harness/test.h"
 
-#include "system/pattern.h"
+#include "clinic/system/pattern.h"
 
 #include <stdio.h>
 #include <stdlib.h>

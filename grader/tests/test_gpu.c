@@ -1,6 +1,6 @@
 /* The gpu back end: reading compute-sanitizer's log, and (where there is a GPU) the labs on the real thing.
  */
-#include "launch/memcheck.h"
+#include "clinic/launch/memcheck.h"
 #include "tests/harness/test.h"
 
 #include <glob.h>

@@ -2,7 +2,7 @@
  */
 #include "tests/harness/test.h"
 
-#include "system/pattern.h"
+#include "clinic/system/pattern.h"
 
 /* A file is a line with only its name in backticks, and the fenced block after it. Returns how many there
  * were. */

@@ -1,7 +1,7 @@
 /* The handouts as a site: every page is rendered, no link is broken, and the instructor's notes stay out. */
 #include "tests/harness/test.h"
 
-#include "system/pattern.h"
+#include "clinic/system/pattern.h"
 
 #include <dirent.h>
 
@@ -18,7 +18,7 @@ static void assert_links_resolve(const char *site, const char *page) {
 
 TEST(every_page_renders_and_its_links_resolve) {
     Command render = {0};
-    WORDS_ADD(&render.words, kit_path("grader/site/render.sh"));
+    WORDS_ADD(&render.words, kit_path("grader/tools/ship/site/render.sh"));
     Outcome rendered = command_outcome(render);
     ASSERT_STATUS(rendered, 0);
     const char *site = kit_path("build/handouts"),

@@ -2,7 +2,7 @@
  * here is a small one of the test's own. */
 #include "tests/harness/test.h"
 
-#include "toolchain/toolchain.h"
+#include "clinic/build/toolchain.h"
 
 #include <sched.h>
 #include <stdlib.h>
@@ -177,9 +177,8 @@ TEST(too_few_open_files) {
 TEST(odd_letters_in_every_path) {
     const char *odd = format_text("%s/Jo's $HOME, \"new\" #1", real_path("."));
     const char *kit = format_text("%s/kit", odd), *tools = format_text("%s/cuda", odd);
-    static const char *const parts[] = {"common",       "grader/cudart",    "grader/mpi",
-                                        "grader/suite", "grader/base",      "grader/finding",
-                                        "build/lib",    "build/bin/clinic", "labs/dot-product"};
+    static const char *const parts[] = {"common",    "grader/rank",      "grader/suite",    "grader/base",
+                                        "build/lib", "build/bin/clinic", "labs/dot-product"};
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         const char *to = format_text("%s/%s", kit, parts[i]);
         ck_assert(make_folders(folder_of(to)) && RUN("cp", "-R", kit_path(parts[i]), to).status == 0);

@@ -1,7 +1,7 @@
 /* The PTX parser: what it makes of good text, and that damaged text only ever gets a clear error. */
 #include "tests/harness/test.h"
 
-#include "ptx/ptx.h"
+#include "rank/sim/ptx/ptx.h"
 
 #include <ctype.h>
 #include <stdlib.h>

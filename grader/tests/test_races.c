@@ -1,9 +1,9 @@
 /* The race checker against the textbook's: a vector clock for every thread, and every pair of accesses
  * compared. Random kernels of loads, stores, atomics and barriers go to both, and they must agree on whether
  * there is a race. The simulator runs inside this program, and so under the sanitizers. */
-#include "checks/checks.h"
-#include "finding/protocol.h"
-#include "probe/probe.h"
+#include "base/protocol.h"
+#include "rank/host/probe.h"
+#include "rank/sim/checks/checks.h"
 #include "tests/harness/test.h"
 
 #include <stdlib.h>

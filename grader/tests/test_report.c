@@ -1,7 +1,7 @@
 /* The reports: the patterns of wrong answers, the one screen, colour, and the pictures. */
-#include "report/drawing.h"
-#include "report/scorecard.h"
-#include "report/terminal.h"
+#include "clinic/report/drawing.h"
+#include "clinic/report/scorecard.h"
+#include "clinic/report/terminal.h"
 #include "suite/wrong_cells.h"
 #include "tests/harness/test.h"
 

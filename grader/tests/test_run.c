@@ -1,5 +1,5 @@
 /* clinic run as a user meets it: inputs of every shape, the cache, the limits and the clean-up. */
-#include "system/descendants.h"
+#include "clinic/system/descendants.h"
 #include "tests/harness/test.h"
 
 #include <signal.h>

@@ -2,13 +2,13 @@
  * needs a network or changes this machine: .ci/machines fetches the real packages. */
 #include "tests/harness/test.h"
 
-#include "toolchain/toolchain.h"
+#include "clinic/build/toolchain.h"
 
 #include <stdlib.h>
 #include <unistd.h>
 
 #define SET_UP(...) RUN("env", "-u", "CUDA_HOME", "-u", "FETCH_CUDA", __VA_ARGS__)
-#define SCRIPT kit_path("grader/setup/setup.sh")
+#define SCRIPT kit_path("grader/tools/setup/setup.sh")
 
 static const char *recorded(const char *key) {
     return text_at(json_load_file("build/toolchain.json", 0, NULL), key);

@@ -1,8 +1,8 @@
 /* The students' release, an install made from it, and `clinic init`: what they hold, and that they work. */
 #include "tests/harness/test.h"
 
-#include "loop/course.h"
-#include "loop/starter.h"
+#include "clinic/course/course.h"
+#include "clinic/course/starter.h"
 
 #include <ftw.h>
 #include <stdlib.h>
@@ -25,7 +25,7 @@ static Outcome expect(int status, Outcome outcome) {
 
 static void unpack_release(const char *labs, const char *hints) {
     const char *archive = format_text("%s/release.tar.gz", real_path("."));
-    expect(0, RUN_IN(kit_path(""), "grader/ship/release.sh", archive, labs, hints));
+    expect(0, RUN_IN(kit_path(""), "grader/tools/ship/release.sh", archive, labs, hints));
     expect(0, RUN_IN(".", "tar", "-xzf", archive));
 }
 
@@ -62,7 +62,7 @@ TEST(a_release_gives_no_cure_away) {
     unpack_release("", "");
     ftw("kernel-clinic-student", collect_text, 8);
     static const char *const withheld[] = {"solutions",    "handouts/instructor", "handouts/writing-a-lab.md",
-                                           "grader/tests", "grader/bench",        "grader/class"};
+                                           "grader/tests", "grader/tools/bench",  "grader/class"};
     for (size_t i = 0; i < COUNT_OF(withheld); i++)
         ck_assert_msg(access(format_text("kernel-clinic-student/%s", withheld[i]), F_OK) != 0, "%s",
                       withheld[i]);
@@ -93,9 +93,9 @@ TEST(a_release_keeps_only_the_chosen_labs_and_hints) {
             ck_assert_int_eq(find_in_texts(starter.bugs.items[i].hints[step]) != NULL, step == 0);
 
     const char *archive = format_text("%s/bad.tar.gz", real_path("."));
-    ASSERT_CONTAINS(expect(2, RUN_IN(kit_path(""), "grader/ship/release.sh", archive, "rnig", "")).err,
+    ASSERT_CONTAINS(expect(2, RUN_IN(kit_path(""), "grader/tools/ship/release.sh", archive, "rnig", "")).err,
                     "no lab \"rnig\"");
-    ASSERT_CONTAINS(expect(2, RUN_IN(kit_path(""), "grader/ship/release.sh", archive, "", "4")).err,
+    ASSERT_CONTAINS(expect(2, RUN_IN(kit_path(""), "grader/tools/ship/release.sh", archive, "", "4")).err,
                     "from 0 to 3");
     ck_assert(!is_file(archive));
 }
@@ -117,8 +117,8 @@ static void work_in_a_lab(const char *lab) {
 TEST(a_release_works_survives_the_next_and_installs) {
     const char *kit = "kernel-clinic-student", *work = "kernel-clinic-student/labs/dot-product/dot.cu";
     unpack_release("dot-product", "");
-    write_text("kernel-clinic-student/grader/cli/dropped.c", "int main(void) { return 0; }\n");
-    append("kernel-clinic-student/.package", "0 0 ./grader/cli/dropped.c\n");
+    write_text("kernel-clinic-student/grader/clinic/cli/dropped.c", "int main(void) { return 0; }\n");
+    append("kernel-clinic-student/.package", "0 0 ./grader/clinic/cli/dropped.c\n");
     expect(0, RUN_IN(kit, "make", "build/toolchain.mk"));
     write_text(work, "my work");
 

@@ -1,9 +1,9 @@
 /* What the loop needs of every lab in the kit, and the parts of it that work on text alone. */
-#include "loop/blank.h"
-#include "loop/course.h"
-#include "loop/cure.h"
-#include "loop/triage.h"
-#include "report/sections.h"
+#include "clinic/course/blank.h"
+#include "clinic/course/course.h"
+#include "clinic/course/cure.h"
+#include "clinic/course/triage.h"
+#include "clinic/report/sections.h"
 #include "tests/harness/test.h"
 
 enum { MOST_POINTS_FOR_NOTHING = 20 }; /* an empty input may need no code */

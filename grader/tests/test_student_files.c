@@ -1,7 +1,7 @@
 /* Which of the files in a student's folder are compiled. Nothing is compiled here. */
-#include "judge/lab.h"
-#include "judge/student_files.h"
-#include "loop/course.h"
+#include "clinic/course/course.h"
+#include "clinic/judge/lab.h"
+#include "clinic/judge/student_files.h"
 #include "tests/harness/test.h"
 
 #define ANSWER "double dot_product(const double *a, const double *b, int n, MPI_Comm comm) "

@@ -1,6 +1,6 @@
 /* How the ranks' logs become one list of findings, and how the method check reads their kernel events. */
-#include "judge/method.h"
-#include "launch/trace.h"
+#include "clinic/judge/method.h"
+#include "clinic/launch/trace.h"
 #include "tests/harness/test.h"
 
 #define FINDING(kind, line, fatal)                                                                           \

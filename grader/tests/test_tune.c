@@ -1,7 +1,7 @@
 /* The tune stage, on a toy lab whose manifest each test writes anew. There are no solutions unless a test
  * adds them. The real labs' budgets are proved by harness/tuning.c. */
 #include "base/memory.h"
-#include "report/warp_drawing.h"
+#include "clinic/report/warp_drawing.h"
 #include "tests/harness/test.h"
 
 #include <stdlib.h>

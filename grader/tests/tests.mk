@@ -6,11 +6,10 @@ SLOW_TESTS := test_class_(grades|gradescope|sandbox|slurm|submit)|test_doctor|te
 SLOW_TESTS := $(SLOW_TESTS)|thrust|ok-block-primitives|ok-cooperative-groups|bench_programs_build
 SLOW_TESTS := $(SLOW_TESTS)|left_blank|a_spinning_rank|endless_large|an_endless_loop|test_blame|[.]patch$$
 
-TESTED_ROOMS := base finding system toolchain launch judge tune loop submit speed layout report \
-                probe streams ptx sim checks
+TESTED_PARTS := $(filter-out clinic/cli clinic/doctor,$(COMMAND_PARTS)) rank/host rank/queue $(HOT_PARTS)
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all
 TEST_PROGRAMS := $(patsubst grader/tests/%.c,build/tests/%,$(wildcard grader/tests/test_*.c))
-TESTED_SOURCES := $(call room_sources,$(TESTED_ROOMS)) $(wildcard common/*.c) grader/suite/wrong_cells.c \
+TESTED_SOURCES := $(call sources_of,$(TESTED_PARTS)) $(wildcard common/*.c) grader/suite/wrong_cells.c \
                   grader/tests/harness/outcome.c
 RUNNER_SOURCES := $(filter-out %/test.c,$(wildcard grader/tests/harness/*.c))
 CORPUS := $(wildcard grader/tests/corpus)
@@ -21,7 +20,7 @@ CHOSEN = $(if $(ONLY),--only '$(ONLY)',--except '$(SLOW_TESTS)')
 EVERY_TEST = $(if $(TIMES),--times) $(TEST_PROGRAMS) $(wildcard labs/*/) $(CORPUS)
 
 test-tools: test-programs
-	@grader/setup/setup.sh cmark-gfm patch
+	@grader/tools/setup/setup.sh cmark-gfm patch
 
 test: test-tools
 	@build/tests/runner $(CHOSEN) $(EVERY_TEST)
@@ -40,7 +39,7 @@ corpus: all build/tests/runner
 build/ubsan/%.o: %.c grader/grader.mk build/toolchain.mk
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(GRADER_CFLAGS) $(CFLAGS) $(HOT_CFLAGS) -O1 -fsanitize=undefined -fno-sanitize-recover=all -c $< -o $@
-build/ubsan/sim.o: $(patsubst %.c,build/ubsan/%.o,$(call room_sources,$(SIM_ROOMS)))
+build/ubsan/sim.o: $(patsubst %.c,build/ubsan/%.o,$(call sources_of,$(SIM_PARTS)))
 
 corpus-ubsan: all build/tests/runner build/ubsan/sim.flags
 	@CLINIC_LIBRARIES="$$PWD/build/ubsan" build/tests/runner $(or $(FILES),$(CORPUS))
@@ -52,18 +51,15 @@ build/sanitized/%.o: %.c grader/grader.mk build/toolchain.mk
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(GRADER_CFLAGS) $(CFLAGS) -O1 -fno-strict-aliasing $(SANITIZE) -c $< -o $@
 
-build/sanitized/rooms.a: $(TESTED_SOURCES:%.c=build/sanitized/%.o)
+build/sanitized/grader.a: $(TESTED_SOURCES:%.c=build/sanitized/%.o)
 	$(Q)rm -f $@ && ar qcs $@ $^
 
 build/tests/test_%: build/sanitized/grader/tests/test_%.o build/sanitized/grader/tests/harness/test.o \
-                    build/sanitized/rooms.a
+                    build/sanitized/grader.a
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(LDFLAGS) $(SANITIZE) $^ $(COMMAND_LIBS) $(CHECK_LIBS) -ldw -lstdc++ -o $@
 
-build/tests/runner: $(RUNNER_SOURCES:%.c=build/obj/%.o) $(call room_objects,base system) \
-                    build/obj/grader/loop/edits.o
+build/tests/runner: $(RUNNER_SOURCES:%.c=build/obj/%.o) $(call objects_of,base clinic/system) \
+                    build/obj/grader/clinic/course/edits.o
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(LDFLAGS) $^ $(COMMAND_LIBS) -o $@
-
--include $(wildcard build/sanitized/*/*.d build/sanitized/*/*/*.d build/sanitized/*/*/*/*.d build/obj/*/*/*/*.d \
-                   build/ubsan/*/*/*.d)

@@ -1,8 +1,8 @@
 #include "class/basics/disk.h"
 
-#include "system/files.h"
-#include "system/paths.h"
-#include "system/trouble.h"
+#include "clinic/system/files.h"
+#include "clinic/system/paths.h"
+#include "clinic/system/trouble.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -3,8 +3,8 @@
 #include "base/text.h"
 #include "class/basics/disk.h"
 #include "class/basics/text.h"
-#include "system/files.h"
-#include "system/trouble.h"
+#include "clinic/system/files.h"
+#include "clinic/system/trouble.h"
 
 #include <csv.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #ifndef CLINIC_CLASS_BASICS_SHEET_H
 #define CLINIC_CLASS_BASICS_SHEET_H
 
-#include "system/process.h"
+#include "clinic/system/process.h"
 
 #include <stdio.h>
 

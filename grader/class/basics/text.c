@@ -1,7 +1,7 @@
 #include "class/basics/text.h"
 
 #include "base/text.h"
-#include "system/pattern.h"
+#include "clinic/system/pattern.h"
 
 #include <ctype.h>
 #include <iconv.h>

@@ -2,8 +2,8 @@
 #ifndef CLINIC_CLASS_BASICS_TEXT_H
 #define CLINIC_CLASS_BASICS_TEXT_H
 
-#include "submit/parcel.h"
-#include "system/process.h"
+#include "clinic/course/parcel.h"
+#include "clinic/system/process.h"
 
 #include <jansson.h>
 

@@ -5,9 +5,9 @@
 #include "class/basics/disk.h"
 #include "class/basics/text.h"
 #include "class/book/by_hand.h"
-#include "system/files.h"
-#include "system/paths.h"
-#include "system/trouble.h"
+#include "clinic/system/files.h"
+#include "clinic/system/paths.h"
+#include "clinic/system/trouble.h"
 
 #include <stdlib.h>
 #include <string.h>

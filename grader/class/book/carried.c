@@ -5,8 +5,8 @@
 #include "class/basics/disk.h"
 #include "class/basics/text.h"
 #include "class/book/amendments.h"
-#include "system/files.h"
-#include "system/trouble.h"
+#include "clinic/system/files.h"
+#include "clinic/system/trouble.h"
 
 static char *carried_path(const char *store) { return format_text("%s/carried.json", store); }
 

@@ -2,8 +2,8 @@
 
 #include "class/basics/moment.h"
 #include "class/basics/text.h"
-#include "system/pattern.h"
-#include "system/trouble.h"
+#include "clinic/system/pattern.h"
+#include "clinic/system/trouble.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "class/basics/text.h"
-#include "system/trouble.h"
+#include "clinic/system/trouble.h"
 
 #include <stdlib.h>
 #include <string.h>

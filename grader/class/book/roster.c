@@ -3,8 +3,8 @@
 #include "base/text.h"
 #include "class/basics/moment.h"
 #include "class/basics/text.h"
-#include "system/pattern.h"
-#include "system/trouble.h"
+#include "clinic/system/pattern.h"
+#include "clinic/system/trouble.h"
 
 #include <string.h>
 

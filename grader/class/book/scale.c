@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "class/basics/text.h"
-#include "system/pattern.h"
+#include "clinic/system/pattern.h"
 
 #include <string.h>
 

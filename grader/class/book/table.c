@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 #include "class/basics/text.h"
-#include "system/files.h"
-#include "system/trouble.h"
+#include "clinic/system/files.h"
+#include "clinic/system/trouble.h"
 
 static const char *const student_heading[] = {"student", NULL};
 

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "class/basics/text.h"
 #include "class/book/scale.h"
-#include "system/trouble.h"
+#include "clinic/system/trouble.h"
 
 #include <string.h>
 

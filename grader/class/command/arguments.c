@@ -1,8 +1,8 @@
 #include "class/command/arguments.h"
 
-#include "cli/options.h"
-#include "system/paths.h"
-#include "system/trouble.h"
+#include "clinic/cli/options.h"
+#include "clinic/system/paths.h"
+#include "clinic/system/trouble.h"
 
 #include <getopt.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #ifndef CLINIC_CLASS_COMMAND_ARGUMENTS_H
 #define CLINIC_CLASS_COMMAND_ARGUMENTS_H
 
-#include "cli/class_options.h"
+#include "clinic/cli/class_options.h"
 
 #include <jansson.h>
 #include <stdbool.h>

@@ -10,9 +10,9 @@
 #include "class/intake/choose.h"
 #include "class/intake/layout.h"
 #include "class/work/pool.h"
-#include "system/files.h"
-#include "system/scratch.h"
-#include "system/trouble.h"
+#include "clinic/system/files.h"
+#include "clinic/system/scratch.h"
+#include "clinic/system/trouble.h"
 
 #include <stdlib.h>
 #include <unistd.h>

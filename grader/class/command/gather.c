@@ -8,9 +8,9 @@
 #include "class/command/summary.h"
 #include "class/intake/layout.h"
 #include "class/intake/received.h"
-#include "system/files.h"
-#include "system/paths.h"
-#include "system/trouble.h"
+#include "clinic/system/files.h"
+#include "clinic/system/paths.h"
+#include "clinic/system/trouble.h"
 
 #include <unistd.h>
 

@@ -15,13 +15,13 @@
 #include "class/pages/student.h"
 #include "class/work/pool.h"
 #include "class/work/slurm.h"
-#include "cli/options.h"
-#include "judge/lab.h"
-#include "loop/starter.h"
-#include "system/files.h"
-#include "system/paths.h"
-#include "system/trouble.h"
-#include "toolchain/card.h"
+#include "clinic/build/card.h"
+#include "clinic/cli/options.h"
+#include "clinic/course/starter.h"
+#include "clinic/judge/lab.h"
+#include "clinic/system/files.h"
+#include "clinic/system/paths.h"
+#include "clinic/system/trouble.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -5,7 +5,7 @@
 #include "class/sandbox/demote.h"
 #include "class/sandbox/warden.h"
 #include "class/work/slurm.h"
-#include "system/trouble.h"
+#include "clinic/system/trouble.h"
 
 #include <locale.h>
 

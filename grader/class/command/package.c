@@ -5,10 +5,10 @@
 #include "class/command/commands.h"
 #include "class/gradescope/results.h"
 #include "class/work/exam.h"
-#include "judge/lab.h"
-#include "submit/given.h"
-#include "system/paths.h"
-#include "system/trouble.h"
+#include "clinic/course/given.h"
+#include "clinic/judge/lab.h"
+#include "clinic/system/paths.h"
+#include "clinic/system/trouble.h"
 
 #include <stdlib.h>
 #include <sys/random.h>

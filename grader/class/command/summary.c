@@ -4,10 +4,10 @@
 #include "base/text.h"
 #include "class/basics/text.h"
 #include "class/intake/layout.h"
-#include "judge/lab.h"
-#include "report/terminal.h"
-#include "system/files.h"
-#include "system/trouble.h"
+#include "clinic/judge/lab.h"
+#include "clinic/report/terminal.h"
+#include "clinic/system/files.h"
+#include "clinic/system/trouble.h"
 
 #include <string.h>
 

@@ -2,9 +2,9 @@
 
 #include "base/fields.h"
 #include "class/basics/text.h"
-#include "judge/lab.h"
-#include "report/terminal.h"
-#include "system/scratch.h"
+#include "clinic/judge/lab.h"
+#include "clinic/report/terminal.h"
+#include "clinic/system/scratch.h"
 
 enum { MOST_FINDINGS = 3 };
 

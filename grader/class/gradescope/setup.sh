@@ -7,7 +7,7 @@ mkdir -p $kit
 tar -xzf /autograder/source/kit.tar.gz --no-same-owner -C $kit
 cp -r /autograder/source/labs $kit/
 cd $kit
-grader/setup/setup.sh make setpriv:util-linux
+grader/tools/setup/setup.sh make setpriv:util-linux
 make instructor SANDBOX=
 
 # Students' code runs as nobody, who needs the kit's programs and may read nothing of the lab.

@@ -4,13 +4,13 @@
 #include "class/basics/text.h"
 #include "class/intake/helpers.h"
 #include "class/intake/misnamed.h"
-#include "judge/lab.h"
-#include "loop/course.h"
-#include "submit/given.h"
-#include "system/paths.h"
-#include "system/pattern.h"
-#include "system/trouble.h"
-#include "toolchain/build.h"
+#include "clinic/build/build.h"
+#include "clinic/course/course.h"
+#include "clinic/course/given.h"
+#include "clinic/judge/lab.h"
+#include "clinic/system/paths.h"
+#include "clinic/system/pattern.h"
+#include "clinic/system/trouble.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #define CLINIC_CLASS_INTAKE_CHOOSE_H
 
 #include "class/intake/student.h"
-#include "submit/parcel.h"
+#include "clinic/course/parcel.h"
 
 typedef struct {
     const char *name, *folder;

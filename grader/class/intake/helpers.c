@@ -1,8 +1,8 @@
 #include "class/intake/helpers.h"
 
 #include "base/text.h"
-#include "submit/given.h"
-#include "system/paths.h"
+#include "clinic/course/given.h"
+#include "clinic/system/paths.h"
 
 #include <string.h>
 

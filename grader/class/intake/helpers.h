@@ -3,7 +3,7 @@
 #define CLINIC_CLASS_INTAKE_HELPERS_H
 
 #include "class/intake/student.h"
-#include "submit/parcel.h"
+#include "clinic/course/parcel.h"
 
 typedef struct {
     const char *name; /* within the answer's folder */

@@ -1,7 +1,7 @@
 #include "class/intake/metadata.h"
 
 #include "base/text.h"
-#include "system/trouble.h"
+#include "clinic/system/trouble.h"
 
 #include <string.h>
 #include <yaml.h>

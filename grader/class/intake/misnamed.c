@@ -1,8 +1,8 @@
 #include "class/intake/misnamed.h"
 
 #include "base/text.h"
-#include "judge/outline.h"
-#include "system/pattern.h"
+#include "clinic/judge/outline.h"
+#include "clinic/system/pattern.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #define CLINIC_CLASS_INTAKE_STUDENT_H
 
 #include "class/intake/unpack.h"
-#include "system/process.h"
+#include "clinic/system/process.h"
 
 #include <stdint.h>
 

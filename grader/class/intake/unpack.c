@@ -2,9 +2,9 @@
 
 #include "base/text.h"
 #include "class/basics/text.h"
-#include "system/files.h"
-#include "system/paths.h"
-#include "system/trouble.h"
+#include "clinic/system/files.h"
+#include "clinic/system/paths.h"
+#include "clinic/system/trouble.h"
 
 #include <archive.h>
 #include <archive_entry.h>

@@ -6,8 +6,8 @@
 #include "class/basics/text.h"
 #include "class/pages/shell.h"
 #include "class/pages/tally.h"
-#include "judge/lab.h"
-#include "system/paths.h"
+#include "clinic/judge/lab.h"
+#include "clinic/system/paths.h"
 
 enum { TALLEST_BAR_PIXELS = 120, MOST_FINDINGS = 10 };
 

@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 #include "class/basics/text.h"
-#include "system/paths.h"
-#include "system/pattern.h"
+#include "clinic/system/paths.h"
+#include "clinic/system/pattern.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -17,9 +17,9 @@ void write_style(FILE *page, const void *subject) {
     (void)subject;
     static const char *style;
     if (!style)
-        style = joined(
-            text_between(parcel_read("", kit_path("grader/report/page.html")).bytes, "<style>", "</style>"),
-            "\n", parcel_read("", kit_path("grader/class/pages/class.css")).bytes);
+        style = joined(text_between(parcel_read("", kit_path("grader/clinic/report/page.html")).bytes,
+                                    "<style>", "</style>"),
+                       "\n", parcel_read("", kit_path("grader/class/pages/class.css")).bytes);
     fputs(style, page);
 }
 

@@ -3,7 +3,7 @@
 #define CLINIC_CLASS_PAGES_SHELL_H
 
 #include "class/book/book.h"
-#include "report/markup.h"
+#include "clinic/report/markup.h"
 
 /* The style of a check's own page, and then class.css. */
 void write_style(FILE *page, const void *subject);

@@ -4,10 +4,10 @@
 #include "base/text.h"
 #include "class/basics/text.h"
 #include "class/pages/shell.h"
-#include "judge/lab.h"
-#include "submit/diagnosis.h"
-#include "system/files.h"
-#include "system/paths.h"
+#include "clinic/course/diagnosis.h"
+#include "clinic/judge/lab.h"
+#include "clinic/system/files.h"
+#include "clinic/system/paths.h"
 
 typedef struct {
     const Book *book;

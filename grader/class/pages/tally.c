@@ -3,7 +3,7 @@
 #include "base/fields.h"
 #include "base/text.h"
 #include "class/basics/text.h"
-#include "judge/lab.h"
+#include "clinic/judge/lab.h"
 
 #include <ctype.h>
 #include <stdlib.h>

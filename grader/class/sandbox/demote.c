@@ -1,8 +1,8 @@
 #include "class/sandbox/demote.h"
 
 #include "base/text.h"
-#include "system/files.h"
-#include "system/trouble.h"
+#include "clinic/system/files.h"
+#include "clinic/system/trouble.h"
 
 #include <errno.h>
 #include <fcntl.h>

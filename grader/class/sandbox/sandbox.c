@@ -5,11 +5,11 @@
 #include "class/basics/text.h"
 #include "class/sandbox/demote.h"
 #include "class/sandbox/view.h"
-#include "system/cell.h"
-#include "system/files.h"
-#include "system/paths.h"
-#include "system/room.h"
-#include "system/scratch.h"
+#include "clinic/system/cell.h"
+#include "clinic/system/files.h"
+#include "clinic/system/paths.h"
+#include "clinic/system/room.h"
+#include "clinic/system/scratch.h"
 
 #include <unistd.h>
 

@@ -1,10 +1,11 @@
 /* Runs one task of the warden behind walls. There are two: the outer keeps the judge from the machine, and a
- * cell inside it (system/cell.h) keeps the submission from the judge, as it is compiled and as it runs. */
+ * cell inside it (clinic/system/cell.h) keeps the submission from the judge, as it is compiled and as it
+ * runs. */
 #ifndef CLINIC_CLASS_SANDBOX_SANDBOX_H
 #define CLINIC_CLASS_SANDBOX_SANDBOX_H
 
 #include "class/sandbox/warden.h"
-#include "toolchain/toolchain.h"
+#include "clinic/build/toolchain.h"
 
 #include <jansson.h>
 #include <stdint.h>

@@ -1,9 +1,9 @@
 #include "class/sandbox/view.h"
 
 #include "base/text.h"
-#include "system/files.h"
-#include "system/paths.h"
-#include "system/pattern.h"
+#include "clinic/system/files.h"
+#include "clinic/system/paths.h"
+#include "clinic/system/pattern.h"
 
 #include <glob.h>
 #include <stdlib.h>
@@ -33,15 +33,11 @@ static const char *const search_paths[] = {"LD_LIBRARY_PATH", "LIBRARY_PATH",   
 static const char *const kept_variables[] = {"NVCC_CCBIN", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS",
                                              "CUDA_VISIBLE_DEVICES", NULL};
 
+/* Not the tests or the benchmarks, which hold cured kernels. */
 Words kit_parts(void) {
-    Words parts = {0}, rooms = folder_names(kit_path("grader"));
-    WORDS_ADD(&parts, "build/bin/clinic", "build/lib", "build/toolchain.json", "common");
-    for (size_t i = 0; i < rooms.count; i++) {
-        const char *room = format_text("grader/%s", rooms.items[i]);
-        /* The tests and the benchmarks hold cured kernels. */
-        if (is_folder(kit_path(room)) && !pattern_find("^(tests|bench|class)$", rooms.items[i], NULL))
-            WORDS_ADD(&parts, room);
-    }
+    Words parts = {0};
+    WORDS_ADD(&parts, "build/bin/clinic", "build/lib", "build/toolchain.json", "common", "grader/base",
+              "grader/rank", "grader/suite", "grader/clinic");
     return parts;
 }
 

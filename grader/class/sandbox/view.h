@@ -3,7 +3,7 @@
 #ifndef CLINIC_CLASS_SANDBOX_VIEW_H
 #define CLINIC_CLASS_SANDBOX_VIEW_H
 
-#include "toolchain/toolchain.h"
+#include "clinic/build/toolchain.h"
 
 #define KIT_INSIDE "/clinic"
 

@@ -3,14 +3,14 @@
 #include "base/fields.h"
 #include "base/text.h"
 #include "class/basics/text.h"
-#include "judge/lab.h"
-#include "launch/memcheck.h"
-#include "system/cell.h"
-#include "system/descendants.h"
-#include "system/files.h"
-#include "system/paths.h"
-#include "system/room.h"
-#include "system/scratch.h"
+#include "clinic/judge/lab.h"
+#include "clinic/launch/memcheck.h"
+#include "clinic/system/cell.h"
+#include "clinic/system/descendants.h"
+#include "clinic/system/files.h"
+#include "clinic/system/paths.h"
+#include "clinic/system/room.h"
+#include "clinic/system/scratch.h"
 
 #include <signal.h>
 #include <stdlib.h>

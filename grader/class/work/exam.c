@@ -3,12 +3,12 @@
 #include "base/fields.h"
 #include "base/text.h"
 #include "class/basics/text.h"
-#include "judge/judge.h"
-#include "loop/starter.h"
-#include "submit/given.h"
-#include "system/files.h"
-#include "system/paths.h"
-#include "system/trouble.h"
+#include "clinic/course/given.h"
+#include "clinic/course/starter.h"
+#include "clinic/judge/judge.h"
+#include "clinic/system/files.h"
+#include "clinic/system/paths.h"
+#include "clinic/system/trouble.h"
 
 json_t *private_cases_read(const char *path) {
     json_error_t error;

@@ -5,10 +5,10 @@
 #include "class/basics/disk.h"
 #include "class/basics/text.h"
 #include "class/sandbox/view.h"
-#include "system/files.h"
-#include "system/paths.h"
-#include "system/pattern.h"
-#include "system/trouble.h"
+#include "clinic/system/files.h"
+#include "clinic/system/paths.h"
+#include "clinic/system/pattern.h"
+#include "clinic/system/trouble.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>

@@ -9,7 +9,7 @@
 #define CLINIC_CLASS_WORK_PLAN_H
 
 #include "class/sandbox/sandbox.h"
-#include "submit/parcel.h"
+#include "clinic/course/parcel.h"
 
 enum { STORE_FORMAT = 1 };
 

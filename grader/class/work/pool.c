@@ -6,10 +6,10 @@
 #include "class/basics/disk.h"
 #include "class/basics/text.h"
 #include "class/work/progress.h"
-#include "judge/lab.h"
-#include "system/descendants.h"
-#include "system/files.h"
-#include "system/trouble.h"
+#include "clinic/judge/lab.h"
+#include "clinic/system/descendants.h"
+#include "clinic/system/files.h"
+#include "clinic/system/trouble.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -2,7 +2,7 @@
 #ifndef CLINIC_TESTS_CLASS_CLASSROOM_H
 #define CLINIC_TESTS_CLASS_CLASSROOM_H
 
-#include "submit/parcel.h"
+#include "clinic/course/parcel.h"
 #include "tests/harness/outcome.h"
 
 #define FILES(...) files_of((const ParcelFile[]){__VA_ARGS__, {0}})

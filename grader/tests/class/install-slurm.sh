@@ -7,7 +7,7 @@ new=()
 for need in munged:munge slurmctld:slurmctld slurmd:slurmd; do
   [[ -x /usr/sbin/${need%:*} ]] || new+=("${need#*:}")
 done
-grader/setup/setup.sh /usr/sbin/munged:munge /usr/sbin/slurmctld:slurmctld /usr/sbin/slurmd:slurmd sbatch:slurm-client
+grader/tools/setup/setup.sh /usr/sbin/munged:munge /usr/sbin/slurmctld:slurmctld /usr/sbin/slurmd:slurmd sbatch:slurm-client
 
 sudo=()
 ((EUID == 0)) || sudo=(sudo)

@@ -1,8 +1,8 @@
 #include "tests/harness/outcome.h"
 
-#include "system/files.h"
-#include "system/paths.h"
-#include "system/scratch.h"
+#include "clinic/system/files.h"
+#include "clinic/system/paths.h"
+#include "clinic/system/scratch.h"
 
 #include <string.h>
 

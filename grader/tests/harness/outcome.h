@@ -2,7 +2,7 @@
 #ifndef CLINIC_TESTS_HARNESS_OUTCOME_H
 #define CLINIC_TESTS_HARNESS_OUTCOME_H
 
-#include "system/process.h"
+#include "clinic/system/process.h"
 
 #include <jansson.h>
 

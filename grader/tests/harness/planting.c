@@ -1,10 +1,10 @@
 #include "tests/harness/planting.h"
 
 #include "base/text.h"
-#include "system/files.h"
-#include "system/paths.h"
-#include "system/scratch.h"
-#include "system/trouble.h"
+#include "clinic/system/files.h"
+#include "clinic/system/paths.h"
+#include "clinic/system/scratch.h"
+#include "clinic/system/trouble.h"
 #include "tests/harness/job.h"
 
 #include <stdio.h>

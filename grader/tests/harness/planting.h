@@ -3,7 +3,7 @@
 #ifndef CLINIC_TESTS_HARNESS_PLANTING_H
 #define CLINIC_TESTS_HARNESS_PLANTING_H
 
-#include "loop/edits.h"
+#include "clinic/course/edits.h"
 
 #include <jansson.h>
 

@@ -5,12 +5,12 @@
  * A path is a program built from a test_*.c file, a lab's folder, a list of slips, or a corpus file or
  * folder. --times prints each test's CPU seconds. */
 #include "base/text.h"
-#include "system/files.h"
-#include "system/paths.h"
-#include "system/pattern.h"
-#include "system/process.h"
-#include "system/scratch.h"
-#include "system/trouble.h"
+#include "clinic/system/files.h"
+#include "clinic/system/paths.h"
+#include "clinic/system/pattern.h"
+#include "clinic/system/process.h"
+#include "clinic/system/scratch.h"
+#include "clinic/system/trouble.h"
 #include "tests/harness/job.h"
 
 #include <errno.h>

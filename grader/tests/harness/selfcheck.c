@@ -6,8 +6,8 @@
  * method. */
 #include "base/fields.h"
 #include "base/text.h"
-#include "system/files.h"
-#include "system/paths.h"
+#include "clinic/system/files.h"
+#include "clinic/system/paths.h"
 #include "tests/harness/job.h"
 #include "tests/harness/outcome.h"
 #include "tests/harness/planting.h"

@@ -1,9 +1,9 @@
 /* Slips that nobody planted. grader/tests/slips/LAB.json lists edits to the lab's solution, as "file", "find"
  * and "replace". Each must build and then fail, unless it is marked "harmless", when it must pass. */
 #include "base/fields.h"
-#include "system/files.h"
-#include "system/paths.h"
-#include "system/trouble.h"
+#include "clinic/system/files.h"
+#include "clinic/system/paths.h"
+#include "clinic/system/trouble.h"
 #include "tests/harness/job.h"
 #include "tests/harness/planting.h"
 

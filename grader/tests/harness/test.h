@@ -7,8 +7,8 @@
  *         ck_assert_str_eq(run.out, "hello\n");
  *     }
  *
- * There is no list to edit. Each file is a program of its own, built with ASan and UBSan against the rooms
- * that work outside a rank (TESTED_ROOMS in tests.mk). Each test has its own process and an empty working
+ * There is no list to edit. Each file is a program of its own, built with ASan and UBSan against most of the
+ * grader (TESTED_PARTS in tests.mk). Each test has its own process and an empty working
  * folder. `make test ONLY=WORD` runs the tests with WORD in their names. */
 #ifndef CLINIC_TESTS_HARNESS_TEST_H
 #define CLINIC_TESTS_HARNESS_TEST_H
@@ -16,10 +16,10 @@
 #include "base/fields.h"
 #include "base/phrase.h"
 #include "base/text.h"
-#include "system/files.h"
-#include "system/paths.h"
-#include "system/scratch.h"
-#include "system/trouble.h"
+#include "clinic/system/files.h"
+#include "clinic/system/paths.h"
+#include "clinic/system/scratch.h"
+#include "clinic/system/trouble.h"
 #include "tests/harness/outcome.h"
 
 #include <check.h>

@@ -3,8 +3,8 @@
  * must meet all; a slow-*.patch must miss the measure on its "Misses:" line, or draw that kind of finding. */
 #include "base/fields.h"
 #include "base/text.h"
-#include "system/files.h"
-#include "system/paths.h"
+#include "clinic/system/files.h"
+#include "clinic/system/paths.h"
 #include "tests/harness/job.h"
 #include "tests/harness/planting.h"
 

@@ -1,0 +1,173 @@
+#include "base/protocol.h"
+
+#include "base/fields.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+
+const char *failing_call_name(FailingCall call) {
+    static const char *const names[FAILING_CALLS] = {NULL, "cudaMalloc", "cudaMemcpy", "cudaMemset",
+                                                     "cudaLaunchKernel"};
+    return names[call];
+}
+
+static json_t *conditions_to_json(const Conditions *conditions) {
+    json_t *nodes = json_array();
+    for (int rank = 0; rank < conditions->placed_ranks; rank++)
+        json_array_append_new(nodes, json_integer(conditions->nodes[rank]));
+    return json_pack("{sI sI so si sI}", "devices", (json_int_t)conditions->devices, "device_memory",
+                     (json_int_t)conditions->device_memory, "nodes", nodes, "failing_call",
+                     (int)conditions->failing_call, "failing_turn", (json_int_t)conditions->failing_turn);
+}
+
+static Conditions conditions_from_json(const json_t *json) {
+    const json_t *nodes = json_object_get(json, "nodes");
+    Conditions conditions = {.devices = int_at(json, "devices"),
+                             .device_memory = (int64_t)count_at(json, "device_memory"),
+                             .placed_ranks = (int)json_array_size(nodes),
+                             .failing_call = (FailingCall)int_at(json, "failing_call"),
+                             .failing_turn = (int64_t)count_at(json, "failing_turn")};
+    for (int rank = 0; rank < conditions.placed_ranks && rank < MOST_RANKS; rank++)
+        conditions.nodes[rank] = (int)json_integer_value(json_array_get(nodes, (size_t)rank));
+    return conditions;
+}
+
+static json_t *trial_to_json(const Trial *trial) {
+    return json_pack("{sb si si sb sI}", "is_trial", trial->is_trial, "spoil", (int)trial->spoil,
+                     "spoiled_rank", trial->spoiled_rank, "spares_copies", trial->spares_copies,
+                     "spoiled_steps", (json_int_t)trial->spoiled_steps);
+}
+
+static Trial trial_from_json(const json_t *json) {
+    return (Trial){.is_trial = flag_at(json, "is_trial"),
+                   .spoil = (Spoil)int_at(json, "spoil"),
+                   .spoiled_rank = int_at(json, "spoiled_rank"),
+                   .spares_copies = flag_at(json, "spares_copies"),
+                   .spoiled_steps = (int64_t)count_at(json, "spoiled_steps")};
+}
+
+static json_t *settings_to_json(const Settings *settings) {
+    return json_pack(
+        "{so sI sI sb sb so so so}", "conditions", conditions_to_json(&settings->conditions), "stall_steps",
+        (json_int_t)settings->stall_steps, "total_steps", (json_int_t)settings->total_steps, "profile",
+        settings->profile, "pace", settings->pace, "trial", trial_to_json(&settings->trial), "student_files",
+        words_to_json(&settings->student_files), "system_folders", words_to_json(&settings->system_folders));
+}
+
+bool settings_equal(const Settings *a, const Settings *b) {
+    json_t *first = settings_to_json(a), *second = settings_to_json(b);
+    bool equal = json_equal(first, second);
+    json_decref(first);
+    json_decref(second);
+    return equal;
+}
+
+static char *settings_path(const char *run_folder) { return format_text("%s/settings.json", run_folder); }
+
+bool settings_write(const Settings *settings, const char *run_folder) {
+    return json_dump_file(settings_to_json(settings), settings_path(run_folder), 0) == 0;
+}
+
+Settings settings_read(const char *run_folder) {
+    const json_t *json = json_load_file(settings_path(run_folder), 0, NULL);
+    return (Settings){.conditions = conditions_from_json(json_object_get(json, "conditions")),
+                      .stall_steps = (int64_t)count_at(json, "stall_steps"),
+                      .total_steps = (int64_t)count_at(json, "total_steps"),
+                      .profile = flag_at(json, "profile"),
+                      .pace = flag_at(json, "pace"),
+                      .trial = trial_from_json(json_object_get(json, "trial")),
+                      .student_files = words_at(json, "student_files"),
+                      .system_folders = words_at(json, "system_folders")};
+}
+
+static const char *const event_names[EVENT_KINDS] = {
+    [EVENT_CASE_BEGIN] = "case-begin",
+    [EVENT_CASE_END] = "case-end",
+    [EVENT_FINDING] = "finding",
+    [EVENT_UNSUPPORTED] = "unsupported",
+    [EVENT_MACHINE_TROUBLE] = "machine-trouble",
+    [EVENT_BUDGET_SPENT] = "budget-spent",
+    [EVENT_DEVICE_USED] = "device-used",
+    [EVENT_LOOP] = "loop",
+    [EVENT_KERNEL] = "kernel",
+    [EVENT_PROFILE] = "profile",
+};
+
+char *rank_log_path(const char *run_folder, int rank) {
+    return format_text("%s/rank-%d.jsonl", run_folder, rank);
+}
+
+static json_t *with_field(json_t *object, const char *key, json_t *value) {
+    json_object_set_new(object, key, value);
+    return object;
+}
+
+static json_t *event_fields(const RankEvent *event) {
+    switch (event->kind) {
+    case EVENT_FINDING:
+        return with_field(finding_to_json(event->finding), "fatal", json_boolean(event->fatal));
+    case EVENT_UNSUPPORTED:
+    case EVENT_MACHINE_TROUBLE:
+        return with_field(place_to_json(event->place), "what", json_lenient_string(event->what));
+    case EVENT_DEVICE_USED:
+        return json_pack("{si}", "device", event->device);
+    case EVENT_LOOP:
+        return with_field(place_to_json(event->loop.place), "last_line", json_integer(event->loop.last_line));
+    case EVENT_KERNEL:
+        return kernel_costs_to_json(&event->kernel);
+    case EVENT_PROFILE:
+        return profile_to_json(&event->profile);
+    default:
+        return json_object();
+    }
+}
+
+json_t *event_to_json(const RankEvent *event) {
+    json_t *json = json_pack("{ss si}", "event", event_names[event->kind], "case", event->case_index);
+    json_object_update_new(json, event_fields(event));
+    return json;
+}
+
+static bool read_finding(json_t *json, RankEvent *event) {
+    Finding *finding = allocate(1, sizeof *finding);
+    event->finding = finding;
+    event->fatal = flag_at(json, "fatal");
+    if (finding_from_json(json, finding)) return true;
+    free(finding);
+    return false;
+}
+
+bool event_from_json(json_t *json, RankEvent *event) {
+    *event = (RankEvent){.case_index = int_at(json, "case")};
+    const char *name = text_at(json, "event");
+    while (event->kind < EVENT_KINDS && !same_text(event_names[event->kind], name)) event->kind++;
+    switch (event->kind) {
+    case EVENT_FINDING:
+        return read_finding(json, event);
+    case EVENT_UNSUPPORTED:
+    case EVENT_MACHINE_TROUBLE:
+        event->what = text_at(json, "what");
+        event->place = place_from_json(json);
+        break;
+    case EVENT_DEVICE_USED:
+        event->device = int_at(json, "device");
+        break;
+    case EVENT_LOOP:
+        event->loop = (Loop){place_from_json(json), int_at(json, "last_line")};
+        break;
+    case EVENT_KERNEL:
+        event->kernel = kernel_costs_from_json(json);
+        break;
+    case EVENT_PROFILE:
+        event->profile = profile_from_json(json);
+        break;
+    default:
+        break;
+    }
+    return event->kind < EVENT_KINDS;
+}
+
+void event_free(const RankEvent *event) {
+    if (event->kind == EVENT_FINDING) free((void *)event->finding);
+    if (event->kind == EVENT_PROFILE) free(event->profile.lines.items);
+}

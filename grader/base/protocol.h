@@ -1,0 +1,132 @@
+/* All that passes between the command and its ranks. They share a folder, which is new for each launch and is
+ * named by an environment variable. The command leaves the Settings there, and each rank appends its
+ * RankEvents to a log of its own. Both are JSON, and only protocol.c knows their keys. */
+#ifndef CLINIC_BASE_PROTOCOL_H
+#define CLINIC_BASE_PROTOCOL_H
+
+#include "base/profile.h"
+#include "base/words.h"
+
+#include <signal.h>
+
+#define RUN_FOLDER_VARIABLE "CLINIC_RUN_DIR"
+
+enum { MOST_RANKS = 64, EVERY_RANK = -1, NO_CASE = -1 };
+
+/* A rank's exit status after a fatal finding or an unsupported feature. */
+enum { RANK_STOPPED_STATUS = 86 };
+
+/* The command fills this file with zeros. A rank that cannot write its log puts the reason over them, which
+ * takes no more of the disk, and stops. */
+#define NOTICE_FILE "notice"
+enum { NOTICE_BYTES = 128 };
+
+/* This file has one byte for each rank, which is 1 while the rank runs the program's own host code. */
+#define HOST_TIME_FILE "on-host"
+
+/* Before the command aborts a rank that has run out of time, it sends this signal many times. Each takes a
+ * sample of the call stack, and together they show which loop the rank is in. */
+#define SAMPLE_SIGNAL (SIGRTMAX - 3)
+enum { MOST_SAMPLES = 32 };
+
+typedef enum {
+    FAILING_NONE,
+    FAILING_MALLOC,
+    FAILING_MEMCPY,
+    FAILING_MEMSET,
+    FAILING_LAUNCH,
+    FAILING_CALLS
+} FailingCall;
+
+const char *failing_call_name(FailingCall call);
+
+/* What makes the simulated machine small, faulty or large. A real GPU has no conditions. */
+typedef struct {
+    int64_t devices;       /* on each node; 0 for one */
+    int64_t device_memory; /* the bytes that a rank may allocate on each of them in a case; 0 for 4 GiB */
+    int placed_ranks;      /* 0 if all the ranks are on one node */
+    int nodes[MOST_RANKS];
+    FailingCall failing_call; /* fails once on each rank, with no finding */
+    int64_t failing_turn;     /* which of a case's calls of that kind fails, from 1; 0 for the first */
+} Conditions;
+
+static inline int conditions_devices(const Conditions *conditions) {
+    return conditions->devices ? (int)conditions->devices : 1;
+}
+static inline int64_t conditions_failing_turn(const Conditions *conditions) {
+    return conditions->failing_turn ? conditions->failing_turn : 1;
+}
+
+typedef enum { SPOIL_NOTHING, SPOIL_WITH_GARBAGE, SPOIL_WITH_ZEROS } Spoil;
+
+/* A run with no checks, in which the judge learns what an answer depends on. */
+typedef struct {
+    bool is_trial;
+    Spoil spoil;           /* what takes the place of the values that kernels write */
+    int spoiled_rank;      /* or EVERY_RANK */
+    bool spares_copies;    /* what a kernel only copies is left alone */
+    int64_t spoiled_steps; /* after this many, spoiled kernels do nothing */
+} Trial;
+
+/* Zero gives the default for each. */
+typedef struct {
+    Conditions conditions;
+    int64_t stall_steps; /* the simulator steps that a kernel may take without progress */
+    int64_t total_steps; /* those allowed in a case, or in a run that has no cases */
+    bool profile;        /* costs are counted line by line */
+    bool pace;           /* the ranks are kept in step */
+    Trial trial;
+    Words student_files;  /* absolute, and without links */
+    Words system_folders; /* their code is never blamed: the toolkit's, MPI's, the grader's */
+} Settings;
+
+bool settings_equal(const Settings *a, const Settings *b);
+bool settings_write(const Settings *settings, const char *run_folder);
+Settings settings_read(const char *run_folder);
+
+/* The lines of one function among which a rank was found. */
+typedef struct {
+    Place place;
+    int last_line;
+} Loop;
+
+typedef enum {
+    EVENT_CASE_BEGIN,
+    EVENT_CASE_END,
+    EVENT_FINDING,
+    EVENT_UNSUPPORTED,     /* a limit of the kit, and no fault of the student's */
+    EVENT_MACHINE_TROUBLE, /* nor is this */
+    EVENT_BUDGET_SPENT,    /* total_steps ran out */
+    EVENT_DEVICE_USED,     /* once in a case for each device that is given a kernel, if there are several */
+    EVENT_LOOP,            /* where the rank was when it was stopped */
+    EVENT_KERNEL,          /* one for each kernel that ran, at the end of a case and at exit */
+    EVENT_PROFILE,         /* at the same times */
+    EVENT_KINDS
+} RankEventKind;
+
+typedef struct {
+    RankEventKind kind;
+    int case_index; /* or NO_CASE */
+    union {
+        struct {
+            const Finding *finding;
+            bool fatal;
+        };
+        struct { /* something unsupported, or a trouble of the machine */
+            const char *what;
+            Place place;
+        };
+        int device;
+        Loop loop;
+        KernelCosts kernel;
+        Profile profile;
+    };
+} RankEvent;
+
+char *rank_log_path(const char *run_folder, int rank);
+json_t *event_to_json(const RankEvent *event);
+/* The event's texts point into `json`. The rest is given back by event_free. */
+bool event_from_json(json_t *json, RankEvent *event);
+void event_free(const RankEvent *event);
+
+#endif

@@ -1,0 +1,244 @@
+#include "clinic/build/build.h"
+
+#include "base/text.h"
+#include "clinic/build/cache.h"
+#include "clinic/build/card.h"
+#include "clinic/build/checks_off.h"
+#include "clinic/build/diagnostics.h"
+#include "clinic/system/files.h"
+#include "clinic/system/paths.h"
+#include "clinic/system/room.h"
+#include "clinic/system/scratch.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { COMPILERS_AT_ONCE = 4 };
+
+/* Unoptimized, so that no bug is compiled away and every line is exact. Thrust trips the null and vptr
+ * checks.
+ */
+static const char *const checked_host_flags[] = {"-g",
+                                                 "-O0",
+                                                 "-fno-omit-frame-pointer",
+                                                 "-fno-optimize-sibling-calls",
+                                                 "-fsanitize=address",
+                                                 "-fsanitize=undefined",
+                                                 "-fsanitize-recover=all",
+                                                 "-fno-sanitize=null",
+                                                 "-fno-sanitize=vptr",
+                                                 "-fopenmp",
+                                                 NULL};
+static const char *const plain_host_flags[] = {"-O2", "-fopenmp", NULL};
+
+bool is_source_file(const char *path) {
+    static const char *const endings[] = {".c", ".cu", ".cpp", ".cc", ".cxx"};
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (ends_with(path, endings[i])) return true;
+    return false;
+}
+
+static void add_device_flags(Words *words, const Build *build) {
+    WORDS_ADD(words, "-lineinfo", "--expt-relaxed-constexpr");
+    if (build->backend == BACKEND_GPU) {
+        /* A plain program may be built on a login node, for a card that is elsewhere. */
+        int card = card_architecture();
+        WORDS_ADD(words, format_text("-arch=sm_%d", card ? card : OLDEST_ARCHITECTURE));
+        return;
+    }
+    WORDS_ADD(words, "-gencode", "arch=compute_75,code=compute_75", "--no-compress");
+    WORDS_ADD(words, "-include", "clinic_sim.h");
+}
+
+/* A lab's manifest may hold private cases, so code in a cell gets a copy of the folder without them. */
+static const char *folder_for_cell(Recipe *recipe, const char *folder) {
+    if (!is_file(format_text("%s/lab.json", folder))) return folder;
+    const char *copy = scratch_folder("headers");
+    Words paths = folder_entries(folder);
+    for (size_t i = 0; i < paths.count; i++)
+        if (!ends_with(paths.items[i], "/lab.json") && !ends_with(paths.items[i], "/suite.c"))
+            copy_tree(paths.items[i], format_text("%s/%s", copy, name_of(paths.items[i])));
+    WORDS_ADD(&recipe->readable, copy);
+    return copy;
+}
+
+static void add_preprocessor_flags(Recipe *recipe, const Build *build) {
+    const Toolchain *tools = toolchain();
+    Words *flags = &recipe->preprocessor;
+    WORDS_ADD(flags, "-DMPICH_SKIP_MPICXX");
+    if (!build->plain)
+        WORDS_ADD(flags, "-I", kit_path("grader/rank/mpi/include"), "-I",
+                  kit_path("grader/rank/sim/runtime/include"));
+    for (size_t i = 0; i < build->flags.count; i++) {
+        const char *flag = build->flags.items[i];
+        /* nvcc preprocesses twice, and only what it is given itself is kept to the first time. */
+        if (same_text(flag, "-D"))
+            WORDS_ADD(&recipe->words, flag, build->flags.items[++i]);
+        else
+            WORDS_ADD(flags, recipe->is_foreign && cell_is_wanted() ? folder_for_cell(recipe, flag) : flag);
+    }
+    for (size_t i = 0; i < tools->mpi_includes.count; i++)
+        WORDS_ADD(flags, "-isystem", tools->mpi_includes.items[i]);
+}
+
+static Recipe recipe_for(const Build *build, const char *source) {
+    const Toolchain *tools = toolchain();
+    Recipe recipe = {.source = source, .is_foreign = words_hold(&build->student_files, source)};
+    Words host_flags = {0}, *words = &recipe.words;
+    words_add(&host_flags, build->plain ? plain_host_flags : checked_host_flags);
+    WORDS_ADD(words,
+              ends_with(source, ".cu")  ? tools->nvcc
+              : ends_with(source, ".c") ? tools->cc
+                                        : tools->cxx,
+              "-w");
+    add_preprocessor_flags(&recipe, build);
+    if (recipe.is_foreign && !build->plain) keep_checks_on(&host_flags, &recipe.preprocessor);
+    if (ends_with(source, ".cu")) {
+        add_device_flags(words, build);
+        for (size_t i = 0; i < host_flags.count; i++) WORDS_ADD(words, "-Xcompiler", host_flags.items[i]);
+        return recipe;
+    }
+    /* Newer compilers refuse old-style C unless they are permissive. */
+    if (ends_with(source, ".c")) WORDS_ADD(words, "-std=gnu17", "-fpermissive");
+    WORDS_ADD(words, "-fno-diagnostics-show-caret");
+    words_extend(words, &host_flags);
+    /* A distribution's older toolkit may have headers in /usr/include, which must not come first. */
+    if (!words_hold(&tools->compiler_includes, tools->cuda_include))
+        WORDS_ADD(&recipe.preprocessor, "-isystem", tools->cuda_include);
+    return recipe;
+}
+
+/* The flag makes nvcc read much of the C++ library, which is a third of a small file's time. So only a file
+ * that asks for it gets it. */
+static bool finish_compiling(Compilation *compilation) {
+    static const char lambdas[] = "--extended-lambda";
+    if (compilation_finish(compilation)) return true;
+    if (!strstr(compilation->said, lambdas)) return false;
+    Recipe recipe = compilation->recipe;
+    WORDS_ADD(&recipe.words, lambdas);
+    *compilation = compilation_start(&recipe);
+    return compilation_finish(compilation);
+}
+
+static bool compile_sources(const Build *build, Objects *objects, Findings *errors) {
+    size_t count = build->sources.count, started = 0;
+    Compilation *compilations = allocate(count, sizeof *compilations);
+    for (size_t i = 0; i < count; i++) {
+        for (; started < count && started < i + COMPILERS_AT_ONCE; started++) {
+            Recipe recipe = recipe_for(build, build->sources.items[started]);
+            compilations[started] = compilation_start(&recipe);
+        }
+        Compilation *compilation = &compilations[i];
+        if (!finish_compiling(compilation)) {
+            diagnose_compiler(compilation->said, compilation->recipe.source, errors);
+        } else if (functions_are_checked(compilation, errors)) {
+            compilation_keep(compilation);
+            LIST_ADD(*objects, (Object){.path = compilation->object,
+                                        .source = compilation->recipe.source,
+                                        .is_students = compilation->recipe.is_foreign});
+        }
+    }
+    free(compilations);
+    return objects->count == count;
+}
+
+/* `make corpus-ubsan` names another build of the libraries. */
+static char *kit_library(const char *name, const char *ending) {
+    const char *other = getenv("CLINIC_LIBRARIES");
+    char *path = format_text("%s/%s%s", other ? other : kit_path("build/lib"), name, ending);
+    if (!is_file(path)) fail("%s is missing. Build the kit again: %s", path, toolchain_setup_command());
+    return path;
+}
+
+static void add_libraries(Words *words, const Build *build) {
+    const Toolchain *tools = toolchain();
+    if (!build->plain) {
+        const char *backend = backend_name(build->backend);
+        WORDS_ADD(words, "-no-pie", "-fsanitize=address,undefined", kit_library(backend, ".o"),
+                  format_text("@%s", kit_library(backend, ".flags")));
+        words_extend(words, &tools->rank_libs);
+    }
+    if (build->backend == BACKEND_GPU)
+        WORDS_ADD(words, format_text("%s/libcudart_static.a", tools->cuda_lib));
+    words_extend(words, &tools->mpi_libs);
+    WORDS_ADD(words, "-fopenmp", "-ldl", "-lrt", "-lm");
+}
+
+static const char *compile_and_link(const Build *build, Findings *errors) {
+    Objects objects = {0};
+    if (!compile_sources(build, &objects, errors)) return NULL;
+    if (build->student_files.count > 0) {
+        objects_read_symbols(&objects);
+        if (!build->plain && !symbols_leave_checks_alone(&objects, errors)) return NULL;
+        make_student_names_private(&objects, !build->plain);
+    }
+
+    const char *folder = scratch_folder("link"), *program = format_text("%s/program", folder);
+    Command link = {0};
+    WORDS_ADD(&link.environment, "LC_ALL=C", format_text("TMPDIR=%s", folder));
+    WORDS_ADD(&link.words, toolchain()->cxx, "-o", program);
+    for (size_t i = 0; i < objects.count; i++) WORDS_ADD(&link.words, objects.items[i].path);
+    words_extend(&link.words, &build->link_flags);
+    add_libraries(&link.words, build);
+    int status = 0;
+    const char *log = process_capture(link, &status);
+    if (status == 0) return program;
+    diagnose_linker(with_public_names(log), build, errors);
+    return NULL;
+}
+
+/* An error is the program's only if the same tools build one that is known to be right, with the kit's part
+ * of it. */
+const char *build_program(const Build *build, Findings *errors) {
+    heed_advice(room_to_build());
+    for (size_t i = 0; i < build->sources.count; i++) refuse_wide_text(build->sources.items[i]);
+    for (size_t i = 0; i < build->student_files.count; i++) refuse_wide_text(build->student_files.items[i]);
+    const char *program = compile_and_link(build, errors);
+    if (program) return program;
+    Build trial = {.backend = build->backend, .plain = build->plain};
+    Findings troubles = {0};
+    WORDS_ADD(&trial.sources, kit_path("grader/clinic/build/trial.cu"));
+    for (size_t i = 0; i < build->sources.count; i++)
+        if (strcmp(folder_of(build->sources.items[i]), kit_path("common")) == 0)
+            WORDS_ADD(&trial.sources, build->sources.items[i]);
+    if (!compile_and_link(&trial, &troubles))
+        fail_machine("the compiler cannot work on this machine, which is not your program's fault:\n%s\n%s",
+                     troubles.items[0].message, troubles.items[0].detail);
+    return NULL;
+}
+
+void build_given_files(const Build *build) {
+    Build given = *build;
+    given.sources = (Words){0};
+    for (size_t i = 0; i < build->sources.count; i++)
+        if (!words_hold(&build->student_files, build->sources.items[i]))
+            WORDS_ADD(&given.sources, build->sources.items[i]);
+    compile_sources(&given, &(Objects){0}, &(Findings){0});
+}
+
+static _Noreturn void refuse_suite(const char *step, const char *said) {
+    heed_advice(room_complaint(said));
+    fail_machine("the lab's suite does not %s:\n%s", step, said);
+}
+
+const char *build_suite(const char *source) {
+    heed_advice(room_to_build());
+    const Toolchain *tools = toolchain();
+    Recipe recipe = {.source = source};
+    WORDS_ADD(&recipe.words, tools->cc, "-std=c17", "-D_GNU_SOURCE", "-O2");
+    words_extend(&recipe.words, &tools->check_flags);
+    WORDS_ADD(&recipe.preprocessor, "-I", kit_path("grader"), "-I", kit_path("common"));
+    Compilation compilation = compilation_start(&recipe);
+    if (!compilation_finish(&compilation)) refuse_suite("compile", compilation.said);
+    compilation_keep(&compilation);
+
+    const char *program = format_text("%s/suite", scratch_folder("suite"));
+    Command link = {0};
+    WORDS_ADD(&link.words, tools->cc, "-o", program, compilation.object, kit_library("suite", ".a"));
+    words_extend(&link.words, &tools->check_flags);
+    WORDS_ADD(&link.words, "-lm");
+    int status = 0;
+    const char *log = process_capture(link, &status);
+    if (status != 0) refuse_suite("link", log);
+    return program;
+}

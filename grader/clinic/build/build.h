@@ -1,0 +1,28 @@
+/* Turns source files into a program for one back end, or into findings that say why not. */
+#ifndef CLINIC_BUILD_BUILD_H
+#define CLINIC_BUILD_BUILD_H
+
+#include "base/finding.h"
+#include "clinic/build/toolchain.h"
+
+typedef struct {
+    Backend backend;
+    bool plain;          /* an optimized program for NVIDIA's runtime, with nothing of the grader in it */
+    Words sources;       /* absolute and without links */
+    Words flags;         /* -I and -D */
+    Words student_files; /* in a lab: those whose code must not get around the checks (see checks_off.h) */
+    Words link_flags;
+} Build;
+
+/* The program, in a scratch folder, or NULL after adding build-error or checks-off findings. */
+const char *build_program(const Build *build, Findings *errors);
+
+/* Compiles all but the student's files into the cache. */
+void build_given_files(const Build *build);
+
+/* A lab's Check suite as a program. It is the kit's own code, so an error in it ends the process. */
+const char *build_suite(const char *source);
+
+bool is_source_file(const char *path);
+
+#endif

@@ -1,0 +1,80 @@
+/* clinic check: grades one lab. */
+#include "clinic/build/card.h"
+#include "clinic/cli/commands.h"
+#include "clinic/course/work.h"
+#include "clinic/launch/memcheck.h"
+#include "clinic/report/budgets.h"
+#include "clinic/report/html.h"
+#include "clinic/report/json.h"
+#include "clinic/report/scorecard.h"
+#include "clinic/report/terminal.h"
+#include "clinic/system/clock.h"
+#include "clinic/system/paths.h"
+#include "clinic/system/trouble.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *describe_backend(Backend backend) {
+    if (backend == BACKEND_SIM) return "simulator";
+    const char *card = card_require();
+    return format_text("%s, %s compute-sanitizer", card, memcheck_tool() ? "under" : "without");
+}
+
+/* Only for a student at work in the lab's own folder: a script's check leaves nothing behind. */
+static void remark_on_lost_cases(const Verdict *verdict, const Options *options) {
+    const Lab *lab = verdict->lab;
+    if (!getenv("CLINIC_FROM_MAKE") || !verdict->built || options->backend != BACKEND_SIM ||
+        strcmp(folder_of(lab->student_files.items[0]), lab->folder) != 0)
+        return;
+    Words passing = {0};
+    for (size_t i = 0; i < lab->cases.count; i++)
+        if (verdict->cases[i].passed) WORDS_ADD(&passing, lab->cases.items[i].name);
+    Words lost =
+        work_note_passes(&(Work){.starter = {.folder = lab->folder}, .folder = lab->folder}, &passing);
+    if (lost.count > 0)
+        printf("\"%s\" passed before your last change, and fails now. Is that change complete?\n",
+               lost.items[0]);
+}
+
+static int check_correctness(const Lab *lab, const Options *options, uint32_t seed) {
+    Verdict verdict = judge_lab(lab, options->backend, seed);
+    print_scorecard(stdout, &verdict, options->all);
+    remark_on_lost_cases(&verdict, options);
+    if (options->json) report_write_json(options->json, report_verdict_json(&verdict));
+    if (options->html) report_write_html(options->html, &verdict);
+    return verdict.score;
+}
+
+static int check_speed(const Stage *stage, const Lab *lab, const Options *options, uint32_t seed) {
+    Tuning tuning = tune_lab(stage, lab, options->backend, seed);
+    print_tuning(stdout, &tuning, options->all);
+    if (options->json) report_write_json(options->json, report_tuning_json(&tuning));
+    if (options->html) report_write_tuning_html(options->html, &tuning);
+    return tuning.score;
+}
+
+static int command_check(const Options *options) {
+    Lab lab = lab_open(options_lab(options, "check"), options->source);
+    lab.started_at = seconds_now();
+    if (options->stop_after) lab.stop_at = lab.started_at + options->stop_after;
+    Stage stage = options->tune ? stage_open(&lab) : (Stage){0};
+    uint32_t seed = options_seed(options);
+    const char *backend = describe_backend(options->backend);
+    printf("%s%s%s: %s (%s, seed %u)\n\n", style(stdout, STYLE_BOLD), lab.name, style(stdout, STYLE_PLAIN),
+           lab.title, backend, seed);
+    fflush(stdout);
+
+    int score =
+        options->tune ? check_speed(&stage, &lab, options, seed) : check_correctness(&lab, options, seed);
+    if (options->html) printf("To read it as a page, open %s\n", options->html);
+    return score == LAB_POINTS ? EXIT_SUCCESS : EXIT_FINDINGS;
+}
+
+const Subcommand check_subcommand = {
+    "check", "sbejaHTS", command_check,
+    "clinic check LAB [--source DIR] [--backend sim|gpu] [--seed N] [--tune] [--all] [--json FILE] [--html "
+    "FILE]\n"
+    "    Grades a lab, and diagnoses the first fault. DIR holds the student's files.\n"
+    "    --tune grades its speed, by budgets on the simulator's counters.\n"
+    "    --stop-after SECONDS ends the check by then, with the marks of the cases that have run.\n"};

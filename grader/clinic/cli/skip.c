@@ -1,0 +1,107 @@
+/* clinic skip: cures the bug that the student faces, and explains it from the instructor's notes. */
+#include "base/text.h"
+#include "clinic/cli/commands.h"
+#include "clinic/cli/patient.h"
+#include "clinic/course/cure.h"
+#include "clinic/report/sections.h"
+#include "clinic/report/terminal.h"
+#include "clinic/system/files.h"
+#include "clinic/system/trouble.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void print_lines(const Words *lines, char sign, Style tone) {
+    for (size_t i = 0; i < lines->count; i++) {
+        printf("%s%c%s ", style(stdout, tone), sign, style(stdout, STYLE_PLAIN));
+        print_untrusted(stdout, format_text("%s\n", lines->items[i]));
+    }
+}
+
+static int decline(const char *why) {
+    print_prose(stdout, format_text("Nothing was changed: %s", why));
+    return EXIT_FINDINGS;
+}
+
+static const char *instructors_section(const char *lab_folder, const char *name) {
+    return page_section(format_text("%s.md", lab_counterpart(lab_folder, "handouts/instructor")), name);
+}
+
+/* Tuning is not a matter of single lines, so the whole of each file is replaced. */
+static int take_tuned_solution(const Work *work) {
+    const char *tuned = format_text("%s/tuned", lab_counterpart(work->starter.folder, "solutions"));
+    Words texts = {0};
+    for (size_t i = 0; i < work->starter.files.count; i++) {
+        const char *path = format_text("%s/%s", tuned, work->starter.files.items[i].name);
+        const char *text = read_file(path, NULL);
+        if (!text)
+            fail("skip needs %s, and this copy of the kit lacks it. Try `make hint TUNE=1`",
+                 short_path(path));
+        WORDS_ADD(&texts, text);
+    }
+    const char *copy = work_keep_copy(work), *section = instructors_section(work->starter.folder, "Tuning");
+    for (size_t i = 0; i < texts.count; i++) work_write(work, i, texts.items[i]);
+    printf("The tuned solution has taken the place of your work, which is kept in %s/\n\n", short_path(copy));
+    if (section) printf("%s\n\n", section);
+    puts("Read it, and then: make tune ALL=1");
+    free(texts.items);
+    return EXIT_SUCCESS;
+}
+
+static int command_skip(const Options *options) {
+    const char *folder = lab_find_folder(options_lab(options, "skip"));
+    if (!is_folder(lab_counterpart(folder, "solutions")))
+        fail("skip needs the solutions, and this copy of the kit has none. Try `make hint`");
+    Patient patient = patient_examine("skip", options);
+    if (patient.verdict.findings.count == 0) {
+        printf("%s, so there is nothing to skip.\n",
+               options->tune ? "Every budget is met" : "Every case passes");
+        return EXIT_SUCCESS;
+    }
+    if (patient.budget) return take_tuned_solution(&patient.work);
+    const Bug *bug = patient.suspect.bug;
+    if (!bug) {
+        print_headline(stdout, &patient.verdict.findings.items[0]);
+        patient_offer_other_bugs(&patient, "skip");
+        return decline("this seems to come from code of your own. Try `make hint`.");
+    }
+    int number = patient_bug_number(&patient, bug);
+    Cure cure = plan_cure(&patient.work, bug);
+    if (!cure.text)
+        return decline(
+            format_text("the code around bug %d has changed too much for the solution's lines to fit. "
+                        "`make reset` brings the starter back, and keeps a copy of your work.",
+                        number));
+    if (strcmp(join_lines(&cure.removed, "\n"), join_lines(&cure.added, "\n")) == 0)
+        return decline(
+            format_text("the place of bug %d is already as the solution has it. Try `make hint`.", number));
+
+    const char *original = read_file(work_path(&patient.work, bug->file), NULL);
+    const char *copy = work_keep_copy(&patient.work);
+    work_write(&patient.work, bug->file, cure.text);
+    /* The solution's cure can undo one that the student made in another place. */
+    int score = judge_lab(patient.lab, patient.verdict.backend, patient.verdict.seed).score;
+    if (score < patient.verdict.score) {
+        work_write(&patient.work, bug->file, original);
+        patient_offer_other_bugs(&patient, "skip");
+        return decline(
+            format_text("the solution's cure for bug %d would lower your score from %d to %d. You may "
+                        "have cured it in another way.",
+                        number, patient.verdict.score, score));
+    }
+    printf("Cured bug %d, at line %d of %s. Your work as it was is in %s/\n\n", number, cure.line,
+           patient.work.starter.files.items[bug->file].name, short_path(copy));
+    print_lines(&cure.removed, '-', STYLE_BAD);
+    print_lines(&cure.added, '+', STYLE_GOOD);
+    putchar('\n');
+    const char *section = instructors_section(folder, format_text("Bug %d", number));
+    puts(section ? section : bug->hints[HINT_STEPS - 1]);
+    printf("\nThe score was %d, and is now %d. Next: make check\n", patient.verdict.score, score);
+    return EXIT_SUCCESS;
+}
+
+const Subcommand skip_subcommand = {
+    "skip", "sbegT", command_skip,
+    "clinic skip LAB [--source DIR] [--backend sim|gpu] [--seed N] [--bug N | --tune]\n"
+    "    Cures that bug and explains it. It needs the solutions.\n"
+    "    With --tune, once the lab is cured, puts the tuned solution in place of your work.\n"};

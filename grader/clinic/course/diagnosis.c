@@ -1,0 +1,27 @@
+#include "clinic/course/diagnosis.h"
+
+#include "clinic/course/starter.h"
+#include "clinic/system/paths.h"
+
+#include <ctype.h>
+
+const char *diagnosis_form(const char *lab_folder) {
+    const char *form =
+        format_text("# My diagnosis of %s\n\nA sentence or two for each question, in any order of "
+                    "the bugs.\n",
+                    name_of(lab_folder));
+    for (size_t bug = 1, count = starter_open(lab_folder).bugs.count; bug <= count; bug++)
+        form =
+            format_text("%s\n## Bug %zu\n\nWhat I saw:\n\nWhy it happened:\n\nHow I cured it:\n", form, bug);
+    return form;
+}
+
+/* Deleting from the form adds nothing, so the text is looked for within the form, letter by letter. */
+bool diagnosis_is_written(const char *text, const char *form) {
+    for (; *text; text++) {
+        if (isspace((unsigned char)*text)) continue;
+        while (*form && *form != *text) form++;
+        if (!*form++) return true;
+    }
+    return false;
+}

@@ -1,0 +1,155 @@
+#include "clinic/judge/cases.h"
+
+#include "base/text.h"
+#include "clinic/judge/blame.h"
+#include "clinic/judge/conditions.h"
+
+#include <stdlib.h>
+
+/* How a case's latest launch went. */
+typedef struct {
+    Trace trace;
+    bool cut_short; /* by the short limits, so that its timeout is not yet proved */
+} Attempt;
+
+static Batch next_batch(const Verdict *verdict, bool alone) {
+    const Lab *lab = verdict->lab;
+    Batch batch = {0};
+    for (size_t i = 0; i < lab->cases.count && !(alone && batch.count == 1); i++) {
+        const LabCase *first = &lab->cases.items[batch.count ? batch.items[0] : i];
+        const LabCase *other = &lab->cases.items[i];
+        if (!verdict->cases[i].ran && other->ranks == first->ranks &&
+            settings_equal(&other->settings, &first->settings))
+            LIST_ADD(batch, i);
+    }
+    return batch;
+}
+
+static const char *last_line(const char *output) {
+    char *rest = format_text("%s", output);
+    const char *last = "";
+    for (const char *line; (line = next_line(&rest));)
+        if (*line) last = line;
+    return last;
+}
+
+static void explain_unfinished(const Trace *trace, Findings *findings) {
+    if (findings->count == 0) trace_findings(trace, NO_CASE, findings);
+    if (findings->count == 0)
+        LIST_ADD(*findings,
+                 (Finding){.kind = KIND_CRASH, .message = "the program ended before it gave an answer"});
+    /* A program that gives up has usually just said why. */
+    if (findings->items[0].kind == KIND_CRASH && *trace->output)
+        finding_relate(&findings->items[0], (Place){0}, "the last thing printed was: %s",
+                       last_line(trace->output));
+}
+
+static bool has_kind(const Findings *findings, FindingKind kind) {
+    for (size_t i = 0; i < findings->count; i++)
+        if (findings->items[i].kind == kind) return true;
+    return false;
+}
+
+/* Returns whether the launch can be trusted for the next case. */
+static bool record_case(const Grading *grading, Attempt *attempt, size_t index, bool alone,
+                        Patience patience) {
+    const Trace *trace = &attempt->trace;
+    const LabCase *lab_case = &grading->verdict->lab->cases.items[index];
+    CaseVerdict *result = &grading->verdict->cases[index];
+    int number = (int)index;
+    bool ended = trace_case_ended(trace, number);
+    *result = (CaseVerdict){.ran = true,
+                            .profile = trace_profile(trace, number),
+                            .efforts = efforts_in_case(trace, number, (uint64_t)lab_case->kernel_bytes),
+                            .kernels = kernels_in_case(trace, number),
+                            .host_seconds = trace->host_seconds,
+                            .sleep_seconds = trace->sleep_seconds};
+    trace_findings(trace, alone ? EVERY_CASE : number, &result->findings);
+    if (!ended) explain_unfinished(trace, &result->findings);
+    attempt->cut_short = patience == PATIENCE_SHORT && result->findings.count > 0 &&
+                         result->findings.items[0].kind == KIND_TIMEOUT &&
+                         (trace->ran_out_of_time || trace_spent_budget(trace));
+    if (!attempt->cut_short && !trace_case_begun(trace, EVERY_CASE))
+        blame_early_death(grading->verdict, trace, &result->findings.items[0]);
+
+    Finding idle = {.place = {.file = grading->verdict->lab->student_files.items[0]}};
+    if (result->findings.count == 0 && !devices_well_used(trace, number, lab_case, &idle))
+        LIST_ADD(result->findings, idle);
+    /* UBSan reports each place once in a process, so a later case could repeat the fault unseen. */
+    return ended && !has_kind(&result->findings, KIND_UNDEFINED_BEHAVIOR);
+}
+
+/* A fault that shows only as the program exits belongs to a case, but the launch cannot say which. */
+static bool has_stray_finding(const Trace *trace, const Batch *batch) {
+    Findings stray = {0};
+    if (trace_case_ended(trace, (int)batch->items[batch->count - 1])) trace_findings(trace, NO_CASE, &stray);
+    free(stray.items);
+    return stray.count > 0;
+}
+
+/* Returns false once there is no time left. */
+static bool attempt_batch(const Grading *grading, const Batch *batch, Patience patience, Attempt *attempts,
+                          bool *alone) {
+    Launch launch = plan_launch(grading, batch, patience);
+    if (is_past(launch.limits.stop_at)) return false;
+    Trace trace = launch_batch(grading, batch, &launch);
+    if (batch->count > 1 && has_stray_finding(&trace, batch)) {
+        *alone = true;
+        return true;
+    }
+    for (const size_t *index = batch->items; index < batch->items + batch->count; index++) {
+        if (trace.was_called_off && !trace_case_ended(&trace, (int)*index)) return false;
+        attempts[*index].trace = trace;
+        if (!record_case(grading, &attempts[*index], *index, batch->count == 1, patience)) break;
+    }
+    return true;
+}
+
+/* A loop around launches is known by its kernels, and any other by its lines. */
+static bool hang_alike(const Verdict *verdict, const Attempt *attempts, size_t a, size_t b) {
+    const Trace *first = &attempts[a].trace, *second = &attempts[b].trace;
+    if (trace_spent_budget(first) || trace_spent_budget(second))
+        return trace_spent_budget(first) && trace_spent_budget(second) &&
+               same_text(verdict->cases[a].kernels, verdict->cases[b].kernels);
+    if (!first->ran_out_of_time || !second->ran_out_of_time) return false;
+    Loop one = first->stuck_in, other = second->stuck_in;
+    if (!one.place.file || !other.place.file) return one.place.file == other.place.file;
+    return same_text(one.place.file, other.place.file) && one.place.line <= other.last_line &&
+           other.place.line <= one.last_line;
+}
+
+static bool find_largest_cut_short(const Grading *grading, const Attempt *attempts, size_t *largest) {
+    int64_t most = -1;
+    for (size_t i = 0; i < grading->verdict->lab->cases.count; i++) {
+        if (!attempts[i].cut_short || suite_input_bytes(grading->suite, i) <= most) continue;
+        most = suite_input_bytes(grading->suite, i);
+        *largest = i;
+    }
+    return most >= 0;
+}
+
+static void prove_hangs(const Grading *grading, Attempt *attempts) {
+    const Verdict *verdict = grading->verdict;
+    for (size_t tried = 0; find_largest_cut_short(grading, attempts, &tried);) {
+        if (!attempt_batch(grading, &(Batch){&tried, 1, 1}, PATIENCE_FULL, attempts, &(bool){true})) return;
+        for (size_t i = 0; i < verdict->lab->cases.count; i++)
+            if (attempts[i].cut_short && hang_alike(verdict, attempts, i, tried))
+                attempts[i].cut_short = false;
+    }
+}
+
+void run_cases(const Grading *grading) {
+    Verdict *verdict = grading->verdict;
+    Attempt *attempts = allocate(verdict->lab->cases.count, sizeof *attempts);
+    bool alone = false;
+    for (Batch batch; (batch = next_batch(verdict, alone)).count > 0; free(batch.items)) {
+        /* A case with a time limit of its own is one of a few large ones, which are slow by design. */
+        Patience patience =
+            verdict->lab->cases.items[batch.items[0]].seconds ? PATIENCE_FULL : PATIENCE_SHORT;
+        if (!attempt_batch(grading, &batch, patience, attempts, &alone)) break;
+    }
+    prove_hangs(grading, attempts);
+    for (size_t i = 0; i < verdict->lab->cases.count; i++)
+        if (verdict->cases[i].ran) trace_sum_kernels(&attempts[i].trace, (int)i, &verdict->kernels);
+    free(attempts);
+}

@@ -1,0 +1,165 @@
+#include "clinic/judge/judge.h"
+
+#include "base/phrase.h"
+#include "base/text.h"
+#include "clinic/judge/blame.h"
+#include "clinic/judge/cases.h"
+#include "clinic/judge/conditions.h"
+#include "clinic/judge/evidence.h"
+#include "clinic/judge/trials.h"
+#include "clinic/system/files.h"
+#include "clinic/system/paths.h"
+
+static const char *case_title(const LabCase *lab_case) {
+    return format_text("\"%s\", on %s", lab_case->name, counted((uint64_t)lab_case->ranks, "rank").text);
+}
+
+/* A wrong answer after a finding is only its symptom, and its use of the GPUs is beside the point.
+ */
+static void settle_case(Verdict *verdict, size_t index, json_t *evidence) {
+    const char *why_wrong = json_string_value(json_object_get(evidence, "why"));
+    CaseVerdict *result = &verdict->cases[index];
+    if (!result->ran) return;
+    if (why_wrong && (result->findings.count == 0 || result->findings.items[0].kind == KIND_METHOD)) {
+        Finding wrong = {.kind = KIND_WRONG_ANSWER, .place = {.file = verdict->lab->student_files.items[0]}};
+        finding_say(wrong.message, "wrong answer");
+        finding_say(wrong.detail, "%s", why_wrong);
+        finding_say(
+            wrong.idea, "%s Ask what the failing cases have that the passing ones lack.",
+            verdict->backend == BACKEND_SIM
+                ? "The checks saw no rule of CUDA or MPI broken in this case, so look at what the code "
+                  "computes."
+                : "Races and memory that was never written go unseen on a GPU: try the simulator too.");
+        wrong.picture = picture_from_json(json_object_get(evidence, "picture"));
+        result->evidence = evidence;
+        result->findings.count = 0;
+        LIST_ADD(result->findings, wrong);
+    }
+    result->passed = result->findings.count == 0;
+}
+
+static void fail_method(Verdict *verdict, size_t index, MethodVerdict reach, Finding finding) {
+    const LabCase *cases = verdict->lab->cases.items;
+    finding.place = (Place){.file = verdict->lab->student_files.items[0]};
+    for (size_t i = 0; i < verdict->lab->cases.count; i++) {
+        CaseVerdict *result = &verdict->cases[i];
+        bool reached = i == index || (reach == METHOD_FAILS_FOR_SEVERAL_RANKS && cases[i].ranks > 1) ||
+                       (reach == METHOD_FAILS_FOR_ITS_KERNELS &&
+                        same_text(result->kernels, verdict->cases[index].kernels));
+        if (!reached || !result->passed || cases[i].kernel_bytes == 0) continue;
+        result->passed = false;
+        result->judged_in = &cases[index];
+        LIST_ADD(result->findings, finding);
+    }
+}
+
+static void judge_method(const Grading *grading) {
+    Verdict *verdict = grading->verdict;
+    for (size_t i = 0; i < verdict->lab->cases.count; i++) {
+        Finding finding = {0};
+        if (!verdict->cases[i].passed) continue;
+        MethodVerdict method =
+            judge_efforts(verdict->cases[i].efforts, &verdict->lab->cases.items[i], &finding);
+        if (method != METHOD_HOLDS) fail_method(verdict, i, method, finding);
+    }
+    for (size_t i = 0; i < verdict->lab->cases.count; i++) {
+        Finding finding = {0};
+        MethodVerdict method =
+            case_needs_trials(verdict, i) ? judge_by_trials(grading, i, &finding) : METHOD_HOLDS;
+        if (method != METHOD_HOLDS) fail_method(verdict, i, method, finding);
+    }
+}
+
+/* A finding with a line comes before one without; then the one that leads the most cases. */
+static int urgency(const Verdict *verdict, const Finding *finding) {
+    int count = (int)verdict->lab->cases.count, led = 0;
+    for (int i = 0; i < count; i++)
+        led += verdict->cases[i].findings.count > 0 &&
+               findings_alike(&verdict->cases[i].findings.items[0], finding);
+    return led + (led > 0 && finding->place.line > 0 ? count : 0);
+}
+
+static void gather_findings(Verdict *verdict) {
+    Findings *all = &verdict->findings;
+    for (size_t i = 0; i < verdict->lab->cases.count; i++)
+        for (size_t j = 0; j < verdict->cases[i].findings.count; j++) {
+            Finding finding = verdict->cases[i].findings.items[j];
+            if (finding.kind == KIND_WRONG_ANSWER && &verdict->cases[i] != smallest_wrong_case(verdict))
+                continue;
+            const LabCase *seen_in =
+                verdict->cases[i].judged_in ? verdict->cases[i].judged_in : &verdict->lab->cases.items[i];
+            finding_relate(&finding, (Place){0}, "first seen in the case %s", case_title(seen_in));
+            conditions_relate(seen_in, &finding);
+            findings_merge(all, &finding);
+        }
+    /* An insertion sort, since equals must keep their order. */
+    for (size_t i = 1; i < all->count; i++) {
+        Finding moving = all->items[i];
+        size_t j = i;
+        for (; j > 0 && urgency(verdict, &all->items[j - 1]) < urgency(verdict, &moving); j--)
+            all->items[j] = all->items[j - 1];
+        all->items[j] = moving;
+    }
+}
+
+static Verdict run_lab(const Lab *lab, Backend backend, uint32_t seed) {
+    Verdict verdict = {.lab = lab,
+                       .backend = backend,
+                       .seed = seed,
+                       .cases = allocate(lab->cases.count, sizeof(CaseVerdict))};
+    SuiteRun suite = suite_draw_inputs(lab, seed);
+    Build build = lab_build(lab, backend);
+    Grading grading = {&verdict, &suite, build_program(&build, &verdict.findings)};
+    verdict.built = grading.program != NULL;
+    if (!verdict.built) return verdict;
+
+    run_cases(&grading);
+    const json_t *answers = suite_judge_answers(&suite);
+    for (size_t i = 0; i < lab->cases.count; i++) settle_case(&verdict, i, json_array_get(answers, i));
+    judge_method(&grading);
+    for (size_t i = 0; i < lab->cases.count; i++)
+        if (verdict.cases[i].passed) verdict.score += lab->cases.items[i].points;
+    gather_findings(&verdict);
+    bool ran_out = false;
+    for (size_t i = 0; i < lab->cases.count; i++) ran_out |= !verdict.cases[i].ran;
+    if (ran_out)
+        LIST_ADD(verdict.findings,
+                 (Finding){.kind = KIND_TIMEOUT,
+                           .place = {.file = lab->student_files.items[0]},
+                           .message = "the time for the whole check ran out before every case had run"});
+    return verdict;
+}
+
+/* A fault in the given code is the lab's if the solution meets one too. */
+static void refuse_labs_own_fault(const Verdict *verdict) {
+    const Finding *fault = finding_in_given_code(verdict);
+    if (!fault) return;
+    const char *solution = lab_counterpart(verdict->lab->folder, "solutions");
+    if (is_folder(solution)) {
+        Lab cured = lab_open(verdict->lab->folder, solution);
+        cured.cases = verdict->lab->cases;
+        cured.stop_at = verdict->lab->stop_at;
+        Verdict control = run_lab(&cured, verdict->backend, verdict->seed);
+        fault = finding_in_given_code(&control);
+    } else if (students_code_could_cause(fault)) {
+        return;
+    }
+    if (fault) fail_for_given_code(fault);
+}
+
+Verdict judge_lab(const Lab *lab, Backend backend, uint32_t seed) {
+    Verdict verdict = run_lab(backend == BACKEND_GPU ? lab_without_conditions(lab) : lab, backend, seed);
+    refuse_labs_own_fault(&verdict);
+    return verdict;
+}
+
+void judge_validate_inputs(const Lab *lab) { suite_draw_inputs(lab, 0); }
+
+const char *verdict_reason(const Verdict *verdict, size_t index) {
+    const CaseVerdict *result = &verdict->cases[index];
+    if (!verdict->built) return "not run: the program does not build";
+    if (!result->ran) return "not run: time ran out";
+    if (result->passed) return "";
+    const Finding *first = &result->findings.items[0];
+    return first->kind == KIND_WRONG_ANSWER ? first->detail : first->message;
+}

@@ -1,0 +1,24 @@
+/* Runs a lab's suite: once to draw the cases' inputs, and again to judge the answers. */
+#ifndef CLINIC_JUDGE_SUITE_RUN_H
+#define CLINIC_JUDGE_SUITE_RUN_H
+
+#include "clinic/judge/lab.h"
+
+#include <stdint.h>
+
+typedef struct {
+    const Lab *lab;
+    const char *program, *plan;
+    const char *folder; /* with input-N for each case; the lab's program adds answer-N */
+} SuiteRun;
+
+/* Each of these ends the process if the suite fails, or refuses a case's input. */
+SuiteRun suite_draw_inputs(const Lab *lab, uint32_t seed);
+/* For each case, null or the evidence against its answer (see clinic/judge/evidence.h). */
+json_t *suite_judge_answers(const SuiteRun *suite);
+bool suite_accepts_answer(const SuiteRun *suite, size_t index);
+
+int64_t suite_input_bytes(const SuiteRun *suite, size_t index);
+void suite_forget_answer(const SuiteRun *suite, size_t index);
+
+#endif

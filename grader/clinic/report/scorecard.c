@@ -1,0 +1,140 @@
+#include "clinic/report/scorecard.h"
+
+#include "base/phrase.h"
+#include "clinic/report/terminal.h"
+#include "clinic/report/wrong_answer.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { NOTES_WITH_PLACE = 3, NOTES_WITHOUT_PLACE = 3, LINES_OF_CASES = 3, MOST_OTHERS = 2 };
+
+static void print_case(FILE *stream, const Verdict *verdict, size_t index, int name_width) {
+    const LabCase *lab_case = &verdict->lab->cases.items[index];
+    const CaseVerdict *result = &verdict->cases[index];
+    fprintf(stream, "  %s%s%s  %-*s  %s", style(stream, result->passed ? STYLE_GOOD : STYLE_BAD),
+            result->passed ? "pass" : "FAIL", style(stream, STYLE_PLAIN), name_width, lab_case->name,
+            counted((uint64_t)lab_case->ranks, "rank").text);
+    if (!result->passed) fputs(lab_case->ranks == 1 ? "   " : "  ", stream);
+    if (!result->ran) fputs(verdict_reason(verdict, index), stream);
+    if (result->findings.count > 0) {
+        const Finding *first = &result->findings.items[0];
+        fputs(finding_kind_name(first->kind), stream);
+        if (first->place.line > 0) fprintf(stream, " at line %d", first->place.line);
+    }
+    fputc('\n', stream);
+}
+
+static void print_cases(FILE *stream, const Verdict *verdict) {
+    const Lab *lab = verdict->lab;
+    size_t width = 0;
+    for (size_t i = 0; i < lab->cases.count; i++)
+        if (strlen(lab->cases.items[i].name) > width) width = strlen(lab->cases.items[i].name);
+    for (size_t i = 0; i < lab->cases.count; i++) print_case(stream, verdict, i, (int)width);
+    fputc('\n', stream);
+}
+
+/* The names of the cases that passed, or of those that did not, run together on a few lines. */
+static void print_case_names(FILE *stream, const Verdict *verdict, bool passed) {
+    int column = 0, lines = 1, left_out = 0;
+    for (size_t i = 0; i < verdict->lab->cases.count; i++) {
+        if (verdict->cases[i].passed != passed) continue;
+        const LabCase *lab_case = &verdict->lab->cases.items[i];
+        const char *name = lab_case->ranks == 1
+                               ? lab_case->name
+                               : format_text("%s (%d ranks)", lab_case->name, lab_case->ranks);
+        size_t room = PROSE_WIDTH - (lines == LINES_OF_CASES ? strlen("; and 99 more") : strlen(";"));
+        bool fits = (size_t)column + strlen("; ") + strlen(name) <= room;
+        if (left_out || (!fits && lines == LINES_OF_CASES)) {
+            left_out++;
+        } else if (column == 0) {
+            fprintf(stream, "%s%s%s", style(stream, passed ? STYLE_GOOD : STYLE_BAD),
+                    passed ? "pass" : "FAIL", style(stream, STYLE_PLAIN));
+            column = (int)strlen("pass") + fprintf(stream, "  %s", name);
+        } else if (fits) {
+            column += fprintf(stream, "; %s", name);
+        } else {
+            fputs(";\n", stream);
+            column = fprintf(stream, "      %s", name);
+            lines++;
+        }
+    }
+    if (left_out) fprintf(stream, "; and %d more", left_out);
+    if (column) fputc('\n', stream);
+}
+
+static void print_first_finding(FILE *stream, const Verdict *verdict, bool in_full) {
+    const Finding *first = &verdict->findings.items[0];
+    Finding shown = *first;
+    int with_place = 0, without_place = 0;
+    shown.related_count = 0;
+    for (const Related *note = first->related; note < first->related + first->related_count; note++)
+        if (in_full ||
+            (note->place.file ? with_place++ < NOTES_WITH_PLACE : without_place++ < NOTES_WITHOUT_PLACE))
+            shown.related[shown.related_count++] = *note;
+    *shown.idea = '\0'; /* it comes after the evidence */
+    print_finding(stream, &shown);
+    if (first->kind == KIND_WRONG_ANSWER) print_untrusted(stream, describe_wrong_answer(verdict));
+    if (*first->idea) print_prose(stream, first->idea);
+}
+
+static void print_other_findings(FILE *stream, const Findings *findings, bool in_full) {
+    for (size_t i = 1; i < findings->count && (in_full || i <= MOST_OTHERS); i++) {
+        const Finding *other = &findings->items[i];
+        if (in_full) {
+            fputc('\n', stream);
+            print_finding(stream, other);
+            continue;
+        }
+        fprintf(stream, "%s%s", i == 1 ? "\nAlso found: " : ", ", finding_kind_name(other->kind));
+        if (other->place.line > 0) fprintf(stream, " at line %d", other->place.line);
+    }
+    if (in_full || findings->count == 1) return;
+    if (findings->count > 1 + MOST_OTHERS)
+        fprintf(stream, ", and %zu more", findings->count - 1 - MOST_OTHERS);
+    fputc('\n', stream);
+}
+
+static void print_next_step(FILE *stream, const Verdict *verdict) {
+    const char *kind = finding_kind_name(verdict->findings.items[0].kind);
+    if (getenv("CLINIC_FROM_MAKE"))
+        fprintf(stream,
+                "Fix the error at the top, then run `make check` again.\n"
+                "Stuck: make hint    The idea: make explain KIND=%s    Everything: make check ALL=1\n",
+                kind);
+    else
+        fprintf(stream,
+                "Fix the error at the top, then check again. --all shows everything.\n"
+                "Stuck: `make hint` in the lab's folder    The idea: %s explain %s\n",
+                program_invocation_name, kind);
+}
+
+void print_diagnosis(FILE *stream, const Verdict *verdict, bool in_full) {
+    if (verdict->findings.count > 0) {
+        print_first_finding(stream, verdict, in_full);
+        print_other_findings(stream, &verdict->findings, in_full);
+        fputc('\n', stream);
+    }
+    if (verdict->built && (in_full || verdict->findings.count == 0)) {
+        print_cases(stream, verdict);
+    } else if (verdict->built) {
+        print_case_names(stream, verdict, true);
+        print_case_names(stream, verdict, false);
+        fputc('\n', stream);
+    }
+}
+
+void print_scorecard(FILE *stream, const Verdict *verdict, bool in_full) {
+    bool cured = verdict->score == LAB_POINTS;
+    print_diagnosis(stream, verdict, in_full);
+    fprintf(stream, "%sScore: %d / %d.%s ", style(stream, cured ? STYLE_GOOD : STYLE_BOLD), verdict->score,
+            LAB_POINTS, style(stream, STYLE_PLAIN));
+    if (verdict->findings.count > 0)
+        print_next_step(stream, verdict);
+    else if (getenv("CLINIC_FROM_MAKE"))
+        fprintf(stream, "Cured. %sFor the next lab: make -C ../.. check\n",
+                verdict->lab->tune ? "To make it fast: make tune    " : "");
+    else
+        fputs("Cured.\n", stream);
+}

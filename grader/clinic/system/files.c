@@ -1,0 +1,122 @@
+#include "clinic/system/files.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "clinic/system/trouble.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { LARGEST_FILE = 256 << 20, OPEN_FOLDERS = 16 };
+
+char *read_file(const char *path, size_t *size) {
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > LARGEST_FILE) return NULL;
+    FILE *file = fopen(path, "rbe");
+    if (!file) return NULL;
+    char *bytes = allocate((size_t)status.st_size + 1, 1);
+    size_t count = fread(bytes, 1, (size_t)status.st_size, file);
+    fclose(file);
+    if (size) *size = count;
+    return bytes;
+}
+
+void write_file(const char *path, const void *bytes, size_t size) {
+    FILE *file = fopen(path, "wbe");
+    if (!file || fwrite(bytes, 1, size, file) != size || fclose(file) != 0)
+        fail("cannot write %s: %s", path, strerror(errno));
+}
+
+void replace_file(const char *path, const void *bytes, size_t size) {
+    const char *draft = format_text("%s.%d.new", path, (int)getpid());
+    struct stat old;
+    write_file(draft, bytes, size);
+    if (stat(path, &old) == 0) chmod(draft, old.st_mode & ACCESSPERMS);
+    if (rename(draft, path) != 0) fail("cannot write %s: %s", path, strerror(errno));
+}
+
+bool is_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool make_folders(const char *path) {
+    char *partial = format_text("%s/", path);
+    for (char *slash = strchr(partial + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(partial, 0777);
+        *slash = '/';
+    }
+    free(partial);
+    return is_folder(path);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
+    (void)status, (void)type, (void)walk;
+    remove(path);
+    return 0;
+}
+
+void remove_tree(const char *path) { nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS); }
+
+void copy_tree(const char *from, const char *to) {
+    size_t size = 0;
+    char *bytes = read_file(from, &size);
+    if (bytes) write_file(to, bytes, size);
+    free(bytes);
+    if (!is_folder(from)) return;
+    if (!make_folders(to)) fail("cannot make %s: %s", to, strerror(errno));
+    Words names = folder_names(from);
+    for (size_t i = 0; i < names.count; i++)
+        copy_tree(format_text("%s/%s", from, names.items[i]), format_text("%s/%s", to, names.items[i]));
+}
+
+Words folder_names(const char *folder) {
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, NULL, alphasort);
+    if (count < 0) fail("cannot read the folder %s: %s", folder, strerror(errno));
+    Words names = {0};
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0) WORDS_ADD(&names, format_text("%s", name));
+        free(entries[i]);
+    }
+    free(entries);
+    return names;
+}
+
+Words folder_entries(const char *folder) {
+    Words names = folder_names(folder), paths = {0};
+    for (size_t i = 0; i < names.count; i++)
+        if (names.items[i][0] != '.') WORDS_ADD(&paths, format_text("%s/%s", folder, names.items[i]));
+    return paths;
+}
+
+Words file_lines(const char *path) {
+    size_t size = 0;
+    const char *text = read_file(path, &size);
+    if (!text) fail("cannot read %s", path);
+    if (strlen(text) != size) fail("%s holds NUL bytes. Save it as UTF-8 text", path);
+    return text_lines(text);
+}
+
+char *file_line(const char *path, int number) {
+    char *text = path && number > 0 ? read_file(path, NULL) : NULL;
+    if (!text) return NULL;
+    char *rest = (char *)after_byte_order_mark(text), *line = next_line(&rest);
+    while (line && --number > 0) line = next_line(&rest);
+    char *copy = line ? format_text("%s", line) : NULL;
+    free(text);
+    return copy;
+}

@@ -1,0 +1,79 @@
+#include "clinic/timing/programs.h"
+
+#include "base/text.h"
+#include "clinic/system/files.h"
+#include "clinic/system/paths.h"
+#include "clinic/system/trouble.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static const char *const libraries[] = {"cublas", "cusparse", "cusolver"};
+static const char *const harness[] = {"card.cu", "main.c", "meter.c", "cuda_calls.c", "mpi_calls.c"};
+
+static char *bench_source(const char *lab_folder) { return format_text("%s/bench.cu", lab_folder); }
+
+bool has_bench(const char *lab_folder) { return is_file(bench_source(lab_folder)); }
+
+const char *missing_library(const char *cuda_lib) {
+    for (size_t i = 0; i < COUNT_OF(libraries); i++) {
+        const char *name = format_text("lib%s.so", libraries[i]);
+        if (!is_file(format_text("%s/%s", cuda_lib, name))) return name;
+    }
+    return NULL;
+}
+
+static Build with_harness(const Lab *lab, Build build) {
+    build.plain = true;
+    WORDS_ADD(&build.sources, bench_source(lab->folder));
+    for (size_t i = 0; i < COUNT_OF(harness); i++)
+        WORDS_ADD(&build.sources, format_text("%s/%s", kit_path("common/bench"), harness[i]));
+    WORDS_ADD(&build.link_flags, format_text("@%s", kit_path("common/bench/cuda_calls.flags")),
+              "-Wl,--as-needed");
+    words_extend(&build.link_flags, &toolchain()->rank_libs);
+    return build;
+}
+
+Build bench_build(const Lab *lab) {
+    Build build = lab_build(lab, BACKEND_GPU);
+    Words with_driver = build.sources;
+    build.sources = (Words){0};
+    for (size_t i = 0; i < with_driver.count; i++)
+        if (!ends_with(with_driver.items[i], "/driver.c")) WORDS_ADD(&build.sources, with_driver.items[i]);
+    return with_harness(lab, build);
+}
+
+Build library_build(const Lab *lab) {
+    Build build =
+        with_harness(lab, (Build){.backend = BACKEND_GPU, .flags = lab_build(lab, BACKEND_GPU).flags});
+    const char *folder = toolchain()->cuda_lib;
+    WORDS_ADD(&build.flags, "-DBENCH_LIBRARY");
+    /* The old kind of path also serves the libraries that these load in turn. */
+    WORDS_ADD(&build.link_flags, "-L", folder, "-Wl,--disable-new-dtags", "-Xlinker", "-rpath", "-Xlinker",
+              folder);
+    for (size_t i = 0; i < COUNT_OF(libraries); i++)
+        WORDS_ADD(&build.link_flags, format_text("-l%s", libraries[i]));
+    return build;
+}
+
+/* Any error is left for the real build to meet again, and to tell. */
+static _Noreturn void compile_share(const Builds *builds, size_t first, size_t step) {
+    Findings errors = {0};
+    if (!freopen("/dev/null", "w", stderr)) _exit(EXIT_TROUBLE);
+    for (size_t i = first; i < builds->count; i += step) build_program(&builds->items[i], &errors);
+    exit(EXIT_SUCCESS);
+}
+
+void precompile(const Builds *builds) {
+    size_t workers = (size_t)count_cores();
+    LIST(pid_t) children = {0};
+    fflush(NULL);
+    for (size_t i = 0; i < workers && i < builds->count; i++) {
+        pid_t child = fork();
+        if (child == 0) compile_share(builds, i, workers);
+        if (child > 0) LIST_ADD(children, child);
+    }
+    for (size_t i = 0; i < children.count; i++) process_wait(children.items[i]);
+    free(children.items);
+}

@@ -1,0 +1,68 @@
+/* Failed calls, and the wrappers that only look for them. */
+#include "rank/gpu/wrap.h"
+
+#include "rank/host/probe.h"
+
+static Site launched_at;
+
+void note_launch(Site site) { launched_at = site; }
+const Site *latest_launch(void) { return &launched_at; }
+
+static bool is_kernel_fault(cudaError_t error) {
+    return error == cudaErrorIllegalAddress ||
+           (error >= cudaErrorAssert && error <= cudaErrorLaunchFailure &&
+            error != cudaErrorHostMemoryAlreadyRegistered && error != cudaErrorHostMemoryNotRegistered);
+}
+
+cudaError_t check_result(const char *call, cudaError_t result) {
+    if (result == cudaSuccess || result == cudaErrorNotReady || result == cudaErrorMemoryAllocation ||
+        result == cudaErrorCudartUnloading)
+        return result;
+    Finding finding = {.kind = KIND_CUDA_ERROR, .place = site_caller()};
+    finding_say(finding.message, "%s failed: %s", call, cudaGetErrorString(result));
+    finding_say(finding.detail, "it returned %s", cudaGetErrorName(result));
+    finding_say(finding.idea,
+                "A CUDA call that fails does nothing, and says so only in the value that it returns.");
+    if (!is_kernel_fault(result)) {
+        probe_report(&finding);
+        return result;
+    }
+    finding_say(finding.idea,
+                "A kernel's fault is returned by whichever call comes next, and by every call after it. "
+                "The simulator, which is the default back end, names the line inside the kernel.");
+    finding_relate(&finding, site_place(&launched_at), "the latest launch before it was here");
+    probe_fatal(&finding);
+}
+
+WRAPPER(cudaSetDevice, int device) { return CHECKED(cudaSetDevice, device); }
+WRAPPER(cudaDeviceEnablePeerAccess, int peer, unsigned flags) {
+    return CHECKED(cudaDeviceEnablePeerAccess, peer, flags);
+}
+WRAPPER(cudaDeviceGetAttribute, int *value, enum cudaDeviceAttr attribute, int device) {
+    return CHECKED(cudaDeviceGetAttribute, value, attribute, device);
+}
+WRAPPER(cudaFuncSetAttribute, const void *kernel, enum cudaFuncAttribute attribute, int value) {
+    return CHECKED(cudaFuncSetAttribute, kernel, attribute, value);
+}
+WRAPPER(cudaMallocManaged, void **pointer, size_t size, unsigned flags) {
+    return CHECKED(cudaMallocManaged, pointer, size, flags);
+}
+WRAPPER(cudaMallocHost, void **pointer, size_t size) { return CHECKED(cudaMallocHost, pointer, size); }
+WRAPPER(cudaHostAlloc, void **pointer, size_t size, unsigned flags) {
+    return CHECKED(cudaHostAlloc, pointer, size, flags);
+}
+WRAPPER(cudaHostRegister, void *pointer, size_t size, unsigned flags) {
+    return CHECKED(cudaHostRegister, pointer, size, flags);
+}
+WRAPPER(cudaMemset, void *pointer, int value, size_t size) {
+    return CHECKED(cudaMemset, pointer, value, size);
+}
+WRAPPER(cudaMemsetAsync, void *pointer, int value, size_t size, cudaStream_t stream) {
+    return CHECKED(cudaMemsetAsync, pointer, value, size, stream);
+}
+WRAPPER(cudaMemcpyPeer, void *to, int to_device, const void *from, int from_device, size_t size) {
+    return CHECKED(cudaMemcpyPeer, to, to_device, from, from_device, size);
+}
+WRAPPER(cudaEventElapsedTime, float *milliseconds, cudaEvent_t start, cudaEvent_t end) {
+    return CHECKED(cudaEventElapsedTime, milliseconds, start, end);
+}

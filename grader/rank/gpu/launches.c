@@ -1,0 +1,109 @@
+/* Counts each kernel's launches for the judge, and reports those that the runtime refuses. */
+#include "rank/gpu/wrap.h"
+
+#include "base/map.h"
+#include "base/memory.h"
+#include "rank/host/probe.h"
+#include "rank/queue/launch_site.h"
+#include "rank/queue/names.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    const char *name;
+    uint64_t launches, threads;
+} Kernel;
+
+static Map kernels_by_handle; /* under their host functions and their cudaKernel_t alike */
+static LIST(Kernel *) kernels;
+
+static void report_kernels(void) {
+    for (size_t i = 0; i < kernels.count; i++) {
+        Kernel *kernel = kernels.items[i];
+        if (!kernel->launches) continue;
+        KernelCosts costs = {
+            .name = plain_name(kernel->name), .launches = kernel->launches, .threads = kernel->threads};
+        probe_event((RankEvent){.kind = EVENT_KERNEL, .kernel = costs});
+        kernel->launches = kernel->threads = 0;
+    }
+}
+
+__attribute__((constructor)) static void install(void) {
+    probe_listen(PROBE_CASE_END, report_kernels);
+    atexit(report_kernels);
+}
+
+static cudaError_t launched(cudaError_t result, const void *handle, dim3 grid, dim3 block, Site site) {
+    STREAMS_LOCKED;
+    Kernel *kernel = map_get(&kernels_by_handle, (uintptr_t)handle).pointer;
+    uint64_t blocks = (uint64_t)grid.x * grid.y * grid.z, threads = (uint64_t)block.x * block.y * block.z;
+    if (result == cudaSuccess) {
+        note_launch(site);
+        if (kernel) kernel->launches++;
+        if (kernel && blocks * threads > kernel->threads) kernel->threads = blocks * threads;
+        return result;
+    }
+    if (result != cudaErrorInvalidValue && result != cudaErrorInvalidConfiguration &&
+        result != cudaErrorInvalidResourceHandle && result != cudaErrorLaunchOutOfResources &&
+        result != cudaErrorCooperativeLaunchTooLarge)
+        return check_result("a launch", result);
+    Finding finding = {.kind = KIND_INVALID_LAUNCH, .place = site_place(&site)};
+    finding_say(finding.message, "the kernel never ran: %s", cudaGetErrorString(result));
+    finding_say(finding.detail, "this launch asked for %llu blocks of %llu threads",
+                (unsigned long long)blocks, (unsigned long long)threads);
+    finding_say(finding.idea,
+                "A block has from 1 to 1,024 threads and a grid at least one block. A launch that breaks a "
+                "limit does nothing, and only cudaGetLastError() says so.");
+    probe_report(&finding);
+    return result;
+}
+
+__typeof__(__cudaRegisterFunction) REAL(__cudaRegisterFunction), __wrap___cudaRegisterFunction;
+void __wrap___cudaRegisterFunction(void **handle, const char *host_function, char *device_function,
+                                   const char *name, int thread_limit, uint3 *thread, uint3 *block,
+                                   dim3 *block_shape, dim3 *grid_shape, int *warp_size) {
+    Kernel *kernel = allocate(1, sizeof *kernel);
+    kernel->name = name;
+    LIST_ADD(kernels, kernel);
+    map_slot(&kernels_by_handle, (uintptr_t)host_function)->pointer = kernel;
+    REAL(__cudaRegisterFunction)
+    (handle, host_function, device_function, name, thread_limit, thread, block, block_shape, grid_shape,
+     warp_size);
+}
+
+WRAPPER(__cudaGetKernel, cudaKernel_t *handle, const void *host_function) {
+    STREAMS_LOCKED;
+    cudaError_t result = REAL(__cudaGetKernel)(handle, host_function);
+    MapValue kernel = map_get(&kernels_by_handle, (uintptr_t)host_function);
+    if (result == cudaSuccess) *map_slot(&kernels_by_handle, (uintptr_t)*handle) = kernel;
+    return result;
+}
+
+__typeof__(__cudaPushCallConfiguration) REAL(__cudaPushCallConfiguration), __wrap___cudaPushCallConfiguration;
+unsigned __wrap___cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared, cudaStream_t stream) {
+    launch_site_expect(site_here());
+    return REAL(__cudaPushCallConfiguration)(grid, block, shared, stream);
+}
+
+WRAPPER(__cudaLaunchKernel, cudaKernel_t kernel, dim3 grid, dim3 block, void **arguments, size_t shared,
+        cudaStream_t stream) {
+    return launched(REAL(__cudaLaunchKernel)(kernel, grid, block, arguments, shared, stream), kernel, grid,
+                    block, launch_site_take());
+}
+
+WRAPPER(cudaLaunchKernel, const void *kernel, dim3 grid, dim3 block, void **arguments, size_t shared,
+        cudaStream_t stream) {
+    return launched(REAL(cudaLaunchKernel)(kernel, grid, block, arguments, shared, stream), kernel, grid,
+                    block, launch_site_take());
+}
+
+WRAPPER(cudaLaunchCooperativeKernel, const void *kernel, dim3 grid, dim3 block, void **arguments,
+        size_t shared, cudaStream_t stream) {
+    return launched(REAL(cudaLaunchCooperativeKernel)(kernel, grid, block, arguments, shared, stream), kernel,
+                    grid, block, site_here());
+}
+
+WRAPPER(cudaLaunchKernelExC, const cudaLaunchConfig_t *config, const void *kernel, void **arguments) {
+    return launched(REAL(cudaLaunchKernelExC)(config, kernel, arguments), kernel, config->gridDim,
+                    config->blockDim, site_here());
+}

@@ -1,0 +1,209 @@
+/* Keeps the board in one anonymous file: seats, then notes, then a spool for large parcels. The file is
+ * sparse and has no name, so it costs only what is in use and cannot outlive the ranks. */
+#include "rank/mpi/board.h"
+
+#include "rank/host/loan.h"
+#include "rank/host/probe.h"
+#include "rank/mpi/call.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/futex.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum { MOST_NOTES = 1 << 21, SPOOL_ALIGNMENT = 1 << 16 };
+
+Board *board;
+int world_rank;
+static Note *notes;
+static int file;
+static int64_t largest_file; /* `ulimit -f` holds for a file in memory too */
+static NoteId most_notes;
+
+static void require(bool success, const char *what) {
+    if (!success)
+        probe_machine_trouble(format_text("the MPI checks could not %s: %s", what, strerror(errno)));
+}
+
+/* The kernel would answer with a signal, which looks like the program's crash. */
+static void require_size(int64_t size, const char *what) {
+    errno = EFBIG;
+    require(size <= largest_file, what);
+}
+
+/* Under a limit, the notes take half and leave half for the spool. */
+static void fit_to_limit(void) {
+    struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_FSIZE, &limit);
+    largest_file = limit.rlim_cur > INT64_MAX ? INT64_MAX : (int64_t)limit.rlim_cur;
+    int64_t fitting = largest_file / 2 / (int64_t)sizeof(Note);
+    most_notes = fitting < MOST_NOTES ? (NoteId)fitting : MOST_NOTES;
+}
+
+static int64_t aligned(int64_t size) {
+    return (size + SPOOL_ALIGNMENT - 1) / SPOOL_ALIGNMENT * SPOOL_ALIGNMENT;
+}
+
+static Board *map_board(int ranks) {
+    fit_to_limit();
+    int64_t head = aligned((int64_t)(sizeof(Board) + (size_t)ranks * sizeof(Seat)));
+    int64_t size = aligned(head + most_notes * (int64_t)sizeof(Note));
+    require(file >= 0 && (world_rank != 0 || ftruncate(file, size) == 0), "share memory between the ranks");
+    Board *mapped = mmap(NULL, (size_t)size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE, file, 0);
+    require(mapped != MAP_FAILED, "map their shared memory");
+    notes = (Note *)((char *)mapped + head);
+    if (world_rank != 0) return mapped;
+    pthread_mutexattr_t attributes;
+    pthread_mutexattr_init(&attributes);
+    pthread_mutexattr_setpshared(&attributes, PTHREAD_PROCESS_SHARED);
+    pthread_mutex_init(&mapped->lock, &attributes);
+    mapped->size = ranks;
+    mapped->spool_end = size;
+    for (int rank = 0; rank < ranks; rank++) mapped->seats[rank].news = 1;
+    return mapped;
+}
+
+static void finish_politely(MPI_Request *request) {
+    for (int done = 0; REAL(Test)(request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && !done;) usleep(100);
+}
+
+/* MPICH 5 removes its files of shared memory only in MPI_Finalize, which a rank with a finding never reaches.
+ * A few checks would fill a container's /dev/shm. Once every rank has mapped them, the names can go. */
+static void unname_shared_memory(void) {
+    FILE *maps = fopen("/proc/self/maps", "re");
+    char *line = NULL;
+    for (size_t size = 0; maps && getline(&line, &size, maps) > 0;) {
+        char *path = strstr(line, " /dev/shm/mpich_");
+        line[strcspn(line, "\n")] = '\0';
+        if (path) unlink(path + 1);
+    }
+    free(line);
+    if (maps) fclose(maps);
+}
+
+void board_open(void) {
+    int ranks = 0, source[2] = {0};
+    MPI_Request request = MPI_REQUEST_NULL;
+    REAL(Comm_rank)(MPI_COMM_WORLD, &world_rank);
+    REAL(Comm_size)(MPI_COMM_WORLD, &ranks);
+    if (world_rank == 0) {
+        source[0] = getpid();
+        source[1] = file = memfd_create("clinic-board", MFD_CLOEXEC);
+        board = map_board(ranks);
+    }
+    REAL(Ibcast)(source, 2, MPI_INT, 0, MPI_COMM_WORLD, &request);
+    finish_politely(&request);
+    if (world_rank != 0) {
+        char *path = format_text("/proc/%d/fd/%d", source[0], source[1]);
+        file = open(path, O_RDWR | O_CLOEXEC);
+        free(path);
+        board = map_board(ranks);
+    }
+    REAL(Ibarrier)(MPI_COMM_WORLD, &request);
+    finish_politely(&request);
+    unname_shared_memory();
+}
+
+void board_lock(void) { pthread_mutex_lock(&board->lock); }
+
+void board_unlock(void) { pthread_mutex_unlock(&board->lock); }
+
+Seat *own_seat(void) { return &board->seats[world_rank]; }
+
+void board_tell(int rank) {
+    Seat *seat = &board->seats[rank];
+    seat->news++;
+    if (seat->asleep) syscall(SYS_futex, &seat->news, FUTEX_WAKE, INT32_MAX, NULL, NULL, 0);
+}
+
+void board_sleep(uint32_t news_seen, long nanoseconds) {
+    Seat *seat = own_seat();
+    seat->asleep = true;
+    syscall(SYS_futex, &seat->news, FUTEX_WAIT, news_seen, &(struct timespec){.tv_nsec = nanoseconds}, NULL,
+            0);
+    seat->asleep = false;
+}
+
+Note *note_at(NoteId id) { return &notes[id]; }
+
+NoteId note_new(void) {
+    board_lock();
+    NoteId id = board->free_notes;
+    if (id)
+        board->free_notes = notes[id].next;
+    else
+        id = ++board->notes_used;
+    board_unlock();
+    if (id >= most_notes && most_notes < MOST_NOTES)
+        require_size(INT64_MAX, "hold so many operations in flight");
+    if (id >= MOST_NOTES)
+        probe_unsupported(site_caller(), "more than %d MPI operations in flight", MOST_NOTES);
+    memset(&notes[id], 0, offsetof(Note, parcel.bytes));
+    notes[id].holders = 1;
+    notes[id].owner = world_rank;
+    return id;
+}
+
+void note_release(NoteId id) {
+    if (!id || __atomic_sub_fetch(&notes[id].holders, 1, __ATOMIC_ACQ_REL)) return;
+    const Parcel *parcel = &notes[id].parcel;
+    if (parcel->spool_offset)
+        fallocate(file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, parcel->spool_offset,
+                  aligned(parcel->size));
+    note_release(notes[id].partner);
+    board_lock();
+    notes[id].next = board->free_notes;
+    board->free_notes = id;
+    board_unlock();
+}
+
+void queue_add(Queue *queue, NoteId id) {
+    notes[id].next = 0;
+    *(queue->first ? &notes[queue->last].next : &queue->first) = id;
+    queue->last = id;
+}
+
+bool queue_remove(Queue *queue, NoteId id) {
+    NoteId before = 0;
+    for (NoteId *link = &queue->first; *link; before = *link, link = &notes[*link].next) {
+        if (*link != id) continue;
+        *link = notes[id].next;
+        if (queue->last == id) queue->last = before;
+        return true;
+    }
+    return false;
+}
+
+/* By system call, since the sanitizer's pread and pwrite would object to memory that is on loan. */
+static void spool(long call, uintptr_t bytes, int64_t size, int64_t offset) {
+    for (int64_t done = 0; done < size;) {
+        long moved = syscall(call, file, bytes + (uintptr_t)done, size - done, offset + done);
+        if (moved < 0 && errno == EFAULT) report_unmapped_buffer();
+        require(moved > 0 || errno == EINTR, "pass a message on");
+        if (moved > 0) done += moved;
+    }
+}
+
+void parcel_write(Parcel *parcel, const void *bytes, int64_t size) {
+    parcel->size = size;
+    if (size <= PARCEL_INLINE) {
+        unchecked_copy(parcel->bytes, bytes, (size_t)size);
+        return;
+    }
+    parcel->spool_offset = atomic_fetch_add(&board->spool_end, aligned(size));
+    require_size(parcel->spool_offset + size, "pass a message on");
+    spool(SYS_pwrite64, (uintptr_t)bytes, size, parcel->spool_offset);
+}
+
+void parcel_read(const Parcel *parcel, int64_t offset, void *bytes, int64_t size) {
+    if (parcel->spool_offset)
+        spool(SYS_pread64, (uintptr_t)bytes, size, parcel->spool_offset + offset);
+    else
+        unchecked_copy(bytes, parcel->bytes + offset, (size_t)size);
+}

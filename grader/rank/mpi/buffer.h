@@ -1,0 +1,56 @@
+/* The memory that an MPI call reads or writes. */
+#ifndef CLINIC_RANK_MPI_BUFFER_H
+#define CLINIC_RANK_MPI_BUFFER_H
+
+#include "rank/host/loan.h"
+#include "rank/mpi/board.h"
+#include "rank/mpi/call.h"
+
+typedef struct {
+    uintptr_t base;
+    int64_t count;
+    Layout *layout; /* not held: whoever keeps the buffer past the call must hold it */
+    bool written;
+} Buffer;
+
+/* Checks the count and the datatype. Returns false with call->error set. */
+bool buffer_describe(Call *call, Buffer *buffer, const void *base, int64_t count, MPI_Datatype type,
+                     bool written);
+int64_t buffer_bytes(const Buffer *buffer);
+Signature buffer_signature(const Buffer *buffer);
+
+/* Steps through the buffer's stretches of adjacent bytes: for (Stretch s = {0}; buffer_next(buffer, &s);). */
+typedef struct {
+    char *start;
+    size_t size;
+    int64_t element;
+    size_t block;
+} Stretch;
+
+bool buffer_next(const Buffer *buffer, Stretch *stretch);
+
+/* `declared` is the code of the element type that the wrapper mpi.h saw. */
+void check_declared_type(const Call *call, const Buffer *buffer, int declared);
+/* That the memory is the host's, is large enough, and is not on loan. */
+bool check_memory(Call *call, const Buffer *buffer);
+void check_apart(const Call *call, const Buffer *a, const Buffer *b);
+
+void buffer_pack(const Buffer *buffer, Parcel *parcel);
+void buffer_unpack(const Buffer *buffer, const Parcel *parcel);
+
+/* A nonblocking operation's hold on a buffer. */
+typedef struct {
+    Buffer buffer;
+    LIST(Loan *) loans;
+    bool sealed; /* MPI itself will not change the bytes, so `digest` must stay true */
+    uint64_t digest;
+    size_t breaches;
+} Lease;
+
+Lease lease_begin(const Call *call, const Buffer *buffer, bool sealed);
+/* `origin` began the lease. `waiter` completes it, and is NULL if nothing did. */
+void lease_end(Lease *lease, const Call *origin, const Call *waiter);
+
+uint64_t digest_bytes(uint64_t digest, const void *start, size_t size);
+
+#endif

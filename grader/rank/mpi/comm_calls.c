@@ -1,0 +1,83 @@
+/* The collective calls whose arguments are left to MPICH: making communicators, opening files, and the
+ * neighborhood collectives. The ranks meet on the board first, so they wait there, asleep and in sight, and
+ * not spinning inside MPICH. */
+#include "rank/mpi/meeting.h"
+
+static int adopt(int error, const MPI_Comm *made) {
+    if (!error && *made != MPI_COMM_NULL) comm_add(*made, *made);
+    return error;
+}
+
+#define MAKES_COMM(name, parameters, arguments)                                                              \
+    ENTRY(name, MPI_Comm comm, SPREAD parameters MPI_Comm *made) {                                           \
+        CALL(name);                                                                                          \
+        return meet(&call, comm) ? adopt(UNLOCKED(name, (comm, SPREAD arguments made)), made) : call.error;  \
+    }
+
+MAKES_COMM(Comm_dup, (), ())
+MAKES_COMM(Comm_dup_with_info, (MPI_Info info, ), (info, ))
+MAKES_COMM(Comm_create, (MPI_Group group, ), (group, ))
+MAKES_COMM(Comm_split_type, (int type, int key, MPI_Info info, ), (type, key, info, ))
+MAKES_COMM(Intercomm_create, (int leader, MPI_Comm bridge, int remote_leader, int tag, ),
+           (leader, bridge, remote_leader, tag, ))
+MAKES_COMM(Intercomm_merge, (int high, ), (high, ))
+MAKES_COMM(Cart_create, (int count, const int sizes[], const int periods[], int reorder, ),
+           (count, sizes, periods, reorder, ))
+MAKES_COMM(Cart_sub, (const int kept[], ), (kept, ))
+MAKES_COMM(Graph_create, (int count, const int ends[], const int edges[], int reorder, ),
+           (count, ends, edges, reorder, ))
+MAKES_COMM(Dist_graph_create,
+           (int count, const int sources[], const int degrees[], const int targets[], const int weights[],
+            MPI_Info info, int reorder, ),
+           (count, sources, degrees, targets, weights, info, reorder, ))
+MAKES_COMM(Dist_graph_create_adjacent,
+           (int in, const int sources[], const int in_weights[], int out, const int targets[],
+            const int out_weights[], MPI_Info info, int reorder, ),
+           (in, sources, in_weights, out, targets, out_weights, info, reorder, ))
+
+ENTRY(Comm_split, MPI_Comm comm, int color, int key, MPI_Comm *made) {
+    CALL(Comm_split);
+    if (color < 0 && color != MPI_UNDEFINED)
+        call_refuse(&call, MPI_ERR_ARG, "A color is zero or more, or MPI_UNDEFINED.", "is given the color %d",
+                    color);
+    if (call.error || !meet(&call, comm)) return call.error;
+    return adopt(UNLOCKED(Comm_split, (comm, color, key, made)), made);
+}
+
+/* Only the group's members call it, so there is no meeting. */
+ENTRY(Comm_create_group, MPI_Comm comm, MPI_Group group, int tag, MPI_Comm *made) {
+    CALL(Comm_create_group);
+    return adopt(UNLOCKED(Comm_create_group, (comm, group, tag, made)), made);
+}
+
+ENTRY(Comm_idup, MPI_Comm comm, MPI_Comm *made, MPI_Request *request) {
+    CALL(Comm_idup);
+    int error = REAL(Comm_idup)(comm, made, request);
+    if (!error) comm_add(*made, comm);
+    return error;
+}
+
+/* Collective by the standard, but local in practice, and programs count on that. */
+ENTRY(Comm_free, MPI_Comm *comm) {
+    CALL(Comm_free);
+    if (comm && *comm != MPI_COMM_WORLD && *comm != MPI_COMM_SELF) comm_forget(*comm);
+    return UNLOCKED(Comm_free, (comm));
+}
+
+#define MEETS_FIRST(name, parameters, arguments)                                                             \
+    ENTRY(name, SPREAD parameters) {                                                                         \
+        CALL(name);                                                                                          \
+        return meet(&call, comm) ? UNLOCKED(name, arguments) : call.error;                                   \
+    }
+
+MEETS_FIRST(File_open, (MPI_Comm comm, const char *name, int mode, MPI_Info info, MPI_File *file),
+            (comm, name, mode, info, file))
+
+#define AMONG_NEIGHBORS(name)                                                                                \
+    MEETS_FIRST(name,                                                                                        \
+                (const void *out, int out_count, MPI_Datatype out_type, void *in, int in_count,              \
+                 MPI_Datatype in_type, MPI_Comm comm),                                                       \
+                (out, out_count, out_type, in, in_count, in_type, comm))
+
+AMONG_NEIGHBORS(Neighbor_allgather)
+AMONG_NEIGHBORS(Neighbor_alltoall)

@@ -1,0 +1,208 @@
+/* Compares the ranks' calls of one collective. Nothing is judged until all have arrived, so the finding does
+ * not depend on who came first; and no rank leaves before then, as MPI allows of any collective. */
+#include "rank/mpi/meeting.h"
+
+#include "rank/host/probe.h"
+#include "rank/host/sanitizer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { END_COMM = 0 };
+
+static const char same_order[] =
+    "Every rank of a communicator must call the same collectives in the same order.";
+
+/* The first arrival's note stands for the meeting: every member holds it, and it holds the others. */
+void meeting_join(Request *request, const Terms *terms) {
+    NoteId id = note_new();
+    Note *note = note_at(id);
+    polling_interrupted();
+    note->owner_in_comm = request->comm->rank;
+    note->comm = request->comm->id;
+    note->turn = request->comm->turns++;
+    note->call = request->origin.name;
+    note->site = request->origin.site;
+    note->root = terms->root;
+    note->operation = terms->operation;
+    note->holders = note->missing = request->comm->members;
+    parcel_write(&note->parcel, terms->sent, terms->sent_count * (int64_t)sizeof(Signature));
+    board_lock();
+    NoteId first = board->meetings.first;
+    while (first && (note_at(first)->comm != note->comm || note_at(first)->turn != note->turn))
+        first = note_at(first)->next;
+    if (first) {
+        note->holders = 1;
+        note->partner = note_at(first)->partner;
+        note_at(first)->partner = id;
+    } else {
+        first = id;
+        queue_add(&board->meetings, id);
+    }
+    if (--note_at(first)->missing == 0) {
+        queue_remove(&board->meetings, first);
+        note_at(first)->matched = true;
+        for (NoteId member = first; member; member = note_at(member)->partner)
+            board_tell(note_at(member)->owner);
+    }
+    board_unlock();
+    request->note = first;
+}
+
+static int by_rank(const void *a, const void *b) {
+    return (*(const Note *const *)a)->owner - (*(const Note *const *)b)->owner;
+}
+
+static _Noreturn void report_mismatch(const Note *a, const char *a_does, const Note *b, const char *b_does,
+                                      const char *message, const char *idea) {
+    Place places[] = {site_place(&a->site), site_place(&b->site)};
+    int blamed = file_owner(places[1].file) > file_owner(places[0].file);
+    Finding finding = {.kind = KIND_COLLECTIVE_MISMATCH, .place = places[blamed]};
+    finding_say(finding.message, "the ranks disagree about %s", message);
+    finding_say(finding.detail, "rank %d %s, but rank %d %s", a->owner, a_does, b->owner, b_does);
+    if (!place_same_line(places[0], places[1]))
+        finding_relate(&finding, places[!blamed], "rank %d %s here", (blamed ? a : b)->owner,
+                       blamed ? a_does : b_does);
+    finding_say(finding.idea, "%s", idea);
+    probe_fatal(&finding);
+}
+
+/* Otherwise a collective too many would pair with the driver's next one, and the driver would be blamed. */
+static void compare_callers(const Note *a, const Note *b) {
+    if (memcmp(&a->site, &b->site, sizeof(Site)) == 0 || is_drivers(&a->site) == is_drivers(&b->site)) return;
+    const Note *student = is_drivers(&a->site) ? b : a, *driver = student == a ? b : a;
+    Finding finding = call_finding(&(Call){.site = student->site}, KIND_COLLECTIVE_MISMATCH, same_order);
+    finding_say(finding.message, "not every rank calls %s", student->call);
+    finding_say(finding.detail, "rank %d calls it, but rank %d is outside your code, in the driver's %s",
+                student->owner, driver->owner, driver->call);
+    probe_fatal(&finding);
+}
+
+static void compare_calls(const Note *a, const Note *b, bool inter) {
+    compare_callers(a, b);
+    bool same_call = strcmp(a->call, b->call) == 0, same_root = inter || a->root == b->root;
+    if (same_call && same_root && (inter || a->operation == b->operation)) return;
+    char does[2][FINDING_TEXT];
+    for (int i = 0; i < 2; i++) {
+        const Note *note = i ? b : a;
+        if (!same_call)
+            finding_say(does[i], "calls %s", note->call);
+        else if (!same_root)
+            finding_say(does[i], "names the root %d", note->root);
+        else
+            finding_say(does[i], "uses %s", note->operation);
+    }
+    if (!same_call) report_mismatch(a, does[0], b, does[1], "which collective comes next", same_order);
+    report_mismatch(
+        a, does[0], b, does[1], same_root ? "the operation of a reduction" : "the root of a collective",
+        "A collective is one operation that all ranks describe together, so each must give the same "
+        "root and the same operator.");
+}
+
+static void compare_data(const Note *sender, const Note *receiver, const Signature *expected) {
+    Signature sent;
+    int64_t size = sizeof sent;
+    if (!sender->parcel.size) return;
+    parcel_read(&sender->parcel, sender->parcel.size > size ? receiver->owner_in_comm * size : 0, &sent,
+                size);
+    if (signatures_agree(&sent, expected)) return;
+    char sends[FINDING_TEXT], expects[FINDING_TEXT], subject[FINDING_TEXT];
+    finding_say(sends, "sends %s", signature_phrase(&sent).text);
+    finding_say(expects, "expects %s from rank %d", signature_phrase(expected).text, sender->owner);
+    finding_say(subject, "the %s of %s", sent.basic == expected->basic ? "count" : "datatype", sender->call);
+    report_mismatch(
+        receiver, expects, sender, sends, subject,
+        "In a collective, what one rank sends must be exactly what the other expects, in type and in "
+        "amount. A receive count is the amount from one rank, not the total.");
+}
+
+static void check_agreement(const Request *request) {
+    size_t count = 0;
+    const Note **notes = allocate((size_t)request->comm->members, sizeof(Note *)), *own = NULL;
+    for (NoteId id = request->note; id; id = note_at(id)->partner) {
+        notes[count++] = note_at(id);
+        if (note_at(id)->owner == world_rank) own = note_at(id);
+    }
+    qsort(notes, count, sizeof(Note *), by_rank);
+    for (size_t i = 1; i < count; i++) compare_calls(notes[0], notes[i], request->comm->inter);
+    for (size_t i = 0; own && request->expected && i < count; i++)
+        compare_data(notes[i], own, &request->expected[notes[i]->owner_in_comm]);
+    free(notes);
+}
+
+static Progress attempt_agreement(Call *call, void *subject, Wait *wait) {
+    Request *request = subject;
+    const Comm *comm = request->comm;
+    (void)call;
+    if (request->agreed) return PROGRESS_DONE;
+    if (!note_at(request->note)->matched) {
+        *wait = (Wait){.kind = comm->id == END_COMM ? WAIT_END : WAIT_COLLECTIVE,
+                       .origin = request->origin.name,
+                       .origin_site = request->origin.site,
+                       .meeting = request->note,
+                       .members = comm->member_bits};
+        return PROGRESS_BLOCKED;
+    }
+    check_agreement(request);
+    request->agreed = true;
+    return PROGRESS_DONE;
+}
+
+void meeting_await(Call *call, Request *request) { wait_until(call, attempt_agreement, request); }
+
+/* Done when the ranks agree, and MPICH has finished request->real. */
+static Progress meeting_attempt(Call *call, Request *request, Wait *wait) {
+    if (attempt_agreement(call, request, wait) != PROGRESS_DONE) return PROGRESS_BLOCKED;
+    int done = 0;
+    sanitizer_trusts_caller++;
+    int error = REAL(Test)(&request->real, &done, MPI_STATUS_IGNORE);
+    sanitizer_trusts_caller--;
+    if (!done && !error) return PROGRESS_WORKING;
+    request_end_leases(request, call);
+    status_set(&request->status, MPI_ANY_SOURCE, MPI_ANY_TAG, 0);
+    request->status.MPI_ERROR = error;
+    return PROGRESS_DONE;
+}
+
+/* MPICH cannot cancel a collective. So it is finished here, or else the run stops. */
+static void meeting_abandon(Call *call, Request *request) {
+    bool complete = note_at(request->note)->matched;
+    Finding finding =
+        call_finding(&request->origin, complete ? KIND_LEAK : KIND_COLLECTIVE_MISMATCH,
+                     "A nonblocking collective must be started, and then completed by a wait or a "
+                     "test, on every rank of its communicator.");
+    finding_say(finding.message,
+                complete ? "the request of %s is never completed" : "not every rank calls %s",
+                request->origin.name);
+    if (!complete) probe_fatal(&finding);
+    probe_report(&finding);
+    wait_until(call, request_attempt, request);
+}
+
+Request meeting_request(const Call *call, Comm *comm) {
+    static const RequestType type = {meeting_attempt, meeting_abandon};
+    return (Request){.type = &type,
+                     .mode = MODE_COLLECTIVE,
+                     .origin = *call,
+                     .comm = comm,
+                     .active = true,
+                     .real = MPI_REQUEST_NULL};
+}
+
+void meet_in(Call *call, Comm *comm) {
+    Request request = meeting_request(call, comm);
+    meeting_join(&request, &(Terms){.root = NO_ROOT});
+    wait_until(call, request_attempt, &request);
+}
+
+bool meet(Call *call, MPI_Comm handle) {
+    Comm *comm = comm_find(call, handle);
+    if (comm) meet_in(call, comm);
+    return comm != NULL;
+}
+
+void meet_at_end(Call *call) {
+    static Comm everyone = {.id = END_COMM};
+    everyone.members = board->size;
+    meet_in(call, &everyone);
+}

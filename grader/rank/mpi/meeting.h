@@ -1,0 +1,27 @@
+/* The ranks of a collective meet on the board, and compare their calls, before its result counts. */
+#ifndef CLINIC_RANK_MPI_MEETING_H
+#define CLINIC_RANK_MPI_MEETING_H
+
+#include "rank/mpi/request.h"
+
+enum { NO_ROOT = -1 };
+
+typedef struct {
+    int root;
+    const char *operation; /* or NULL */
+    const Signature *sent; /* none, one for all ranks, or one for each */
+    int sent_count;
+} Terms;
+
+Request meeting_request(const Call *call, Comm *comm);
+void meeting_join(Request *request, const Terms *terms);
+/* Waits until every rank has joined and agrees. */
+void meeting_await(Call *call, Request *request);
+
+/* The whole of a meeting that moves no data. Returns false with call->error set. */
+bool meet(Call *call, MPI_Comm handle);
+void meet_in(Call *call, Comm *comm);
+/* All ranks meet at the end of a case or of the program, apart from every communicator. */
+void meet_at_end(Call *call);
+
+#endif

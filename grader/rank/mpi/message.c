@@ -1,0 +1,273 @@
+/* Matches sends with receives by MPI's rules, and carries their data. A send completes only once it is
+ * matched, and a receive's buffer is filled only when it completes: the least that MPI promises, so that a
+ * program which counts on more fails here on every run. */
+#include "rank/mpi/message.h"
+
+#include "rank/host/probe.h"
+
+#include <inttypes.h>
+
+static int64_t attached_bytes;
+static const RequestType message_type;
+
+static bool check_tag(Call *call, int tag) {
+    static int *largest;
+    int found = 0;
+    if (!largest) PMPI_Comm_get_attr(MPI_COMM_WORLD, MPI_TAG_UB, (void *)&largest, &found);
+    if (tag >= 0 && tag <= *largest) return true;
+    return call_refuse(
+        call, MPI_ERR_TAG,
+        "A tag is a number from 0 to MPI's limit, which is at least 32767. Only a receive may use "
+        "MPI_ANY_TAG.",
+        "is given the invalid tag %d", tag);
+}
+
+bool message_prepare(Call *call, Request *request, Mode mode, const Transfer *transfer) {
+    bool receives = mode == MODE_RECEIVE;
+    int peer = transfer->peer;
+    Comm *comm = comm_find(call, transfer->comm);
+    *request = (Request){.type = &message_type,
+                         .mode = mode,
+                         .origin = *call,
+                         .comm = comm,
+                         .peer = peer,
+                         .tag = transfer->tag};
+    bool special_peer = peer == MPI_PROC_NULL || (receives && peer == MPI_ANY_SOURCE);
+    if (!comm || !(special_peer || check_rank(call, comm, peer, receives ? "source" : "destination")) ||
+        !((receives && request->tag == MPI_ANY_TAG) || check_tag(call, request->tag)) ||
+        !buffer_describe(call, &request->buffer, transfer->base, transfer->count, transfer->type, receives))
+        return false;
+    if (peer == MPI_PROC_NULL) request->buffer.count = 0;
+    check_declared_type(call, &request->buffer, transfer->declared);
+    return true;
+}
+
+static bool matches(const Note *send, const Note *receive) {
+    return send->comm == receive->comm &&
+           (receive->peer == MPI_ANY_SOURCE || receive->peer == send->owner_in_comm) &&
+           (receive->tag == MPI_ANY_TAG || receive->tag == send->tag);
+}
+
+static void pair(NoteId send, NoteId receive) {
+    note_at(receive)->partner = send;
+    note_at(send)->matched = true;
+    board_tell(note_at(send)->owner);
+}
+
+static void address(Note *note, const Request *request) {
+    note->owner_in_comm = request->comm->rank;
+    note->comm = request->comm->id;
+    note->call = request->origin.name;
+    note->site = request->origin.site;
+    note->peer = request->peer;
+    note->tag = request->tag;
+}
+
+static NoteId first_send_for(const Note *receive) {
+    NoteId send = own_seat()->sends.first;
+    while (send && !matches(note_at(send), receive)) send = note_at(send)->next;
+    return send;
+}
+
+static void post_receive(NoteId receive) {
+    board_lock();
+    NoteId send = first_send_for(note_at(receive));
+    if (send && queue_remove(&own_seat()->sends, send))
+        pair(send, receive);
+    else
+        queue_add(&own_seat()->receives, receive);
+    board_unlock();
+}
+
+static bool post_send(NoteId send, int destination) {
+    Seat *seat = &board->seats[destination];
+    note_at(send)->holders++; /* for the receiver */
+    board_lock();
+    NoteId receive = seat->receives.first;
+    while (receive && !matches(note_at(send), note_at(receive))) receive = note_at(receive)->next;
+    if (receive && queue_remove(&seat->receives, receive))
+        pair(send, receive);
+    else
+        queue_add(&seat->sends, send);
+    board_tell(destination);
+    board_unlock();
+    return receive != 0;
+}
+
+bool message_start(Call *call, Request *request) {
+    const Buffer *buffer = &request->buffer;
+    polling_interrupted();
+    if (!check_memory(call, buffer)) return false;
+    int64_t needed = buffer_bytes(buffer) + MPI_BSEND_OVERHEAD;
+    if (request->mode == MODE_BUFFERED && request->peer != MPI_PROC_NULL && needed > attached_bytes)
+        return call_refuse(
+            call, MPI_ERR_BUFFER,
+            "A buffered send copies its message, and MPI_BSEND_OVERHEAD bytes more, into the memory that "
+            "was given to MPI_Buffer_attach.",
+            "needs %" PRId64 " bytes of attached buffer, but there are %" PRId64, needed, attached_bytes);
+    request->active = true;
+    request->finished = request->cancelled = false;
+    if (request->peer == MPI_PROC_NULL || request->note) return true;
+    request->note = note_new();
+    Note *note = note_at(request->note);
+    address(note, request);
+    if (request->mode == MODE_RECEIVE) {
+        post_receive(request->note);
+        return true;
+    }
+    note->signature = buffer_signature(buffer);
+    buffer_pack(buffer, &note->parcel);
+    call_count_message(call, buffer_bytes(buffer));
+    if (post_send(request->note, request->comm->peers[request->peer]) || request->mode != MODE_READY)
+        return true;
+    Finding finding = call_finding(call, KIND_MPI_ERROR,
+                                   "A ready send may start only when its receive is certain "
+                                   "to have been posted.");
+    finding_say(finding.message, "%s starts before rank %d has posted the receive", call->name,
+                request->peer);
+    probe_fatal(&finding);
+}
+
+static void check_agreement(Call *call, Request *request, const Note *send) {
+    Signature room = buffer_signature(&request->buffer);
+    Signature taken = signature_of(request->buffer.layout, send->signature.bytes);
+    bool fits = taken.bytes <= room.bytes, alike = signatures_agree(&taken, &send->signature) || !room.bytes;
+    if (fits && alike) return;
+    call->comm = request->comm->handle;
+    if (alike && program_takes_error(call, MPI_ERR_TRUNCATE)) {
+        request->status.MPI_ERROR = MPI_ERR_TRUNCATE;
+        return;
+    }
+    Finding finding =
+        alike ? call_finding(
+                    &request->origin, KIND_OUT_OF_BOUNDS,
+                    "A receive's count is the most that it can take. A longer message is an error: it is "
+                    "not split over several receives.")
+              : call_finding(&request->origin, KIND_TYPE_MISMATCH,
+                             "MPI does not convert values, nor choose messages by their type. A send and its "
+                             "receive must name the same types in the same order.");
+    finding_say(finding.message,
+                alike ? "the message is longer than %s allows" : "%s expects other types than were sent",
+                request->origin.name);
+    finding_say(finding.detail, "rank %d receives %s, but rank %d sent %s", world_rank,
+                signature_phrase(&room).text, send->owner, signature_phrase(&send->signature).text);
+    finding_relate(&finding, site_place(&send->site), "the matching %s", send->call);
+    probe_fatal(&finding);
+}
+
+static Progress blocked_on(const Request *request, WaitKind kind, int peer, int tag, Wait *wait) {
+    *wait =
+        (Wait){.kind = kind, .peer = peer == MPI_ANY_SOURCE ? peer : request->comm->peers[peer], .tag = tag};
+    return PROGRESS_BLOCKED;
+}
+
+static Progress message_attempt(Call *call, Request *request, Wait *wait) {
+    const Note *note = request->note && !request->cancelled ? note_at(request->note) : NULL;
+    const Note *companion = request->companion ? note_at(request->companion) : NULL;
+    bool receives = request->mode == MODE_RECEIVE;
+    if (note && receives && !note->partner)
+        return blocked_on(request, WAIT_RECEIVE, note->peer, note->tag, wait);
+    if (note && !receives && !note->matched && request->mode != MODE_BUFFERED)
+        return blocked_on(request, request->mode == MODE_SYNCHRONOUS ? WAIT_SYNCHRONOUS_SEND : WAIT_SEND,
+                          note->peer, note->tag, wait);
+    if (companion && !companion->matched)
+        return blocked_on(request, WAIT_SEND, companion->peer, companion->tag, wait);
+    request_end_leases(request, call);
+    if (note && receives) {
+        const Note *send = note_at(note->partner);
+        status_set(&request->status, send->owner_in_comm, send->tag, send->signature.bytes);
+        check_agreement(call, request, send);
+        buffer_unpack(&request->buffer, &send->parcel);
+    } else {
+        status_set(&request->status, request->peer == MPI_PROC_NULL ? MPI_PROC_NULL : MPI_ANY_SOURCE,
+                   MPI_ANY_TAG, 0);
+        PMPI_Status_set_cancelled(&request->status, request->cancelled);
+    }
+    return PROGRESS_DONE;
+}
+
+void message_cancel(Request *request) {
+    if (!request->note || request->cancelled) return;
+    bool receives = request->mode == MODE_RECEIVE;
+    Queue *queue =
+        receives ? &own_seat()->receives : &board->seats[request->comm->peers[request->peer]].sends;
+    board_lock();
+    request->cancelled = queue_remove(queue, request->note);
+    board_unlock();
+    if (request->cancelled && !receives) note_release(request->note);
+}
+
+static void message_drop(Call *call, Request *request) {
+    (void)call;
+    message_cancel(request);
+    request->finished = true;
+}
+
+static const RequestType message_type = {message_attempt, message_drop};
+
+Progress message_probe(Request *request, bool take, Wait *wait) {
+    status_set(&request->status, MPI_PROC_NULL, MPI_ANY_TAG, 0);
+    if (request->peer == MPI_PROC_NULL) return PROGRESS_DONE;
+    Note wanted;
+    address(&wanted, request);
+    board_lock();
+    NoteId id = first_send_for(&wanted);
+    const Note *send = note_at(id);
+    if (id) status_set(&request->status, send->owner_in_comm, send->tag, send->signature.bytes);
+    if (id && take) queue_remove(&own_seat()->sends, id);
+    board_unlock();
+    if (!id) {
+        blocked_on(request, WAIT_RECEIVE, request->peer, request->tag, wait);
+        wait->origin = request->origin.name;
+        wait->origin_site = request->origin.site;
+        wait->comm = request->comm->id;
+        return PROGRESS_BLOCKED;
+    }
+    if (take) {
+        request->note = note_new();
+        board_lock();
+        pair(id, request->note);
+        board_unlock();
+    }
+    return PROGRESS_DONE;
+}
+
+void report_unreceived_messages(const Call *end) {
+    board_lock();
+    NoteId id = own_seat()->sends.first;
+    own_seat()->sends = (Queue){0};
+    board_unlock();
+    while (id) {
+        const Note *send = note_at(id);
+        NoteId next = send->next;
+        Finding finding =
+            call_finding(&(Call){.site = send->site}, KIND_UNRECEIVED_MESSAGE,
+                         "Every send needs a receive of its own, with a matching source, tag and "
+                         "communicator.");
+        finding_say(finding.message, "the message of %s is never received", send->call);
+        finding_say(finding.detail,
+                    "rank %d sent %s with tag %d, and rank %d reached %s without receiving it", send->owner,
+                    signature_phrase(&send->signature).text, send->tag, world_rank, end->name);
+        probe_report(&finding);
+        note_release(id);
+        id = next;
+    }
+}
+
+/* The attached memory is never used, since messages wait on the board; only its size matters. */
+ENTRY(Buffer_attach, void *buffer, int size) {
+    CALL(Buffer_attach);
+    bool automatic = false;
+#ifdef MPI_BUFFER_AUTOMATIC
+    automatic = buffer == MPI_BUFFER_AUTOMATIC;
+#endif
+    if (!automatic && !check_pointer(&call, buffer, size, 1, "buffer")) return call.error;
+    attached_bytes = automatic ? INT64_MAX : size;
+    return REAL(Buffer_attach)(buffer, size);
+}
+
+ENTRY(Buffer_detach, void *buffer_addr, int *size) {
+    CALL(Buffer_detach);
+    attached_bytes = 0;
+    return REAL(Buffer_detach)(buffer_addr, size);
+}

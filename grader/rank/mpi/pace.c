@@ -1,0 +1,43 @@
+/* Keeps ranks in step by the work that their GPUs have done. With more ranks than cores, one worker of a task
+ * farm could otherwise take every task while the others wait for a core, and the judge would find the work
+ * unshared on a busy machine only. */
+#include "rank/host/probe.h"
+#include "rank/mpi/wait.h"
+
+/* The board cannot see a rank that waits inside MPICH, or sleeps, so patience has an end in each case. */
+enum { NAP_NS = 200000, NAPS_IN_A_CASE = 5000 };
+
+static int naps;
+
+static bool is_waiting(const Seat *seat) {
+    return seat_is_stuck(seat) || (seat->polls.count > 0 && seat->polls.news == seat->news);
+}
+
+static bool someone_lags(uint64_t steps) {
+    for (const Seat *seat = board->seats; seat < board->seats + board->size; seat++)
+        if (seat->steps + seat->steps / 2 < steps && !is_waiting(seat)) return true;
+    return false;
+}
+
+/* After a kernel: waits for the ranks that are well behind and could catch up. */
+static void keep_pace(uint64_t steps_in_case) {
+    if (mpi_stage != STAGE_RUNNING || !probe_settings()->pace) return;
+    own_seat()->steps = steps_in_case;
+    /* Looking twice catches a rank that is woken just after the first look has passed it. */
+    for (int calm = 0; calm < 2 && naps < NAPS_IN_A_CASE && !board->stopping;) {
+        calm = someone_lags(steps_in_case) ? 0 : calm + 1;
+        if (calm) continue;
+        naps++;
+        board_sleep(own_seat()->news, NAP_NS);
+    }
+}
+
+static void end_case(void) {
+    naps = 0;
+    if (board) own_seat()->steps = 0;
+}
+
+__attribute__((constructor)) static void listen_to_probe(void) {
+    probe_listen(PROBE_CASE_END, end_case);
+    probe_listen_to_steps(keep_pace);
+}

@@ -1,0 +1,35 @@
+/* Waiting, and what can be proved from it. */
+#ifndef CLINIC_RANK_MPI_WAIT_H
+#define CLINIC_RANK_MPI_WAIT_H
+
+#include "rank/mpi/board.h"
+#include "rank/mpi/call.h"
+
+typedef enum {
+    PROGRESS_BLOCKED, /* only news on the board can change this */
+    PROGRESS_WORKING, /* MPICH is at work, and may finish by itself */
+    PROGRESS_DONE
+} Progress;
+
+/* Tries to finish something. If blocked, it says what for in `wait`. */
+typedef Progress (*Attempt)(Call *call, void *subject, Wait *wait);
+
+void wait_until(Call *call, Attempt attempt, void *subject);
+/* One attempt, for the calls that do not block. */
+bool poll_once(Call *call, Attempt attempt, void *subject);
+/* The rank did something other than poll, so it is not in a loop that only polls. */
+void polling_interrupted(void);
+
+void let_mpich_work(void);
+bool seat_is_stuck(const Seat *seat);
+/* Publishes that nothing up to `news` lets this rank go on, and ends it if that completes a deadlock. */
+void declare_stuck(const Call *call, Wait *wait, uint32_t news);
+/* Ends this rank quietly if another has stopped the run. */
+void leave_if_over(void);
+/* After a fatal finding: waits a while for the other ranks to block or stop too. */
+void let_others_settle(void);
+
+/* From the seats, when every rank is stuck. */
+Finding describe_deadlock(void);
+
+#endif

@@ -1,0 +1,68 @@
+/* The order that CUDA promises between the host, streams and events, kept as vector clocks. Both back ends
+ * use it: it says which work may overlap, and for how long the GPU still has the use of host memory. */
+#ifndef CLINIC_RANK_QUEUE_STREAMS_H
+#define CLINIC_RANK_QUEUE_STREAMS_H
+
+#include "rank/host/loan.h"
+
+/* Streams beyond this many share timelines, which can hide a race but never invents one. */
+enum { TIMELINES = 64 };
+
+/* Names one piece of queued work. */
+typedef struct {
+    uint32_t timeline;
+    uint64_t tick;
+} Ticket;
+
+/* The work that is certain to have ended, and the modelled time by then. */
+typedef struct {
+    uint64_t ticks[TIMELINES];
+    double milliseconds;
+} Clock;
+
+typedef struct {
+    Clock clock;
+    uint32_t timeline;
+    int device;
+    bool legacy; /* the default stream, which takes turns with the blocking ones */
+    bool blocking;
+} Stream;
+
+typedef struct {
+    Clock clock;
+    bool recorded;
+} Event;
+
+static inline bool clock_knows(const Clock *clock, Ticket ticket) {
+    return clock->ticks[ticket.timeline] >= ticket.tick;
+}
+
+/* Handles are cudaStream_t and cudaEvent_t values. A lookup gives NULL for one that is unknown or destroyed.
+ */
+Stream *stream_create(const void *handle, int device, bool blocking);
+Stream *stream_named(const void *handle, int device);
+void stream_destroy(const void *handle);
+Event *event_create(const void *handle);
+Event *event_named(const void *handle);
+void event_destroy(const void *handle);
+
+/* Queues work. The stream's clock is then what that work comes after. */
+Ticket stream_enqueue(Stream *stream);
+void stream_record(Stream *stream, Event *event);
+void stream_wait(Stream *stream, const Event *event);
+
+/* Lends host memory to queued work until the host has waited for it. */
+void stream_lend(Ticket ticket, const LoanTerms *terms);
+
+const Clock *host_clock(void);
+bool host_has_waited_for(const Clock *clock);
+void host_wait(const Clock *clock);
+void host_wait_for_stream(Stream *stream);
+void host_wait_for_device(int device); /* or for all, if it is negative */
+
+/* Serializes the runtime calls of a program's threads, to the end of the enclosing block. */
+#define STREAMS_LOCKED __attribute__((cleanup(streams_unlock), unused)) int streams_held = streams_lock()
+int streams_lock(void);
+void streams_unlock(const int *held);
+
+#endif

@@ -1,0 +1,220 @@
+/* Turns the simulator's faults into findings. Only a launch's first is told: the rest follow from it, and
+ * those at the same instruction are counted. */
+#include "base/phrase.h"
+#include "rank/host/probe.h"
+#include "rank/sim/checks/checkers.h"
+#include "rank/sim/checks/verdict.h"
+#include "rank/sim/checks/wording.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+/* Where a program is loaded. Anything lower is a null pointer plus an index. */
+enum { LOWEST_HOST_ADDRESS = 0x400000 };
+
+static struct {
+    const Instruction *instruction;
+    Finding *finding;
+    uint64_t more_threads;
+} first;
+
+static void explain(Finding *finding, FindingKind kind, const char *message, const char *idea) {
+    finding->kind = kind;
+    finding_say(finding->message, "%s", message);
+    finding_say(finding->idea, "%s", idea);
+}
+
+static void explain_stray_pointer(Finding *finding, const Fault *fault, const char *who, const char *did) {
+    uint64_t address = fault->address;
+    if (address < LOWEST_HOST_ADDRESS) {
+        explain(
+            finding, KIND_INVALID_POINTER, "null pointer used in a kernel",
+            "A kernel can only use memory that was allocated for it. Follow this pointer back to the launch: "
+            "was it ever set, and did its allocation succeed?");
+    } else if (address > LOCAL_WINDOW - (UINT64_C(1) << 39) && address < DEVICE_WINDOW_END) {
+        explain(
+            finding, KIND_OUT_OF_BOUNDS, "access far outside any array",
+            "The index is wildly out of range. A negative number held in an unsigned type, or a product that "
+            "overflowed, looks like this.");
+    } else {
+        explain(finding, KIND_INVALID_POINTER, "host pointer used in a kernel",
+                "The GPU has its own memory. A kernel can use pointers from cudaMalloc, cudaMallocManaged or "
+                "cudaMallocHost, but not those from malloc or new, nor the address of a host variable.");
+    }
+    finding_say(finding->detail, "%s %s address %#" PRIx64 ", which is in no device allocation", who, did,
+                address);
+}
+
+static void explain_overrun(Finding *finding, const Fault *fault, const char *verb, int64_t offset) {
+    const Region *region = fault->region;
+    bool dynamic = region->space == PTX_SHARED && !region->variable;
+    Phrase message =
+        phrase("%s %s of %s", verb, offset < 0 ? "before the start" : "past the end", name_space(region));
+    const char *idea =
+        "Every index must be at least 0 and less than the array's length, in every thread. A grid "
+        "usually has more threads than there are elements.";
+    if (region->space != PTX_GLOBAL)
+        idea = "Every index must be at least 0 and less than the array's length, in every thread.";
+    if (dynamic)
+        idea = "An extern __shared__ array has no size of its own: each launch gives it one, in bytes.";
+    explain(finding, KIND_OUT_OF_BOUNDS, message.text, idea);
+    const LaunchPlan *plan = &fault->path->warp->launch->plan;
+    if (dynamic)
+        finding_relate(finding, site_place(&plan->site), "this launch asked for %s of dynamic shared memory",
+                       counted(plan->dynamic_shared, "byte").text);
+}
+
+/* Managed and pinned memory lie among the host's own blocks, so an address near one may be simply another's.
+ */
+static bool came_from(const Region *region, uint64_t address) {
+    if (region->home == HOME_DEVICE) return !region->freed || region_holds(region, address);
+    if (!region->freed && region_holds(region, address)) return true;
+    Finding unused = {0};
+    const void *pointer = NULL;
+    memcpy((void *)&pointer, &address, sizeof pointer);
+    return !host_bytes_valid(pointer, 1, &unused);
+}
+
+static void explain_address(Finding *finding, const Fault *fault, const char *who) {
+    const Region *region = fault->region;
+    const Launch *launch = fault->path->warp->launch;
+    Op op = fault->path->next->op;
+    const char *verb = op == OP_STORE ? "write" : op == OP_ATOMIC ? "atomic update" : "read";
+    const char *did = op == OP_STORE ? "wrote" : op == OP_ATOMIC ? "updated" : "read";
+    if (!region || !came_from(region, fault->address)) {
+        explain_stray_pointer(finding, fault, who, did);
+        finding_relate(finding, site_place(&launch->plan.site), "the kernel was launched here");
+        return;
+    }
+    int64_t offset = (int64_t)(fault->address - region->address);
+    finding_say(finding->detail, "%s %s %s", who, did, name_element(region, offset, fault->size).text);
+    if (region->freed) {
+        explain(finding, KIND_INVALID_POINTER,
+                phrase("%s of %s that was freed", verb, name_space(region)).text,
+                "Freeing memory ends its life for every copy of the pointer.");
+    } else if (region->device != EVERY_DEVICE && !(launch->peers >> region->device & 1)) {
+        explain(finding, KIND_INVALID_POINTER,
+                phrase("a kernel on device %d uses memory of device %d", launch->device, region->device).text,
+                "Memory belongs to the device that was current when it was allocated, and a kernel runs on "
+                "the one that is current when it is launched.");
+        finding_relate(finding, site_place(&launch->plan.site), "launched here, on device %d",
+                       launch->device);
+    } else if (offset < 0 || offset + fault->size > region->size) {
+        explain_overrun(finding, fault, verb, offset);
+        finding->picture = picture_of_memory(name_region(region).text, region->size / fault->size);
+        picture_add_arrow(&finding->picture, who, did,
+                          (offset < 0 ? offset - fault->size + 1 : offset) / fault->size);
+    } else if (fault->address % fault->size) {
+        explain(finding, KIND_INVALID_POINTER, phrase("misaligned %s of %u bytes", verb, fault->size).text,
+                "A GPU loads and stores a value only at an address that is a multiple of its size. Casting a "
+                "pointer to a wider type does not make it one.");
+    } else {
+        explain(finding, KIND_INVALID_POINTER, "write to constant memory",
+                "Kernels may only read a __constant__ variable. The host sets it.");
+    }
+    relate_region(finding, region);
+}
+
+static void explain_sync(Finding *finding, const Fault *fault, const char *who) {
+    const char *mask_rule =
+        "Every lane named in the mask of a shuffle, vote or __syncwarp must make that call with the "
+        "same mask, and every lane that makes it must be named.";
+    if (fault->kind == FAULT_LANE_NOT_NAMED) {
+        explain(finding, KIND_DIVERGENT_SYNC, "a lane calls a warp function with a mask that leaves it out",
+                mask_rule);
+        finding_say(finding->detail, "%s is lane %u, and the mask is %#010" PRIx64, who,
+                    first_lane(fault->lanes), fault->address);
+        return;
+    }
+    Mask others = fault->other->lanes;
+    if (fault->kind == FAULT_LANES_NEVER_ARRIVE) {
+        explain(finding, KIND_DIVERGENT_SYNC, "a warp function waits for lanes that never call it",
+                mask_rule);
+        finding_say(finding->detail, "%s waits here with the mask %#010" PRIx64, who, fault->address);
+        others &= (Mask)fault->address;
+    } else {
+        explain(finding, KIND_DIVERGENT_SYNC, "threads of one block wait at different barriers",
+                "All the threads of a block must reach the same __syncthreads(), so a condition or loop "
+                "around one must come out the same in all of them.");
+        finding_say(finding->detail, "%s waits here", who);
+    }
+    finding_relate(finding, place_of_path(fault->other), "%s waits here instead",
+                   name_lane(fault->other->warp, first_lane(others)).text);
+}
+
+static void explain_budget(Finding *finding, const Fault *fault, const char *who) {
+    const Launch *launch = fault->path->warp->launch;
+    if (launch->steps <= launch->most_steps) {
+        explain(finding, KIND_TIMEOUT, "a kernel never ends",
+                "A loop's condition never becomes false, or it waits for something that no running thread "
+                "will do. Blocks wait for each other safely only in a cooperative launch.");
+        finding_say(finding->detail, "%s was still in this loop after %s", who,
+                    counted(launch->stall_steps, "simulator step").text);
+    } else {
+        explain(finding, KIND_TIMEOUT, "the kernels go on past the simulator's budget",
+                "Either a loop never ends, in a kernel or around its launch, or the input is too large to "
+                "simulate.");
+        finding_say(finding->detail, "%s was here when the budget ran out", who);
+        probe_event((RankEvent){.kind = EVENT_BUDGET_SPENT});
+    }
+    finding_relate(finding, site_place(&launch->plan.site), "the kernel was launched here");
+}
+
+static void explain_crash(Finding *finding, const Fault *fault, const char *who) {
+    static const struct {
+        FindingKind kind;
+        const char *message, *idea;
+    } crashes[] = {
+        [FAULT_TRAP] =
+            {KIND_CRASH, "a kernel stopped itself with a trap",
+             "Library code traps when it is misused: grid.sync(), for one, needs a cooperative launch."},
+        [FAULT_ASSERT] = {KIND_CRASH, "assertion failed in a kernel",
+                          "A failed assert ends the kernel and every later CUDA call fails."},
+        [FAULT_TOO_DEEP] =
+            {KIND_CRASH, "a kernel's recursion overflows its stack",
+             "A GPU thread's stack is small. Every chain of calls must reach its base case soon."},
+        [FAULT_BAD_FUNCTION] = {KIND_INVALID_POINTER,
+                                "call through a pointer that is no device function of this type",
+                                "A function's address taken in host code means nothing on the GPU."},
+        [FAULT_BAD_FREE] = {KIND_INVALID_POINTER, "free of a pointer that malloc in a kernel did not give",
+                            "A kernel may free only what a kernel allocated, and only once."},
+    };
+    explain(finding, crashes[fault->kind].kind, crashes[fault->kind].message, crashes[fault->kind].idea);
+    if (fault->text)
+        finding_say(finding->detail, "'%s' is false in %s", fault->text, who);
+    else
+        finding_say(finding->detail, "in %s", who);
+}
+
+static void on_fault(const Fault *fault) {
+    static void (*const explainers[])(Finding *, const Fault *, const char *) = {
+        [FAULT_ADDRESS] = explain_address,         [FAULT_DIFFERENT_BARRIERS] = explain_sync,
+        [FAULT_LANES_NEVER_ARRIVE] = explain_sync, [FAULT_LANE_NOT_NAMED] = explain_sync,
+        [FAULT_OUT_OF_STEPS] = explain_budget,     [FAULT_UNSUPPORTED] = NULL};
+    const Path *path = fault->path;
+    if (path->warp->launch->failed) {
+        if (path->next == first.instruction && fault->kind != FAULT_OUT_OF_STEPS)
+            first.more_threads += lane_count(fault->lanes);
+        return;
+    }
+    if (fault->kind == FAULT_UNSUPPORTED) {
+        const char *what = path->next->op == OP_CALL ? "device function" : "PTX instruction";
+        probe_unsupported(place_of_path(path), "the %s '%s'", what, fault->text);
+    }
+    if (verdict_explains(path->next)) return;
+    Finding finding = {.place = place_of_path(path)};
+    Phrase who = name_lane(path->warp, first_lane(fault->lanes));
+    (explainers[fault->kind] ? explainers[fault->kind] : explain_crash)(&finding, fault, who.text);
+    first.instruction = path->next;
+    first.finding = verdict_add(&finding, NULL);
+    first.more_threads = lane_count(fault->lanes) - 1;
+}
+
+static void on_launch_end(Launch *launch) {
+    if (!launch->failed || !first.finding || !first.more_threads) return;
+    Finding told = *first.finding;
+    finding_say(first.finding->detail, "%s (and %s%s)", told.detail, launch->halted ? "at least " : "",
+                counted(first.more_threads, "more thread").text);
+}
+
+const Checker fault_checker = {.fault = on_fault, .launch_end = on_launch_end};

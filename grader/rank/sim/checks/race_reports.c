@@ -1,0 +1,133 @@
+#include "rank/sim/checks/race_reports.h"
+
+#include "base/phrase.h"
+#include "rank/sim/checks/verdict.h"
+#include "rank/sim/checks/wording.h"
+
+static const char between_streams[] = "Work in different streams may run in any order, or at once, unless an "
+                                      "event or a synchronize puts one first.";
+
+static const char *did(AccessKind kind) {
+    return kind_reads(kind) ? "read" : kind_stores(kind) ? "wrote" : "atomically updated";
+}
+
+static const char *does(const PendingCopy *copy) { return copy->writes ? "writes" : "reads"; }
+
+/* A launch's millions of races come from a few pairs of instructions, and each pair is worded once. */
+static bool is_new(const Instruction *earlier, const Access *access) {
+    static Map told_in;
+    const Instruction *later = access->instruction;
+    MapValue *tick = map_slot(&told_in, (uint64_t)(earlier ? earlier->site : 0) << 32 | later->site);
+    if (tick->number == work_of(access->path)->ticket.tick) return false;
+    tick->number = work_of(access->path)->ticket.tick;
+    verdict_note_race(earlier);
+    verdict_note_race(later);
+    return true;
+}
+
+static Finding race_at(const Access *access, unsigned lane, AccessKind kind, const char *between) {
+    Finding finding = {
+        .kind = KIND_RACE,
+        .place = place_of(access->instruction, access->path->frame, &access->path->warp->launch->plan)};
+    finding_say(finding.message, "race on %s between %s", name_space(access->region), between);
+    finding_say(finding.detail, "%s %s %s", name_lane(access->path->warp, lane).text, did(kind),
+                name_element(access->region, access->offsets[lane], access->size).text);
+    finding.picture =
+        picture_of_memory(name_region(access->region).text, access->region->size / access->size);
+    picture_add_arrow(&finding.picture, name_lane(access->path->warp, lane).text, did(kind),
+                      access->offsets[lane] / access->size);
+    return finding;
+}
+
+/* The other access is to the element that the picture's first arrow points at. */
+static void draw_rival(Finding *finding, const char *who, const char *action) {
+    Picture *picture = &finding->picture;
+    if (picture->arrow_count > 0) picture_add_arrow(picture, who, action, picture->arrows[0].target);
+}
+
+static void relate_stamp(Finding *finding, Stamp stamp, const char *remark) {
+    Author author = order_author(stamp);
+    Phrase who = name_thread(&author.launch->plan, author.block, stamp_thread(stamp));
+    finding_relate(finding, place_of(stamp_instruction(stamp), NULL, &author.launch->plan), "%s %s it here%s",
+                   who.text, did(stamp_kind(stamp)), remark);
+    draw_rival(finding, who.text, did(stamp_kind(stamp)));
+}
+
+static void relate_launch(Finding *finding, const char *name, const Site *site) {
+    finding_relate(finding, site_place(site), "%.80s was launched here", name);
+}
+
+void report_race(Stamp earlier, const Access *access, unsigned lane, AccessKind kind) {
+    static const struct {
+        const char *between, *idea;
+    } distances[] = {
+        {"threads of one warp",
+         "The threads of a warp need not run in step, with or without volatile. If one uses what "
+         "another writes, something must make it wait, or the writes must go elsewhere; if several update "
+         "one value, each update must be atomic."},
+        {"threads of one block",
+         "The threads of a block run in any order. If one uses what another writes, or overwrites "
+         "what another reads, something must make it wait; if several update one value, each update must be "
+         "atomic."},
+        {"blocks", "Blocks run in any order, and __syncthreads() holds only within one. So in one launch, no "
+                   "block may write what another reads, unless atomically or behind a fence."},
+        {"streams", between_streams},
+    };
+    if (!is_new(stamp_instruction(earlier), access)) return;
+    const Warp *warp = access->path->warp;
+    Author author = order_author(earlier);
+    bool other_stream = author.launch->ticket.tick != work_of(access->path)->ticket.tick;
+    unsigned distance = other_stream                         ? 3
+                        : author.block != warp->block->index ? 2
+                                                             : stamp_thread(earlier) / LANES != warp->index;
+    Finding finding = race_at(access, lane, kind, distances[distance].between);
+    finding_say(finding.idea, "%s", distances[distance].idea);
+    if (kind >= ATOMIC && stamp_kind(earlier) >= ATOMIC)
+        finding_say(finding.idea,
+                    "An atomic function ending in _block is indivisible only within one block.");
+    relate_stamp(&finding, earlier, ", and nothing orders the two");
+    if (other_stream) {
+        relate_launch(&finding, author.launch->name, &author.launch->plan.site);
+        relate_launch(&finding, work_of(access->path)->name, &work_of(access->path)->site);
+    }
+    verdict_add(&finding, NULL);
+}
+
+static void add_with_copy(Finding *finding, const PendingCopy *earlier) {
+    finding_relate(finding, site_place(&earlier->work.site),
+                   "%s %s it in another stream, and nothing orders the two", earlier->work.name,
+                   does(earlier));
+    draw_rival(finding, earlier->work.name, does(earlier));
+    finding_say(finding->idea, "%s", between_streams);
+    verdict_add(finding, NULL);
+}
+
+void report_race_with_copy(const PendingCopy *earlier, const Access *access, unsigned lane, AccessKind kind) {
+    if (!is_new(NULL, access)) return;
+    Finding finding = race_at(access, lane, kind, "streams");
+    relate_launch(&finding, work_of(access->path)->name, &work_of(access->path)->site);
+    add_with_copy(&finding, earlier);
+}
+
+static Finding race_at_copy(const PendingCopy *copy, const Region *region) {
+    Finding finding = {.kind = KIND_RACE, .place = site_place(&copy->work.site)};
+    finding_say(finding.message, "race on %s between streams", name_space(region));
+    finding_say(finding.detail, "%s %s bytes %u to %u of %s", copy->work.name, does(copy), copy->start,
+                copy->end - 1, name_region(region).text);
+    finding_say(finding.idea, "%s", between_streams);
+    return finding;
+}
+
+void report_copy_race(Stamp earlier, const PendingCopy *copy, const Region *region) {
+    const LaunchRecord *launch = order_author(earlier).launch;
+    Finding finding = race_at_copy(copy, region);
+    verdict_note_race(stamp_instruction(earlier));
+    relate_stamp(&finding, earlier, " in another stream, and nothing orders the two");
+    relate_launch(&finding, launch->name, &launch->plan.site);
+    verdict_add(&finding, NULL);
+}
+
+void report_race_of_copies(const PendingCopy *earlier, const PendingCopy *copy, const Region *region) {
+    Finding finding = race_at_copy(copy, region);
+    add_with_copy(&finding, earlier);
+}

@@ -1,0 +1,207 @@
+/* From a warp's addresses to offsets in regions. Nearly always all the lanes are in one region, and one
+ * vectorized pass proves it. */
+#include "rank/sim/machine/execute.h"
+
+#include <stdlib.h>
+
+static Region *shared_region(Block *block, uint32_t slot) {
+    const PtxVariable *variable = shared_variable(slot);
+    if (!variable && slot != DYNAMIC_SHARED_SLOT) return NULL;
+    while (block->shared.count <= slot) LIST_ADD(block->shared, NULL);
+    if (!block->shared.items[slot]) block->shared.items[slot] = allocate(1, sizeof(Region));
+    Region *region = block->shared.items[slot];
+    uint32_t size = variable ? (uint32_t)variable->size : block->launch->plan.dynamic_shared;
+    if (!region->bytes || region->size != size) {
+        NOTIFY(release, region);
+        free(region->bytes);
+        *region = (Region){.address = SHARED_WINDOW + slot_start(slot, SHARED_SLOT_BITS),
+                           .bytes = allocate(size, 1),
+                           .size = size,
+                           .space = PTX_SHARED,
+                           .device = EVERY_DEVICE,
+                           .variable = variable};
+    }
+    region->generation = block->generation;
+    return region;
+}
+
+static Region *local_region(const Path *path, uint32_t slot) {
+    if (slot == KERNEL_PARAMETER_SLOT) return &path->warp->launch->parameters;
+    for (Frame *frame = path->frame; frame; frame = frame->parent)
+        if (slot / 2 == FIRST_FRAME_SLOT / 2 + frame->depth)
+            return slot % 2 ? &frame->arguments : &frame->locals;
+    return NULL;
+}
+
+Region *find_region(const Path *path, uint64_t address) {
+    if (in_window(address, SHARED_WINDOW)) {
+        Block *block = path->warp->block;
+        uint32_t slot = (uint32_t)address >> SHARED_SLOT_BITS;
+        Region *region = slot < block->shared.count ? block->shared.items[slot] : NULL;
+        return region && region->generation == block->generation ? region : shared_region(block, slot);
+    }
+    if (in_window(address, LOCAL_WINDOW)) return local_region(path, (uint32_t)address >> LOCAL_SLOT_BITS);
+    return memory_find(address, path->warp->launch->device);
+}
+
+static bool may_touch(const Launch *launch, const Region *region, uint32_t size, bool writes) {
+    return region && !region->freed && size <= region->size && !(writes && region->space == PTX_CONSTANT) &&
+           (region->device == EVERY_DEVICE || launch->peers >> region->device & 1);
+}
+
+/* Fills in the offsets. Returns whether all the lanes are inside the region and aligned. */
+VECTORIZED static bool measure(Access *restrict access, const void *restrict bases, unsigned width,
+                               uint64_t shift) {
+    uint32_t *offsets = access->offsets, size = access->size, beyond = 0;
+    Mask lanes = access->lanes;
+    if (width == 4) { /* an address in shared memory */
+        for (unsigned lane = 0; lane < LANES; lane++)
+            offsets[lane] = ((const uint32_t *)bases)[lane] + (uint32_t)shift;
+    } else {
+        for (unsigned lane = 0; lane < LANES; lane++) {
+            uint64_t offset = ((const uint64_t *)bases)[lane] + shift;
+            offsets[lane] = (uint32_t)offset;
+            beyond |= (uint32_t)(offset >> 32) & -(uint32_t)((lanes & lane_bits[lane]) != 0);
+        }
+    }
+    uint32_t start = offsets[first_lane(lanes)], lowest = start, highest = start, any_bits = 0;
+    if (lanes != ALL_LANES) {
+        for (unsigned lane = 0; lane < LANES; lane++)
+            offsets[lane] = lanes & lane_bits[lane] ? offsets[lane] : start;
+    }
+    bool contiguous = offsets[LANES - 1] - start == (LANES - 1) * size && start < offsets[LANES - 1];
+    if (contiguous) {
+        uint32_t gaps = 0, expected = start;
+        for (unsigned lane = 0; lane < LANES; lane++, expected += size) gaps |= offsets[lane] ^ expected;
+        contiguous = !gaps;
+    }
+    if (contiguous) {
+        highest = offsets[LANES - 1];
+    } else {
+        for (unsigned lane = 0; lane < LANES; lane++) {
+            lowest = offsets[lane] < lowest ? offsets[lane] : lowest;
+            highest = offsets[lane] > highest ? offsets[lane] : highest;
+            any_bits |= offsets[lane] ^ start;
+        }
+    }
+    access->lowest = lowest;
+    access->highest = highest;
+    access->contiguous = contiguous;
+    any_bits |= start + (uint32_t)access->region->address;
+    return !beyond && highest <= access->region->size - size && !(any_bits & (size - 1));
+}
+
+/* Each lane has its own part of a local region. */
+static void spread_over_lanes(Access *access) {
+    uint32_t stride = access->region->lane_stride;
+    unsigned first = first_lane(access->lanes);
+    for (unsigned lane = 0; lane < LANES; lane++)
+        access->offsets[lane] += stride * (access->lanes & lane_bit(lane) ? lane : first);
+    access->lowest = access->offsets[first];
+    access->highest = access->offsets[last_lane(access->lanes)];
+    access->contiguous = false;
+}
+
+static void note_reads(Warp *warp, const Access *access, uint64_t address) {
+    const Instruction *instruction = access->instruction;
+    if (instruction->op == OP_STORE) return;
+    warp->reads = warp->reads * 31 + address;
+    if (instruction->op != OP_ATOMIC && !mode_has(&instruction->mode, MOD_STRONG)) return;
+    warp->polled = true;
+    warp->launch->steps += lane_count(access->lanes); /* these go lane by lane */
+    FOR_LANES(lane, access->lanes)
+    warp->reads += operand_get(access->path->frame, instruction->results[0], lane);
+}
+
+/* A loop that works its way along an array is getting somewhere, however long it takes. */
+static void note_progress(const Warp *warp, const Access *access) {
+    Region *region = access->region;
+    bool same_block = region->frontier_block == warp->block->generation;
+    if (same_block && access->highest <= region->frontier) return;
+    if (same_block) launch_made_progress(warp->launch);
+    region->frontier_block = warp->block->generation;
+    region->frontier = access->highest;
+}
+
+static uint64_t lane_address(const Path *path, unsigned lane) {
+    return operand_get(path->frame, path->next->sources[0], lane) + path->next->displacement;
+}
+
+static bool try_together(Path *path, Mask lanes, bool continues) {
+    const Instruction *instruction = path->next;
+    uint64_t address = lane_address(path, first_lane(lanes));
+    Access access; /* not zeroed: measure fills the rest */
+    access.path = path;
+    access.instruction = instruction;
+    access.region = find_region(path, address);
+    access.op = instruction->op;
+    access.lanes = lanes;
+    access.continues = continues;
+    access.size = instruction->size;
+    if (!may_touch(path->warp->launch, access.region, access.size, instruction->op != OP_LOAD) ||
+        !measure(&access, operand_lanes(path->frame, instruction->sources[0]), instruction->sources[0].width,
+                 instruction->displacement - access.region->address))
+        return false;
+    if (access.region->lane_stride) spread_over_lanes(&access);
+    NOTIFY(access, &access);
+    transfer(&access);
+    if (access.op != OP_LOAD) NOTIFY(written, &access);
+    if (!access.region->lane_stride) note_reads(path->warp, &access, address);
+    if (access.region->space == PTX_GLOBAL) note_progress(path->warp, &access);
+    return true;
+}
+
+static bool fits(const Path *path, const Region *region, uint64_t address, uint32_t size, bool writes) {
+    return may_touch(path->warp->launch, region, size, writes) &&
+           address - region->address <= region->size - size && address % size == 0;
+}
+
+static void fault_at(Path *path, Mask lanes, uint64_t address, uint32_t size) {
+    fault_lanes(path, (Fault){.kind = FAULT_ADDRESS,
+                              .lanes = lanes,
+                              .region = find_region(path, address),
+                              .address = address,
+                              .size = size});
+}
+
+void execute_access(Path *path, Mask lanes) {
+    if (try_together(path, lanes, false)) return;
+    const Instruction *instruction = path->next;
+    const Region *regions[LANES] = {0};
+    Mask bad = 0;
+    FOR_LANES(lane, lanes) {
+        uint64_t address = lane_address(path, lane);
+        regions[lane] = find_region(path, address);
+        if (!fits(path, regions[lane], address, instruction->size, instruction->op != OP_LOAD))
+            bad |= lane_bit(lane);
+    }
+    for (Mask left = lanes & ~bad; left;) {
+        Mask same = 0;
+        FOR_LANES(lane, left) same |= regions[lane] == regions[first_lane(left)] ? lane_bit(lane) : 0;
+        try_together(path, same, left != (lanes & ~bad));
+        left &= ~same;
+    }
+    if (bad) fault_at(path, bad, lane_address(path, first_lane(bad)), instruction->size);
+}
+
+Access uniform_access(const Path *path, const Instruction *instruction, Region *region, uint32_t offset,
+                      uint32_t size) {
+    Access access = {path, instruction, region, OP_LOAD, 0, size, false, false, offset, offset, {0}};
+    for (unsigned lane = 0; lane < LANES; lane++) access.offsets[lane] = offset;
+    return access;
+}
+
+bool access_for_lane(Path *path, unsigned lane, Op op, uint64_t address, uint32_t size, uint64_t *value) {
+    Region *region = find_region(path, address);
+    if (!fits(path, region, address, size, op != OP_LOAD)) {
+        fault_at(path, lane_bit(lane), address, size);
+        return false;
+    }
+    uint32_t offset = (uint32_t)(address - region->address) + lane * region->lane_stride;
+    Access access = uniform_access(path, path->next, region, offset, size);
+    access.op = op;
+    access.lanes = lane_bit(lane);
+    NOTIFY(access, &access);
+    transfer_value(&access, value);
+    return true;
+}

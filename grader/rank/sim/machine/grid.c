@@ -1,0 +1,136 @@
+/* Running a grid. Blocks run one after another; only when one waits for another block is the next started
+ * beside it, up to as many as the device holds. The order never depends on the host, so every run is the
+ * same. */
+#include "rank/sim/machine/execute.h"
+
+#include "base/pages.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* How often a block's warps go round, some of them polling, before the block gives way to another. */
+enum { ROUNDS_PER_TURN = 3 };
+
+static const Checker *const no_checkers[] = {NULL};
+const Checker *const *sim_checkers = no_checkers;
+
+static LIST(Block *) spare_blocks;
+
+static void fill_row(uint32_t row[static LANES], uint32_t value) {
+    for (unsigned lane = 0; lane < LANES; lane++) row[lane] = value;
+}
+
+static void fill_shape(uint32_t (*rows)[LANES], Shape shape) {
+    fill_row(rows[0], shape.x);
+    fill_row(rows[1], shape.y);
+    fill_row(rows[2], shape.z);
+}
+
+static void shape_warp(Warp *warp, Shape shape) {
+    uint64_t threads = shape_size(shape) - (uint64_t)warp->index * LANES;
+    warp->present = (Mask)low_bits(threads < LANES ? (unsigned)threads : LANES);
+    for (unsigned lane = 0; lane < LANES; lane++) {
+        Shape position = shape_position(shape, (uint64_t)warp->index * LANES + lane);
+        Mask self = lane_bit(lane), below = self - 1;
+        const uint32_t column[WARP_SPECIALS] = {position.x,  position.y,     position.z, lane,
+                                                warp->index, self,           below,      below | self,
+                                                ~below,      ~(below | self)};
+        for (unsigned row = 0; row < WARP_SPECIALS; row++) warp->specials[row][lane] = column[row];
+    }
+}
+
+static void fill_block_specials(Block *block) {
+    const Launch *launch = block->launch;
+    fill_shape(&block->specials[SPECIAL_CTAID], shape_position(launch->plan.grid, block->index));
+    fill_shape(&block->specials[SPECIAL_NTID], launch->plan.block);
+    fill_shape(&block->specials[SPECIAL_NCTAID], launch->plan.grid);
+    fill_row(block->specials[SPECIAL_SMID], (uint32_t)(block->index % launch->multiprocessors));
+    fill_row(block->specials[SPECIAL_NSMID], launch->multiprocessors);
+    fill_row(block->specials[SPECIAL_DYNAMIC_SHARED], launch->plan.dynamic_shared);
+    fill_row(block->specials[SPECIAL_ENVREG1], (uint32_t)(launch->grid_workspace >> 32));
+    fill_row(block->specials[SPECIAL_ENVREG2], (uint32_t)launch->grid_workspace);
+}
+
+static Block *block_begin(Launch *launch, uint64_t index) {
+    static uint64_t generations;
+    Block *block =
+        spare_blocks.count ? spare_blocks.items[--spare_blocks.count] : pages_allocate(sizeof *block);
+    bool reshaped = memcmp(&block->shape, &launch->plan.block, sizeof(Shape)) != 0;
+    block->launch = launch;
+    block->index = index;
+    block->generation = ++generations;
+    block->shape = launch->plan.block;
+    block->warp_count = (uint32_t)(shape_size(block->shape) + LANES - 1) / LANES;
+    fill_block_specials(block);
+    NOTIFY(block_begin, block);
+    for (uint32_t i = 0; i < block->warp_count; i++) {
+        Warp *warp = &block->warps[i];
+        warp->block = block;
+        warp->launch = launch;
+        warp->index = i;
+        if (reshaped) shape_warp(warp, block->shape);
+        warp->alive = warp->present;
+        warp->traced = 0;
+        warp->instructions = warp->active_lanes = warp->copies = 0;
+        fill_row(warp->operations, 0);
+        warp->polled = false;
+        warp->path_count = 1;
+        warp->paths[0] = (Path){.frame = frame_begin(warp, launch->plan.kernel, NULL, warp->present),
+                                .next = launch->plan.kernel->code,
+                                .warp = warp,
+                                .lanes = warp->present};
+    }
+    launch->steps += COST_OF_SWITCH;
+    return block;
+}
+
+/* Returns whether the block has ended. */
+static bool block_run(Block *block) {
+    Launch *launch = block->launch;
+    for (unsigned rounds = 0; rounds < ROUNDS_PER_TURN && !launch->halted;) {
+        bool alive = false, yielded = false;
+        for (Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {
+            warp_run(warp);
+            alive |= warp->alive != 0;
+            yielded |= warp_has_yielded(warp);
+        }
+        if (!alive) {
+            NOTIFY(block_end, block);
+            LIST_ADD(spare_blocks, block);
+            launch_made_progress(launch);
+            return true;
+        }
+        launch->steps += 2 * (uint64_t)block->warp_count;
+        if (yielded)
+            rounds++;
+        else if (!launch->halted)
+            block_release(block);
+    }
+    return false;
+}
+
+void sim_run(Launch *launch) {
+    LIST(Block *) waiting = {0};
+    uint64_t started = 0, total = shape_size(launch->plan.grid);
+    launch_made_progress(launch);
+    NOTIFY(launch_begin, launch);
+    while ((started < total || waiting.count) && !launch->halted) {
+        if (started < total && waiting.count < launch->resident_blocks) {
+            Block *block = block_begin(launch, started++);
+            if (launch->steps > launch->deadline)
+                fault_launch((Fault){.kind = FAULT_OUT_OF_STEPS, .path = block->warps[0].paths, .lanes = 1});
+            if (block_run(block)) continue;
+            LIST_ADD(waiting, block);
+            continue;
+        }
+        size_t kept = 0;
+        for (size_t i = 0; i < waiting.count && !launch->halted; i++) {
+            launch->steps += COST_OF_SWITCH;
+            NOTIFY(block_resume, waiting.items[i]);
+            if (!block_run(waiting.items[i])) waiting.items[kept++] = waiting.items[i];
+        }
+        waiting.count = kept;
+    }
+    free(waiting.items);
+    NOTIFY(launch_end, launch);
+}

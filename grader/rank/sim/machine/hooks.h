@@ -1,0 +1,89 @@
+/* What the simulator tells its checkers. It knows none of them: it only stops threads that cannot go on. */
+#ifndef CLINIC_RANK_SIM_MACHINE_HOOKS_H
+#define CLINIC_RANK_SIM_MACHINE_HOOKS_H
+
+#include "rank/sim/machine/machine.h"
+
+/* One instruction's access to one region. An inactive lane repeats an active lane's offset. */
+typedef struct {
+    const Path *path;
+    const Instruction *instruction; /* a call, for what printf and its kind touch */
+    Region *region;
+    Op op; /* OP_LOAD, OP_STORE or OP_ATOMIC */
+    Mask lanes;
+    uint32_t size;
+    bool contiguous; /* all 32 lanes, one after the other */
+    bool continues;  /* the instruction has already been told of, with its lanes in another region */
+    uint32_t lowest, highest;
+    _Alignas(64) uint32_t offsets[LANES];
+} Access;
+
+/* A load of one place, for the caller to give lanes to. */
+Access uniform_access(const Path *path, const Instruction *instruction, Region *region, uint32_t offset,
+                      uint32_t size);
+/* Writes what a lane is about to store. */
+void access_stored_bytes(const Access *access, unsigned lane, uint8_t bytes[static 16]);
+
+/* Lanes that meet at a shuffle, a vote or a warp barrier. */
+typedef struct {
+    Warp *warp;
+    Op op;
+    Mask lanes, named;
+    const Path *paths[LANES];
+    uint8_t from[LANES]; /* for a shuffle, the lane that each one reads */
+} Meeting;
+
+typedef enum {
+    FAULT_ADDRESS,
+    FAULT_DIFFERENT_BARRIERS,
+    FAULT_LANES_NEVER_ARRIVE,
+    FAULT_LANE_NOT_NAMED,
+    FAULT_OUT_OF_STEPS,
+    FAULT_TRAP,
+    FAULT_ASSERT,
+    FAULT_TOO_DEEP,
+    FAULT_BAD_FUNCTION,
+    FAULT_BAD_FREE,
+    FAULT_UNSUPPORTED
+} FaultKind;
+
+typedef struct {
+    FaultKind kind;
+    const Path *path; /* at the instruction */
+    Mask lanes;
+    const Path *other;    /* that waits somewhere else */
+    const Region *region; /* that the address is in or near */
+    uint64_t address;     /* of the first lane; or its mask */
+    uint32_t size;
+    const char *text; /* the failed assertion, or what is not supported */
+} Fault;
+
+/* Any hook may be NULL. Those for instructions are called before the instruction takes effect, but for
+ * `written`, which follows a store or an atomic operation. */
+typedef struct {
+    void (*launch_begin)(Launch *launch);
+    void (*launch_end)(Launch *launch);
+    void (*block_begin)(Block *block);
+    void (*block_resume)(Block *block); /* after others have run */
+    void (*block_end)(Block *block);
+    void (*frame_begin)(Warp *warp, Frame *frame);
+    void (*step)(const Path *path, Mask lanes); /* only in a warp that is traced */
+    void (*access)(const Access *access);
+    void (*written)(const Access *access);
+    void (*fence)(const Path *path, Mask lanes);
+    void (*meeting)(const Meeting *meeting);
+    void (*barrier)(Block *block);
+    void (*fault)(const Fault *fault);
+    void (*release)(Region *region);
+} Checker;
+
+/* The list ends with NULL. */
+extern const Checker *const *sim_checkers;
+
+#define NOTIFY(hook, ...)                                                                                    \
+    do {                                                                                                     \
+        for (const Checker *const *checker = sim_checkers; *checker; checker++)                              \
+            if ((*checker)->hook) (*checker)->hook(__VA_ARGS__);                                             \
+    } while (0)
+
+#endif

@@ -1,0 +1,126 @@
+/* The state of a running kernel. A warp's lanes are divided among paths: those at the same instruction run it
+ * together, and the rest wait their turn, so any lane can make progress alone, as on Volta and later. */
+#ifndef CLINIC_RANK_SIM_MACHINE_MACHINE_H
+#define CLINIC_RANK_SIM_MACHINE_MACHINE_H
+
+#include "rank/sim/machine/code.h"
+
+#include <stdio.h>
+
+enum { MOST_THREADS = 1024, MOST_WARPS = MOST_THREADS / LANES, DEEPEST_CALL = 1000 };
+
+typedef struct {
+    uint32_t x, y, z;
+} Shape;
+
+static inline uint64_t shape_size(Shape shape) { return (uint64_t)shape.x * shape.y * shape.z; }
+static inline Shape shape_position(Shape shape, uint64_t index) {
+    return (Shape){(uint32_t)(index % shape.x), (uint32_t)(index / shape.x % shape.y),
+                   (uint32_t)(index / shape.x / shape.y)};
+}
+
+/* What a launch was asked to do. It is all that findings need about one that has ended. */
+typedef struct {
+    Function *kernel;
+    Shape grid, block;
+    uint32_t dynamic_shared;
+    Site site;
+} LaunchPlan;
+
+typedef struct {
+    LaunchPlan plan;
+    const struct Work *work; /* its place in a stream, which only the checkers know about */
+    Region parameters;
+    int device;
+    uint32_t peers; /* a bit for each device whose memory it may touch */
+    uint32_t multiprocessors;
+    uint32_t resident_blocks; /* how many fit on the device at once */
+    uint64_t grid_workspace;  /* for a cooperative launch's barrier */
+    size_t heap_size;         /* for malloc in a kernel */
+    FILE *output;             /* for printf */
+
+    /* A step is about one warp instruction's worth of simulation, the same on every machine. */
+    uint64_t stall_steps; /* allowed without a block ending or reaching further into an array */
+    uint64_t most_steps;
+    uint64_t steps, deadline;
+    bool failed; /* a thread faulted; the others go on briefly, to be counted */
+    bool halted;
+} Launch;
+
+/* One call of a function by some lanes of a warp. */
+typedef struct Frame {
+    uint8_t *banks[BANKS];
+    Function *function;
+    struct Frame *parent; /* also links the spare frames */
+    const Instruction *call;
+    uint32_t depth;
+    Mask lanes; /* those that have not yet returned */
+    Region locals, arguments;
+    void *notes[CHECKER_NOTES];
+} Frame;
+
+typedef enum { PATH_READY, PATH_YIELDED, PATH_AT_BARRIER, PATH_AT_WARP_SYNC } PathState;
+
+typedef struct {
+    Frame *frame;
+    const Instruction *next;
+    struct Warp *warp;
+    Mask lanes;
+    Mask awaited; /* at a warp sync, the lanes that it names */
+    PathState state;
+} Path;
+
+typedef struct Warp {
+    struct Block *block;
+    Launch *launch;
+    uint32_t index;
+    Mask present, alive;
+    unsigned traced;                     /* a bit for each checker that wants to see every instruction */
+    uint64_t instructions, active_lanes; /* run so far, and the sum of the lanes that ran them */
+
+    /* A loop that polls, and reads just what it read last time round, is waiting for another thread. */
+    bool polled;
+    uint64_t reads, previous_reads;
+    uint32_t laps;
+
+    uint32_t path_count;
+    Path paths[2 * LANES]; /* with room for those that are empty until the next tidying */
+    _Alignas(64) uint32_t specials[WARP_SPECIALS][LANES];
+    uint32_t operations[LANES]; /* that each thread has done on data, */
+    uint64_t copies;            /* and how many of them all only stored a copy */
+} Warp;
+
+typedef struct Block {
+    Launch *launch;
+    uint64_t index, generation;
+    Shape shape; /* for which the warps' specials were filled */
+    uint32_t warp_count;
+    LIST(Region *) shared; /* by slot */
+    void *notes[CHECKER_NOTES];
+    _Alignas(64) uint32_t specials[BLOCK_SPECIALS][LANES];
+    Warp warps[MOST_WARPS];
+} Block;
+
+void sim_run(Launch *launch);
+
+static inline void *operand_lanes(const Frame *frame, Operand operand) {
+    return frame->banks[operand.bank] + operand.offset;
+}
+
+static inline uint64_t operand_get(const Frame *frame, Operand operand, unsigned lane) {
+    const void *lanes = operand_lanes(frame, operand);
+    return operand.width == 8 ? ((const uint64_t *)lanes)[lane] : ((const uint32_t *)lanes)[lane];
+}
+
+static inline void operand_set(const Frame *frame, Operand operand, unsigned lane, uint64_t value) {
+    void *lanes = operand_lanes(frame, operand);
+    if (operand.width == 8)
+        ((uint64_t *)lanes)[lane] = value;
+    else
+        ((uint32_t *)lanes)[lane] = (uint32_t)value;
+}
+
+/* The lanes in which a predicate is true. */
+Mask predicate_lanes(const Frame *frame, Operand predicate);
+
+#endif

@@ -1,0 +1,222 @@
+/* The interpreter's loop: one instruction at a time, for all the lanes of a path. */
+#include "rank/sim/machine/execute.h"
+
+/* A loop that polls gives way after this many laps even if what it reads keeps changing. */
+enum { LAPS_PER_TURN = 4096 };
+/* Large, so that a kernel that waits on the clock gets there soon. */
+enum { TICKS_PER_CLOCK_READ = 4096 };
+
+VECTORIZED Mask predicate_lanes(const Frame *frame, Operand predicate) {
+    const uint32_t *truths = operand_lanes(frame, predicate);
+    Mask lanes = 0;
+    for (unsigned lane = 0; lane < LANES; lane++) lanes |= -(truths[lane] & 1) & lane_bits[lane];
+    return lanes;
+}
+
+VECTORIZED static void blend(void *restrict to, const void *restrict from, unsigned width, Mask lanes) {
+    if (width == 4) {
+        for (unsigned lane = 0; lane < LANES; lane++) {
+            uint32_t taken = -(uint32_t)((lanes & lane_bits[lane]) != 0), *kept = (uint32_t *)to + lane;
+            *kept = (*kept & ~taken) | (((const uint32_t *)from)[lane] & taken);
+        }
+    } else {
+        for (unsigned lane = 0; lane < LANES; lane++) {
+            uint64_t taken = -(uint64_t)((lanes & lane_bits[lane]) != 0), *kept = (uint64_t *)to + lane;
+            *kept = (*kept & ~taken) | (((const uint64_t *)from)[lane] & taken);
+        }
+    }
+}
+
+static inline void compute_warp(const Frame *frame, const Instruction *instruction, Mask lanes) {
+    uint64_t scratch[LANES];
+    void *result = operand_lanes(frame, instruction->results[0]);
+    bool whole = lanes == frame->lanes;
+    instruction->warp_function(whole ? result : scratch, operand_lanes(frame, instruction->sources[0]),
+                               operand_lanes(frame, instruction->sources[1]),
+                               operand_lanes(frame, instruction->sources[2]));
+    if (!whole) blend(result, scratch, instruction->results[0].width, lanes);
+}
+
+static void compute_lanes(const Frame *frame, const Instruction *instruction, Mask lanes) {
+    Lane values = {.mode = &instruction->mode};
+    FOR_LANES(lane, lanes) {
+        for (unsigned i = 0; i < instruction->mode.sources; i++)
+            values.in[i] = operand_get(frame, instruction->sources[i], lane);
+        values.out[0] = instruction->lane_function(&values);
+        for (unsigned i = 0; i < instruction->mode.results; i++)
+            operand_set(frame, instruction->results[i], lane, values.out[i]);
+    }
+}
+
+static void set_result(const Path *path, Mask lanes, uint64_t value) {
+    FOR_LANES(lane, lanes) operand_set(path->frame, path->next->results[0], lane, value);
+}
+
+static uint64_t read_clock(void) {
+    static uint64_t ticks;
+    return ticks += TICKS_PER_CLOCK_READ;
+}
+
+static bool within_budget(const Path *path) {
+    if (path->warp->launch->steps <= path->warp->launch->deadline) return true;
+    fault_launch((Fault){.kind = FAULT_OUT_OF_STEPS, .path = path, .lanes = path->lanes});
+    return false;
+}
+
+static bool is_waiting_for_others(Warp *warp) {
+    if (!warp->polled) return false;
+    /* Lanes that wait get a turn after every lap, so that a lock released too soon is really taken. */
+    bool waiting =
+        warp->reads == warp->previous_reads || ++warp->laps % LAPS_PER_TURN == 0 || warp_has_yielded(warp);
+    warp->previous_reads = warp->reads;
+    warp->reads = 0;
+    warp->polled = false;
+    return waiting;
+}
+
+/* Returns whether the path can carry on without choosing again. */
+static inline bool branch(Path *path, Mask lanes, uint32_t target) {
+    const Instruction *to = path->frame->function->code + target;
+    bool whole = lanes == path->lanes, loops = to <= path->next;
+    if (loops && !within_budget(path)) return false;
+    Path *taken = whole ? path : path_split(path, lanes);
+    taken->next = to;
+    if (loops && is_waiting_for_others(path->warp)) taken->state = PATH_YIELDED;
+    if (!whole) path->next++;
+    return whole && taken->state == PATH_READY;
+}
+
+static void branch_by_table(Path *path) {
+    const Instruction *instruction = path->next;
+    const PtxOperand *table = &instruction->ptx->operands[1];
+    if (!within_budget(path)) return;
+    FOR_LANES(lane, path->lanes) {
+        uint64_t index = operand_get(path->frame, instruction->sources[0], lane);
+        if (index < table->index)
+            path_split(path, lane_bit(lane))->next = path->frame->function->code + table->items[index].index;
+        else
+            fault_lanes(path, (Fault){.kind = FAULT_TRAP, .lanes = lane_bit(lane)});
+    }
+}
+
+/* The instructions after which lanes are somewhere else, or wait. Those that the guard leaves out go on. */
+static void leave_or_wait(Path *path, Mask lanes) {
+    const Instruction *instruction = path->next;
+    if (lanes != path->lanes) path_split(path, path->lanes & ~lanes)->next++;
+    switch (instruction->op) {
+    case OP_BRANCH_TABLE:
+        branch_by_table(path);
+        break;
+    case OP_CALL:
+        if (within_budget(path)) execute_call(path);
+        break;
+    case OP_RETURN:
+        execute_return(path);
+        break;
+    case OP_EXIT:
+        path_exit(path, lanes);
+        break;
+    case OP_TRAP:
+        fault_lanes(path, (Fault){.kind = FAULT_TRAP, .lanes = lanes});
+        break;
+    case OP_BARRIER:
+        path->state = PATH_AT_BARRIER;
+        break;
+    case OP_UNSUPPORTED:
+        fault_launch((Fault){
+            .kind = FAULT_UNSUPPORTED, .path = path, .lanes = lanes, .text = instruction->ptx->opcode});
+        break;
+    default:
+        execute_warp_sync(path);
+    }
+}
+
+typedef struct {
+    uint32_t operations, copies;
+    uint64_t instructions;
+} Stretch;
+
+/* Runs a path until it splits, waits, or reaches `meet`, where another one stands. */
+static Stretch path_run(Path *path, const Instruction *meet) {
+    Warp *warp = path->warp;
+    Launch *launch = warp->launch;
+    const Frame *frame = path->frame;
+    Stretch ran = {0};
+    while (path->next < meet) {
+        const Instruction *instruction = path->next;
+        Mask lanes = path->lanes;
+        if (instruction->guarded)
+            lanes &=
+                predicate_lanes(frame, instruction->guard) ^ (instruction->guard_negated ? ALL_LANES : 0);
+        if (warp->traced) NOTIFY(step, path, lanes);
+        launch->steps++;
+        ran.instructions++;
+        ran.operations += instruction->operations;
+        switch (lanes ? instruction->op : OP_NOTHING) {
+        case OP_NOTHING:
+            break;
+        case OP_COMPUTE_WARP:
+            compute_warp(frame, instruction, lanes);
+            break;
+        case OP_COMPUTE_LANES:
+            launch->steps += lane_count(lanes) * COST_OF_LANES / LANES + 1;
+            compute_lanes(frame, instruction, lanes);
+            break;
+        case OP_PARAMETER:
+            load_parameter(path, lanes);
+            break;
+        case OP_CLOCK:
+            set_result(path, lanes, read_clock());
+            break;
+        case OP_ACTIVE_MASK:
+            set_result(path, lanes, path->lanes);
+            break;
+        case OP_LOAD:
+        case OP_STORE:
+        case OP_ATOMIC:
+            launch->steps += COST_OF_ACCESS;
+            ran.copies += instruction->stores_copy;
+            execute_access(path, lanes);
+            if (!path->lanes) return ran;
+            break;
+        case OP_FENCE:
+            warp->polled = true;
+            NOTIFY(fence, path, lanes);
+            break;
+        case OP_BRANCH:
+            if (branch(path, lanes, instruction->target)) continue;
+            return ran;
+        default:
+            leave_or_wait(path, lanes);
+            return ran;
+        }
+        path->next++;
+    }
+    return ran;
+}
+
+VECTORIZED static void credit_lanes(uint32_t *restrict totals, Mask lanes, uint32_t operations) {
+    for (unsigned lane = 0; lane < LANES; lane++)
+        totals[lane] += operations & -(uint32_t)((lanes & lane_bits[lane]) != 0);
+}
+
+void warp_run(Warp *warp) {
+    for (uint32_t i = 0; i < warp->path_count; i++)
+        if (warp->paths[i].state == PATH_YIELDED) warp->paths[i].state = PATH_READY;
+    while (!warp->launch->halted) {
+        const Instruction *meet = NULL;
+        Path *path = warp_choose(warp, &meet);
+        if (path) {
+            Mask lanes = path->lanes;
+            Stretch ran = path_run(path, meet);
+            warp->instructions += ran.instructions;
+            uint64_t active = lanes == ALL_LANES ? LANES : lane_count(lanes);
+            warp->active_lanes += ran.instructions * active;
+            warp->copies += ran.copies * active;
+            if (ran.operations) credit_lanes(warp->operations, lanes, ran.operations);
+        }
+        if (warp->path_count == 1 && warp->paths[0].state == PATH_AT_BARRIER)
+            return; /* the usual end of a turn */
+        if (!path && !warp_release(warp)) return;
+    }
+}

@@ -1,0 +1,293 @@
+/* Allocating and freeing device, managed and pinned memory. The last two come from the host's heap, so that
+ * the sanitizer checks the host's use of them. */
+#include "rank/sim/runtime/runtime.h"
+
+#include "rank/host/device.h"
+#include "rank/host/probe.h"
+#include "rank/host/sanitizer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { PITCH_ALIGNMENT = 512, MOST_HOST_BYTES = 1 << 30 };
+
+typedef struct {
+    Region *region;
+    int device;     /* that was current */
+    bool inherited; /* from an earlier case, and so not counted as used */
+} Allocation;
+
+static const char registered_by[] = "cudaHostRegister";
+static LIST(Allocation) live;
+static size_t used[MOST_DEVICES];
+
+Region *live_region(const void *pointer) {
+    Region *region = memory_find((uintptr_t)pointer, current_device());
+    return region && !region->freed && region_holds(region, (uintptr_t)pointer) ? region : NULL;
+}
+
+bool device_owns(const void *address, Finding *finding) {
+    if (!in_device_window((uintptr_t)address)) return false;
+    const Region *region = memory_find((uintptr_t)address, 0);
+    if (region) relate_region(finding, region);
+    return true;
+}
+
+static Site *keep_site(void) {
+    Site *site = allocate(1, sizeof *site);
+    *site = site_here();
+    return site;
+}
+
+static void adopt(Region *region, const char *allocator) {
+    region->allocator = allocator;
+    region->allocated_at = keep_site();
+    LIST_ADD(live, (Allocation){region, current_device(), false});
+}
+
+static Region *new_region(size_t size, Home home) {
+    int device = current_device();
+    if (home != HOME_DEVICE) {
+        void *bytes = NULL;
+        if (size > MOST_HOST_BYTES || posix_memalign(&bytes, ALLOCATION_ALIGNMENT, size) != 0) return NULL;
+        return memory_add_host(bytes, (uint32_t)size, home);
+    }
+    if (size > LARGEST_REGION || size > device_memory() - used[device]) return NULL;
+    Region *region = memory_add_device((uint32_t)size, 1);
+    if (!region) probe_unsupported(site_caller(), "more than three million device allocations");
+    region->device = device;
+    used[device] += size;
+    return region;
+}
+
+static cudaError_t allocate_in(Home home, void **pointer, size_t size) {
+    REQUIRE_POINTER(pointer);
+    Finding finding = {0};
+    if (device_owns(pointer, &finding))
+        return refuse(cudaErrorInvalidValue,
+                      "the place for its result is in device memory, which the host cannot write");
+    *pointer = NULL;
+    if (!size) return cudaSuccess;
+    Region *region = new_region(size, home);
+    if (!region) return set_error(cudaErrorMemoryAllocation);
+    adopt(region, runtime_call());
+    memcpy((void *)pointer, &region->address, sizeof *pointer);
+    return cudaSuccess;
+}
+
+static void release(size_t index) {
+    Region *region = live.items[index].region;
+    void *bytes = region->bytes;
+    size_t counted = live.items[index].inherited ? 0 : region->size;
+    live.items[index] = live.items[--live.count];
+    region->freed_at = keep_site();
+    memory_retire(region);
+    if (region->home == HOME_DEVICE)
+        used[region->device] -= counted;
+    else if (region->allocator != registered_by)
+        free(bytes);
+}
+
+cudaError_t cudaDeviceReset(void) {
+    ENTER;
+    int device = current_device();
+    wait_for_device(device);
+    for (size_t i = live.count; i-- > 0;)
+        if (live.items[i].device == device) release(i);
+    forget_peers(device);
+    return cudaSuccess;
+}
+
+static const char *freeing_call(const Region *region) {
+    return region->allocator == registered_by ? "cudaHostUnregister"
+           : region->home == HOME_PINNED      ? "cudaFreeHost"
+                                              : "cudaFree";
+}
+
+static cudaError_t refuse_free(const void *pointer, const char *call) {
+    const Region *region = memory_find((uintptr_t)pointer, current_device());
+    if (region && !region_holds(region, (uintptr_t)pointer)) region = NULL;
+    const char *why = "the pointer did not come from a CUDA allocation";
+    if (region && region->freed)
+        why = "the memory was already freed";
+    else if (region && region->allocated_at)
+        why = strcmp(freeing_call(region), call) != 0 ? "this memory is freed by another call"
+                                                      : "the pointer is not the start of its allocation";
+    Finding finding = refusal(KIND_INVALID_POINTER, "%s", why);
+    finding_say(finding.idea,
+                "Each allocation is freed once, through the very pointer that it gave, by the matching "
+                "call: cudaFree for cudaMalloc, cudaFreeHost for cudaMallocHost, free for malloc.");
+    if (region) relate_region(&finding, region);
+    return refuse_with(cudaErrorInvalidValue, &finding);
+}
+
+static cudaError_t free_with(const char *call, const void *pointer, bool waits) {
+    if (!pointer) return cudaSuccess;
+    for (size_t i = live.count; i-- > 0;) {
+        const Region *region = live.items[i].region;
+        if (region->address != (uintptr_t)pointer || strcmp(freeing_call(region), call) != 0) continue;
+        if (waits) wait_for_device(region->device);
+        release(i);
+        return cudaSuccess;
+    }
+    return refuse_free(pointer, call);
+}
+
+static void before_heap_free(const void *block) {
+    if ((uintptr_t)block % ALLOCATION_ALIGNMENT || runtime_call() || !live.count) return;
+    STREAMS_LOCKED;
+    const Region *region = live_region(block);
+    if (!region || region->allocator == registered_by) return;
+    Site site = site_unwound();
+    Finding finding = {.kind = KIND_INVALID_POINTER, .place = site_place(&site)};
+    finding_say(finding.message, "memory from %s is given to free or delete", region->allocator);
+    finding_say(finding.idea, "Memory must go back to where it came from: this is for %s.",
+                freeing_call(region));
+    relate_region(&finding, region);
+    probe_fatal(&finding);
+}
+
+/* What one case leaves allocated must not starve the next. */
+static void begin_case(void) {
+    for (size_t i = 0; i < live.count; i++) live.items[i].inherited = true;
+    memset(used, 0, sizeof used);
+}
+
+__attribute__((constructor)) static void install(void) {
+    probe_listen(PROBE_CASE_BEGIN, begin_case);
+    sanitizer_watch_frees(before_heap_free);
+}
+
+cudaError_t cudaMalloc(void **devPtr, size_t size) {
+    ENTER;
+    return allocate_in(HOME_DEVICE, devPtr, size);
+}
+
+cudaError_t cudaMallocAsync(void **devPtr, size_t size, cudaStream_t hStream) {
+    ENTER;
+    Stream *stream = NULL;
+    TRY(find_stream(hStream, &stream));
+    return allocate_in(HOME_DEVICE, devPtr, size);
+}
+
+cudaError_t cudaMallocPitch(void **devPtr, size_t *pitch, size_t width, size_t height) {
+    ENTER;
+    size_t size = 0;
+    REQUIRE_POINTER(pitch);
+    *pitch = width + -width % PITCH_ALIGNMENT;
+    return allocate_in(HOME_DEVICE, devPtr, __builtin_mul_overflow(*pitch, height, &size) ? SIZE_MAX : size);
+}
+
+cudaError_t cudaMalloc3D(struct cudaPitchedPtr *pitchedDevPtr, struct cudaExtent extent) {
+    ENTER;
+    REQUIRE_POINTER(pitchedDevPtr);
+    *pitchedDevPtr = (struct cudaPitchedPtr){.xsize = extent.width, .ysize = extent.height};
+    return cudaMallocPitch(&pitchedDevPtr->ptr, &pitchedDevPtr->pitch, extent.width,
+                           extent.height * extent.depth);
+}
+
+/* Fresh managed memory is zero on every driver, and programs count on it. */
+cudaError_t cudaMallocManaged(void **devPtr, size_t size, unsigned flags) {
+    ENTER;
+    if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost)
+        return refuse(cudaErrorInvalidValue, "its flags must be cudaMemAttachGlobal or cudaMemAttachHost");
+    TRY(allocate_in(HOME_MANAGED, devPtr, size));
+    if (*devPtr) memset(*devPtr, 0, size);
+    return cudaSuccess;
+}
+
+cudaError_t cudaMallocHost(void **ptr, size_t size) {
+    ENTER;
+    return allocate_in(HOME_PINNED, ptr, size);
+}
+
+cudaError_t cudaHostAlloc(void **pHost, size_t size, unsigned flags) {
+    ENTER;
+    (void)flags; /* with unified addressing, all pinned memory is mapped and portable */
+    return allocate_in(HOME_PINNED, pHost, size);
+}
+
+cudaError_t cudaHostRegister(void *ptr, size_t size, unsigned flags) {
+    ENTER;
+    (void)flags;
+    if (!ptr || !size || size > LARGEST_REGION || in_device_window((uintptr_t)ptr))
+        return refuse(cudaErrorInvalidValue, "it needs a range of host memory");
+    if (live_region(ptr) || live_region((char *)ptr + size - 1))
+        return refuse(cudaErrorHostMemoryAlreadyRegistered, "the memory is pinned already");
+    adopt(memory_add_host(ptr, (uint32_t)size, HOME_PINNED), registered_by);
+    return cudaSuccess;
+}
+
+cudaError_t cudaFree(void *devPtr) {
+    ENTER;
+    return free_with("cudaFree", devPtr, true);
+}
+
+cudaError_t cudaFreeAsync(void *devPtr, cudaStream_t hStream) {
+    ENTER;
+    Stream *stream = NULL;
+    TRY(find_stream(hStream, &stream));
+    return free_with("cudaFree", devPtr, !in_device_window((uintptr_t)devPtr));
+}
+
+cudaError_t cudaFreeHost(void *ptr) {
+    ENTER;
+    return free_with("cudaFreeHost", ptr, true);
+}
+
+cudaError_t cudaHostUnregister(void *ptr) {
+    ENTER;
+    return free_with("cudaHostUnregister", ptr, true);
+}
+
+cudaError_t cudaHostGetDevicePointer(void **pDevice, void *pHost, unsigned flags) {
+    ENTER;
+    REQUIRE_POINTER(pDevice);
+    const Region *region = live_region(pHost);
+    if (flags || !region || region->home == HOME_DEVICE)
+        return refuse(cudaErrorInvalidValue, "the memory is not pinned host memory");
+    *pDevice = pHost;
+    return cudaSuccess;
+}
+
+cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, const void *ptr) {
+    ENTER;
+    static const enum cudaMemoryType types[] = {[HOME_DEVICE] = cudaMemoryTypeDevice,
+                                                [HOME_MANAGED] = cudaMemoryTypeManaged,
+                                                [HOME_PINNED] = cudaMemoryTypeHost};
+    REQUIRE_POINTER(attributes);
+    const Region *region = live_region(ptr);
+    *attributes = (struct cudaPointerAttributes){.device = cudaInvalidDeviceId, .hostPointer = (void *)ptr};
+    if (!region) return cudaSuccess;
+    attributes->type = types[region->home];
+    attributes->device = region->home == HOME_DEVICE ? region->device : current_device();
+    attributes->devicePointer = (void *)ptr;
+    if (region->home == HOME_DEVICE) attributes->hostPointer = NULL;
+    return cudaSuccess;
+}
+
+cudaError_t cudaMemGetInfo(size_t *free, size_t *total) {
+    ENTER;
+    size_t left = device_memory() - used[current_device()];
+    if (free) *free = left < LARGEST_REGION ? left : LARGEST_REGION;
+    if (total) *total = device_memory();
+    return cudaSuccess;
+}
+
+cudaError_t cudaGetSymbolAddress(void **devPtr, const void *symbol) {
+    ENTER;
+    Region *region = NULL;
+    REQUIRE_POINTER(devPtr);
+    TRY(find_symbol(symbol, &region));
+    memcpy((void *)devPtr, &region->address, sizeof *devPtr);
+    return cudaSuccess;
+}
+
+cudaError_t cudaGetSymbolSize(size_t *size, const void *symbol) {
+    ENTER;
+    Region *region = NULL;
+    REQUIRE_POINTER(size);
+    TRY(find_symbol(symbol, &region));
+    *size = region->size;
+    return cudaSuccess;
+}

@@ -1,4 +1,0 @@
-# `make handouts` renders the students' pages to build/handouts. The instructor's notes are left out.
-.PHONY: handouts
-handouts:
-	@grader/site/render.sh

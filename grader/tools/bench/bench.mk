@@ -1,0 +1,16 @@
+# `make benchmark` runs each benchmark in this folder. None is part of `make test`.
+.PHONY: benchmark benchmark-simulator
+benchmark: benchmark-simulator
+
+benchmark-simulator: all
+	@grader/tools/bench/simulator.sh
+
+.PHONY: benchmark-verdict
+benchmark: benchmark-verdict
+benchmark-verdict: all
+	@grader/tools/bench/verdict.sh $(firstword $(NVCC))
+
+# Two at once would each slow the other.
+ifneq ($(filter benchmark,$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+endif
