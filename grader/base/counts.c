@@ -75,6 +75,8 @@ static const struct {
     {"operations", offsetof(KernelCosts, operations), true, false},
     {"copies", offsetof(KernelCosts, copies), true, false},
     {"serial_operations", offsetof(KernelCosts, serial_operations), true, false},
+    {"longest_stretch", offsetof(KernelCosts, longest_stretch), false, false},
+    {"repeated_bytes", offsetof(KernelCosts, repeated_bytes), true, false},
     {"steps", offsetof(KernelCosts, steps), true, false},
 };
 

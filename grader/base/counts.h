@@ -66,6 +66,8 @@ typedef struct {
     uint64_t atomic_bytes;               /* and here */
     uint64_t operations, copies;         /* on data, and not on indices */
     uint64_t serial_operations;          /* those of each launch's busiest thread, copies included */
+    uint64_t longest_stretch; /* the most that a thread did, on average, from one barrier to the next */
+    uint64_t repeated_bytes;  /* loaded by several lanes of a warp, all from one place */
     uint64_t steps;
 } KernelCosts;
 

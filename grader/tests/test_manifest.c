@@ -18,7 +18,7 @@ static const struct {
     {"{\"n\": 255}", "{\"n\": 4294967551}", "\"n\" must be a whole number"},
     {"{\"n\": 255}", "{\"n\": 255, \"values\": true}", "\"values\" must be a text"},
     {"{\"n\": 255}", "{\"n\": 255, \"values\": \"lage\"}", "\"values\" must be one of"},
-    {"{\"n\": 255}", "{\"n\": -255}", "as it drew this input"},
+    {"{\"n\": 255}", "{\"n\": -255}", "as it drew this input, {\"n\": -255}"},
     {"{\"n\": 255}", "[255]", "\"input\" must be an object"},
     {"{\"n\": 255}", "{\"n\": 255}, \"settings\": {\"device\": 2}", "nothing reads the setting \"device\""},
     {"{\"n\": 255}", "{\"n\": 255}, \"settings\": {\"total_steps\": \"9\"}",

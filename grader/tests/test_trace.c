@@ -73,8 +73,8 @@ TEST_LOOP(the_method_check_passes_honest_work_only, COUNT_OF(methods)) {
     Finding finding = {0};
     const Effort *efforts = efforts_in_case(&trace, 0, 0);
     LabCase lab_case = {.ranks = RANKS, .sharing = SHARING_BY_DRIVER};
-    ck_assert_int_eq(judge_efforts(efforts, &lab_case, &finding), METHOD_HOLDS);
+    ck_assert_int_eq(judge_efforts(efforts, &lab_case, false, &finding), METHOD_HOLDS);
     lab_case.kernel_bytes = 1000;
-    ck_assert_int_eq(judge_efforts(efforts, &lab_case, &finding) == METHOD_HOLDS, !methods[_i].fault);
+    ck_assert_int_eq(judge_efforts(efforts, &lab_case, false, &finding) == METHOD_HOLDS, !methods[_i].fault);
     if (methods[_i].fault) ASSERT_CONTAINS(finding.message, methods[_i].fault);
 }

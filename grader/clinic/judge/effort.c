@@ -16,6 +16,8 @@ static void add_kernel(Effort *effort, const KernelCosts *kernel, uint64_t assum
     effort->operations += kernel->operations;
     effort->copies += kernel->copies;
     effort->serial_operations += kernel->serial_operations;
+    if (kernel->longest_stretch > effort->longest_stretch) effort->longest_stretch = kernel->longest_stretch;
+    effort->repeated_bytes += kernel->repeated_bytes;
     effort->steps += kernel->steps;
 }
 
@@ -61,4 +63,11 @@ const char *kernels_in_case(const Trace *trace, int index) {
     free(names.items);
     free(kernels.items);
     return text;
+}
+
+bool kernels_are_among(const char *some, const char *all) {
+    char *rest = format_text("%s", some), *lines = format_text("\n%s", all);
+    for (const char *name; (name = next_line(&rest));)
+        if (!strstr(lines, format_text("\n%s\n", name))) return false;
+    return true;
 }

@@ -7,12 +7,13 @@
 typedef struct {
     bool counted; /* by the simulator */
     uint64_t launches;
-    uint64_t loaded_bytes;      /* from global memory */
-    uint64_t read_bytes;        /* those less the atomic operations' */
-    uint64_t parallel_bytes;    /* those of the kernels in which several threads loaded */
-    uint64_t operations;        /* of arithmetic on data */
-    uint64_t copies;            /* values stored as they were loaded */
-    uint64_t serial_operations; /* both, by the busiest thread in each launch, added up */
+    uint64_t loaded_bytes;                    /* from global memory */
+    uint64_t read_bytes;                      /* those less the atomic operations' */
+    uint64_t parallel_bytes;                  /* those of the kernels in which several threads loaded */
+    uint64_t operations;                      /* of arithmetic on data */
+    uint64_t copies;                          /* values stored as they were loaded */
+    uint64_t serial_operations;               /* both, by the busiest thread in each launch, added up */
+    uint64_t longest_stretch, repeated_bytes; /* see KernelCosts */
     uint64_t steps;
 } Effort;
 
@@ -24,5 +25,6 @@ Effort efforts_total(const Effort *efforts, int ranks);
 
 /* The names of the kernels that ran in a case, as one text that is the same for the same kernels. */
 const char *kernels_in_case(const Trace *trace, int index);
+bool kernels_are_among(const char *some, const char *all);
 
 #endif

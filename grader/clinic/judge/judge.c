@@ -43,9 +43,11 @@ static void fail_method(Verdict *verdict, size_t index, MethodVerdict reach, Fin
     finding.place = (Place){.file = verdict->lab->student_files.items[0]};
     for (size_t i = 0; i < verdict->lab->cases.count; i++) {
         CaseVerdict *result = &verdict->cases[i];
+        bool same_kernels = same_text(result->kernels, verdict->cases[index].kernels);
+        bool smaller = cases[i].kernel_bytes <= cases[index].kernel_bytes;
         bool reached = i == index || (reach == METHOD_FAILS_FOR_SEVERAL_RANKS && cases[i].ranks > 1) ||
-                       (reach == METHOD_FAILS_FOR_ITS_KERNELS &&
-                        same_text(result->kernels, verdict->cases[index].kernels));
+                       (reach == METHOD_FAILS_FOR_SMALLER_CASES && same_kernels && smaller) ||
+                       (reach == METHOD_FAILS_FOR_ITS_KERNELS && same_kernels);
         if (!reached || !result->passed || cases[i].kernel_bytes == 0) continue;
         result->passed = false;
         result->judged_in = &cases[index];
@@ -53,13 +55,25 @@ static void fail_method(Verdict *verdict, size_t index, MethodVerdict reach, Fin
     }
 }
 
+static bool spreads_in_a_larger_case(const Verdict *verdict, size_t index) {
+    const LabCase *cases = verdict->lab->cases.items;
+    for (size_t i = 0; i < verdict->lab->cases.count; i++) {
+        const CaseVerdict *other = &verdict->cases[i];
+        if (other->ran && cases[i].kernel_bytes > cases[index].kernel_bytes &&
+            kernels_are_among(verdict->cases[index].kernels, other->kernels) &&
+            efforts_show_spreading(other->efforts, &cases[i]))
+            return true;
+    }
+    return false;
+}
+
 static void judge_method(const Grading *grading) {
     Verdict *verdict = grading->verdict;
     for (size_t i = 0; i < verdict->lab->cases.count; i++) {
         Finding finding = {0};
         if (!verdict->cases[i].passed) continue;
-        MethodVerdict method =
-            judge_efforts(verdict->cases[i].efforts, &verdict->lab->cases.items[i], &finding);
+        MethodVerdict method = judge_efforts(verdict->cases[i].efforts, &verdict->lab->cases.items[i],
+                                             spreads_in_a_larger_case(verdict, i), &finding);
         if (method != METHOD_HOLDS) fail_method(verdict, i, method, finding);
     }
     for (size_t i = 0; i < verdict->lab->cases.count; i++) {

@@ -15,12 +15,17 @@ enum { LARGEST_SHARE_PERCENT = 70 };
 typedef enum {
     METHOD_HOLDS,
     METHOD_FAILS_HERE,
-    METHOD_FAILS_FOR_ITS_KERNELS, /* in every case that runs the same ones */
+    METHOD_FAILS_FOR_SMALLER_CASES, /* that run the same kernels */
+    METHOD_FAILS_FOR_ITS_KERNELS,   /* in every case that runs the same ones */
     METHOD_FAILS_FOR_SEVERAL_RANKS
 } MethodVerdict;
 
-/* `efforts` has one for each rank. Unless the method holds, fills in all of `finding` but its place. */
-MethodVerdict judge_efforts(const Effort *efforts, const LabCase *lab_case, Finding *finding);
+/* `efforts` has one for each rank. Unless the method holds, fills in all of `finding` but its place. A kernel
+ * that gives each thread a long stretch needs few threads for a small input, so it is enough that a larger
+ * case has shown it to spread. */
+MethodVerdict judge_efforts(const Effort *efforts, const LabCase *lab_case, bool known_to_spread,
+                            Finding *finding);
+bool efforts_show_spreading(const Effort *efforts, const LabCase *lab_case);
 
 /* A rank's work as a percentage of `whole`: the lesser of its shares of the loads and of the arithmetic,
  * since either can be swollen by threads that have nothing to do. */

@@ -51,8 +51,8 @@ SuiteRun suite_draw_inputs(const Lab *lab, uint32_t seed) {
     if (status == 0) return suite;
     size_t failed = 0;
     while (failed + 1 < lab->cases.count && is_file(input_path(&suite, failed))) failed++;
-    fail("%s: the lab's suite failed (status %d) as it drew this input, so nothing was graded:\n%s",
-         lab->cases.items[failed].where, status, output);
+    fail("%s: the lab's suite failed (status %d) as it drew this input, %s, so nothing was graded:\n%s",
+         lab->cases.items[failed].where, status, json_dumps(lab->cases.items[failed].input, 0), output);
 }
 
 static json_t *judge(const SuiteRun *suite, const char *only) {

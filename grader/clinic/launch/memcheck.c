@@ -37,7 +37,7 @@ const char *memcheck_tool(void) {
 
 Words memcheck_words(const char *folder, int rank) {
     Words words = {0};
-    /* The gpu room reports failed calls itself. A rank with no share of the work never starts CUDA. */
+    /* The gpu back end reports failed calls itself. A rank with no share of the work never starts CUDA. */
     if (memcheck_tool())
         WORDS_ADD(&words, memcheck_tool(), "--tool", "memcheck", "--report-api-errors", "no",
                   "--require-cuda-init", "no", "--show-backtrace", "device", "--strip-paths", "no",
@@ -84,8 +84,8 @@ static bool read_error(const char *error, const Words *student_files, Finding *f
     return true;
 }
 
-/* The log has no cases in it. But a fault in a kernel fails the next CUDA call, and the gpu room reports that
- * in the right case. So the error takes the place of the rank's last failed call, which it explains. */
+/* The log has no cases in it. But a fault in a kernel fails the next CUDA call, and the gpu back end reports
+ * that in the right case. So the error takes the place of the rank's last failed call, which it explains. */
 static void place_errors(Trace *trace, int rank, const Findings *errors) {
     if (!trace_replace_fatal(trace, rank, &errors->items[0]))
         trace_add(trace, rank, &errors->items[0], STANDING_CAUSE);

@@ -8,7 +8,7 @@
 
 typedef struct {
     Mask working[MOST_WARPS]; /* the lanes that have read global memory */
-    uint64_t sectors;
+    uint64_t sectors, barriers;
 } BlockCosts;
 
 static LIST(Function *) kernels;
@@ -51,7 +51,7 @@ static void on_block_begin(Block *block) {
     if (!block->notes[NOTE_COUNTERS]) block->notes[NOTE_COUNTERS] = allocate(1, sizeof(BlockCosts));
 }
 
-VECTORIZED static void count_operations(const Warp *warp) {
+VECTORIZED static void count_operations(const Warp *warp, uint64_t barriers) {
     uint64_t sum = 0;
     uint32_t most = 0;
     for (unsigned lane = 0; lane < LANES; lane++) {
@@ -61,6 +61,7 @@ VECTORIZED static void count_operations(const Warp *warp) {
     running->operations += sum - warp->copies;
     running->copies += warp->copies;
     raise_to(&so_far.busiest_thread, most);
+    raise_to(&running->longest_stretch, most / (barriers + 1));
 }
 
 static void on_block_end(Block *block) {
@@ -71,7 +72,7 @@ static void on_block_end(Block *block) {
         running->counts.of[COUNT_INSTRUCTIONS] += warp->instructions;
         running->counts.of[COUNT_ACTIVE_LANES] += warp->active_lanes;
         raise_to(&so_far.longest_warp, warp->instructions);
-        count_operations(warp);
+        count_operations(warp, costs->barriers);
     }
     raise_to(&so_far.busiest_block, costs->sectors);
     raise_to(&running->working_threads, so_far.working_threads);
@@ -79,6 +80,8 @@ static void on_block_end(Block *block) {
 }
 
 static void on_barrier(Block *block) {
+    BlockCosts *costs = block->notes[NOTE_COUNTERS];
+    costs->barriers++;
     for (uint32_t i = 0; i < block->warp_count; i++)
         running->counts.of[COUNT_BARRIERS] += block->warps[i].alive != 0;
 }
@@ -98,6 +101,8 @@ static void on_access(const Access *access) {
     if (access->op != OP_STORE) running->loaded_bytes += bytes;
     if (access->op != OP_LOAD) running->stored_bytes += bytes;
     if (access->op == OP_ATOMIC) running->atomic_bytes += bytes;
+    if (access->op == OP_LOAD && access->lowest == access->highest && bytes > access->size)
+        running->repeated_bytes += bytes;
 }
 
 void counters_report(void) {

@@ -4,6 +4,14 @@
 
 #include "rank/host/probe.h"
 
+enum { REMEMBERED_LOADS = 4 };
+
+/* One thread's, from global memory. */
+typedef struct {
+    uint64_t values[REMEMBERED_LOADS];
+    unsigned count;
+} RecentLoads;
+
 /* One more in the exponent doubles a float, and adds millions to an int. It is always more, so that errors do
  * not cancel in a sum, and the bits below it vary, so that they do not cancel in a quotient. */
 static uint64_t error_for(unsigned size) {
@@ -14,23 +22,60 @@ static uint64_t error_for(unsigned size) {
 }
 
 /* Byte by byte, since the sanitizer would take a memcpy on managed memory for the host's. */
-static void spoil_element(uint8_t *bytes, unsigned size, Spoil spoil) {
+static uint64_t element_at(const uint8_t *bytes, unsigned size) {
     uint64_t value = 0;
     for (unsigned i = 0; i < size; i++) value |= (uint64_t)bytes[i] << 8 * i;
-    value = spoil == SPOIL_WITH_ZEROS ? 0 : value + error_for(size);
+    return value;
+}
+
+static void set_element(uint8_t *bytes, unsigned size, uint64_t value) {
     for (unsigned i = 0; i < size; i++) bytes[i] = (uint8_t)(value >> 8 * i);
+}
+
+/* The race checker is off in a trial, so its note on a block is free. */
+static RecentLoads *recent_loads(const Access *access, unsigned lane) {
+    const Warp *warp = access->path->warp;
+    void **note = &warp->block->notes[NOTE_RACES];
+    if (!*note) *note = allocate(MOST_THREADS, sizeof(RecentLoads));
+    return (RecentLoads *)*note + thread_index(warp, lane);
+}
+
+static void on_access(const Access *access) {
+    unsigned size = access->instruction->element_size;
+    if (access->op != OP_LOAD || access->instruction->op != OP_LOAD || access->region->space != PTX_GLOBAL)
+        return;
+    FOR_LANES(lane, access->lanes) {
+        RecentLoads *recent = recent_loads(access, lane);
+        for (unsigned at = 0; at < access->size; at += size)
+            recent->values[recent->count++ % REMEMBERED_LOADS] =
+                element_at(access->region->bytes + access->offsets[lane] + at, size);
+    }
+}
+
+/* As with x + 0 * y. A small number may well be a true result that happens to equal an input. */
+static bool came_out_unchanged(const Access *access, unsigned lane, uint64_t value) {
+    if (access->op != OP_STORE || value <= UINT16_MAX) return false;
+    const RecentLoads *recent = recent_loads(access, lane);
+    for (unsigned i = 0; i < REMEMBERED_LOADS; i++)
+        if (recent->values[i] == value) return true;
+    return false;
 }
 
 /* Copies are spared where the job is arithmetic, so that a result which only passes through a kernel on its
  * way back to the host survives too. */
 static void on_written(const Access *access) {
-    const Instruction *instruction = access->instruction;
     const Trial *trial = &probe_settings()->trial;
-    if (access->region->space != PTX_GLOBAL || (trial->spares_copies && instruction->stores_copy)) return;
-    FOR_LANES(lane, access->lanes)
-    for (unsigned at = 0; at < access->size; at += instruction->element_size)
-        spoil_element(access->region->bytes + access->offsets[lane] + at, instruction->element_size,
-                      trial->spoil);
+    unsigned size = access->instruction->element_size;
+    if (access->region->space != PTX_GLOBAL || (trial->spares_copies && access->instruction->stores_copy))
+        return;
+    FOR_LANES(lane, access->lanes) {
+        for (unsigned at = 0; at < access->size; at += size) {
+            uint8_t *bytes = access->region->bytes + access->offsets[lane] + at;
+            uint64_t value = element_at(bytes, size);
+            if (trial->spares_copies && came_out_unchanged(access, lane, value)) continue;
+            set_element(bytes, size, trial->spoil == SPOIL_WITH_ZEROS ? 0 : value + error_for(size));
+        }
+    }
 }
 
-const Checker spoiler = {.written = on_written};
+const Checker spoiler = {.access = on_access, .written = on_written};
