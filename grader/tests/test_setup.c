@@ -111,6 +111,16 @@ TEST(set_up_sends_a_mac_to_the_dev_container) {
     ASSERT_CONTAINS(set_up(2).err, "devcontainer up");
 }
 
+TEST(set_up_asks_no_password_of_a_user_who_may_not_install) {
+    begin_machine();
+    stand_in("id", "[ \"$1\" = -u ] && echo 1000 || echo students");
+    stand_in("sudo", "[ \"$1\" = -n ] || touch password-asked; exit 1");
+    Outcome setup = SET_UP(SCRIPT, "no-such-program:its-package");
+    ASSERT_STATUS(setup, 2);
+    ASSERT_CONTAINS(setup.err, "Ask an administrator to run: apt-get install its-package");
+    ck_assert(!is_file("password-asked"));
+}
+
 static void begin_machine_with_condas_gcc(void) {
     begin_machine();
     stand_in("gcc", format_text("[ \"$1\" = -dumpmachine ] && echo x86_64-conda-linux-gnu && exit\n%s",

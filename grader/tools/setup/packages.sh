@@ -27,18 +27,20 @@ is_met() {
 without_root=${WITHOUT_ROOT:-"Without root, conda-forge has all that the labs need:
   micromamba create -f environment.yml && micromamba run -n kernel-clinic make setup"}
 
+is_root() { [[ $(id -u) == 0 ]]; }
+
 # A cluster has sudo too, so having it is not enough.
 is_administrator() {
-  ((EUID == 0)) || { have sudo && { [[ " $(id -nG) " =~ \ (sudo|admin|wheel)\  ]] || sudo -n true 2>/dev/null; }; }
+  is_root || { have sudo && { [[ " $(id -nG) " =~ \ (sudo|admin|wheel)\  ]] || sudo -n true 2>/dev/null; }; }
 }
 
 gcc_is_condas() { [[ $(gcc -dumpmachine 2>/dev/null) == *-conda-* ]]; }
 
-as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }
+as_root() { if is_root; then "$@"; else sudo "$@"; fi; }
 
 refresh_apt() {
   [[ -z ${apt_is_fresh:-} ]] || return 0
-  ((EUID == 0)) || say "sudo is asked for apt only"
+  is_root || say "sudo is asked for apt only"
   as_root apt-get update -qq || say "apt's lists could not be refreshed; trying the old ones"
   apt_is_fresh=yes
 }
@@ -50,8 +52,8 @@ install_packages() {
 Leave conda's environment and run make setup, or add them to it.
 $without_root"
   have apt-get || fail "install these (the names are Debian's), then run make again: $*"$'\n'"$without_root"
-  ((EUID == 0)) || have sudo ||
-    fail "there is no sudo here. Ask an administrator to run: apt-get install $*"$'\n'"$without_root"
+  is_administrator ||
+    fail "installing takes root. Ask an administrator to run: apt-get install $*"$'\n'"$without_root"
   say "installing with apt: $*"
   refresh_apt
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "$@" >/dev/null ||
