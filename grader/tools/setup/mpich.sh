@@ -25,7 +25,7 @@ two_ranks_meet() {
   attempt "an MPI program does not build" "$cc" "${mpi_includes[@]/#/-I}" "$trial_sources/ranks.c" -o "$trials/ranks" \
     ${mpi_library:+"$mpi_library" "-Wl,--disable-new-dtags,-rpath,${mpi_library%/*}"} "${mpi_libs[@]}" || return
   attempt "two ranks do not start" env UCX_TLS=self,sm FI_TCP_IFACE=lo FI_SOCKETS_IFACE=lo UCX_LOG_LEVEL=error \
-    HWLOC_PLUGINS_PATH= HWLOC_COMPONENTS=no_os,stop \
+    HWLOC_PLUGINS_PATH= HWLOC_COMPONENTS=no_os,stop MPIR_CVAR_CH4_CMA_ENABLE=0 \
     "$mpiexec" -launcher fork -hosts localhost -localhost 127.0.0.1 -n 2 "$trials/ranks" || return
   [[ $said == *"reached 2"* ]] || reject "it makes every process rank 0 of 1"
 }
