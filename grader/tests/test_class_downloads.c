@@ -223,3 +223,81 @@ TEST(a_source_in_utf_16_is_left_for_the_instructor) {
     ck_assert_str_eq(marks_in("twice"), "ann= bo=100");
     ASSERT_CONTAINS(notes_of("ann"), "UTF-16");
 }
+
+TEST(teams_whose_names_differ_only_in_signs_or_accents_stay_apart) {
+    GRADE_TWICE(download(FILES(RIGHT("C++_31_assignsubmission_file/twice.c"),
+                               MOSTLY("C_32_assignsubmission_file/twice.c"),
+                               RIGHT("Rosé_33_assignsubmission_file/twice.c"))),
+                "--roster",
+                roster("Identifier,Full name,Group,Grade,Maximum Grade\nParticipant 1,Ann,C++,,20\n"
+                       "Participant 2,Bo,C,,20\nParticipant 3,Cy,Rose,,20\nParticipant 4,Di,Rosé,,20\n"));
+    ck_assert_str_eq(uploaded("Grade"), "20 12 - 20");
+    start_another_class();
+    GRADE_TWICE(
+        download(FILES(RIGHT("c_1_1_twice.c"), MOSTLY("c_3_2_twice.c"))), "--roster",
+        roster(
+            "Student,ID,Group,Twice (7)\nPoints Possible,,,20\nAnn,1,C++,\nBo,2,C++,\nEd,3,C,\nDi,4,C,\n"));
+    ck_assert_str_eq(uploaded("Twice (7)"), "20 20 12 12");
+}
+
+TEST(without_receipts_the_roster_says_where_a_blackboard_user_name_begins) {
+    const char *zip = download(FILES(RIGHT("Lab_3_j_munoz_attempt_2030-03-30-10-00-00_twice.c")));
+    Outcome run = GRADE_TWICE(zip, "--roster", roster("Username,twice\nmunoz,\nj_munoz,\n"));
+    ASSERT_STATUS(run, 1);
+    ck_assert_str_eq(uploaded("twice"), "- -");
+    roster("Username,twice\nother,\nj_munoz,\n");
+    GRADE_TWICE(zip);
+    ck_assert_str_eq(marks_in("twice"), "j_munoz=100 other=");
+}
+
+TEST(keeping_the_roster_s_mark_says_nothing_of_a_later_grade) {
+    const char *zip = download(FILES(MOSTLY("oneann_106_1_twice.c")));
+    GRADE_TWICE(zip, "--roster", roster(replaced(canvas, "18.00,", "18.00,17.00")), "--keep", "106");
+    write_text("out/marks.csv", "student,lab,mark\n106,twice,95\n");
+    Outcome run = GRADE_TWICE(zip);
+    ASSERT_STATUS(run, 1);
+    ASSERT_CONTAINS(run.out, "the roster's 17.00 stays, in place of 19: settle it");
+}
+
+TEST(what_was_typed_for_a_team_goes_to_its_members_once_they_are_known) {
+    GRADE_TWICE(download(FILES(RIGHT("Team 1_503_assignsubmission_file/twice.c"),
+                               MOSTLY("Team 2_501_assignsubmission_file/twice.c"))));
+    write_text("out/grades.csv",
+               replaced(text_of("out/grades.csv"), "501,60,Team 2,", "501,75,Team 2,appealed"));
+    GRADE("download.zip");
+    write_text("out/grades.csv", replaced(text_of("out/grades.csv"), "503,100", "503,90"));
+    GRADE("--roster", roster(worksheet));
+    for (int run = 0; run < 2; run++) {
+        ck_assert_str_eq(uploaded("Grade"), "18 18 15 15 15");
+        ASSERT_CONTAINS(notes_of("504"), "appealed");
+        ck_assert_ptr_null(strstr(notes_of("501"), "appealed"));
+        GRADE("download.zip");
+    }
+}
+
+TEST(a_second_moodle_assignment_numbers_its_participants_afresh) {
+    const char *header = "Identifier,Full name,Grade,Maximum Grade\n";
+    GRADE_TWICE(
+        download(FILES(RIGHT("Ann One_501_assignsubmission_file/twice.c"),
+                       MOSTLY("Bo Two_502_assignsubmission_file/twice.c"),
+                       RIGHT("Cy Three_503_assignsubmission_file/twice.c"))),
+        "--roster",
+        roster(format_text(
+            "%sParticipant 501,Ann One,,20\nParticipant 502,Bo Two,,20\nParticipant 503,Cy Three,,20\n",
+            header)));
+    ck_assert_int_eq(RUN("cp", "-r", twice_lab(), "again").status, 0);
+    Outcome run =
+        GRADE(laid(packed("next.zip", FILES(MOSTLY("Ann One_602_assignsubmission_file/twice.c"),
+                                            RIGHT("Bo Two_601_assignsubmission_file/twice.c")))),
+              "--lab", "./again", "--roster",
+              write_text("next.csv",
+                         format_text("%sParticipant 602,Ann One,,20\nParticipant 601,Bo Two,,20\n", header)));
+    ASSERT_STATUS(run, 0);
+    ck_assert_str_eq(uploaded("Grade"), "12 20");
+    for (int turn = 0; turn < 2; turn++) {
+        ck_assert_str_eq(marks_in("twice"), "501=100 502=60 503=100");
+        ck_assert_str_eq(marks_in("again"), "501=60 502=100 503=");
+        run = GRADE_TWICE("download.zip");
+        ASSERT_STATUS(run, 0);
+    }
+}

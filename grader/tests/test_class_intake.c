@@ -80,6 +80,14 @@ TEST(the_only_source_is_taken_whatever_it_is_called) {
     laid_folder("canvas", FILES(TEXT("ann_1_5_dot.cu", "old"), TEXT("ann_1_6_dot (1).cu", "new")));
     ck_assert_str_eq(chosen("canvas", "dot-product", NULL),
                      "1(ann)=unclear which dot.cu is meant: dot.cu, dot (1).cu");
+
+    const char *other_lab_s = read_file(kit_path("solutions/ring/ring.cu"), NULL);
+    laid_folder("numbered", FILES(TEXT("ann_1_5_lab-3.cu", work), TEXT("ann_1_6_lab-2.cu", other_lab_s)));
+    ck_assert_str_eq(chosen("numbered", "dot-product", NULL), format_text("1(ann)=%s", work));
+    ck_assert_str_eq(dot_of(FILES(TEXT("lab3.cu", other_lab_s))), "no dot.cu among the files sent: lab3.cu");
+    laid_folder("blackboard", FILES(TEXT("L_a_attempt_2030-03-30-10-00-00_dot.cu", "old"),
+                                    TEXT("L_a_attempt_2030-03-31-10-00-00_dot_fixed.cu", work)));
+    ck_assert_str_eq(chosen("blackboard", "dot-product", NULL), format_text("a()=%s", work));
 }
 
 TEST(a_header_that_was_uploaded_by_itself_goes_along) {

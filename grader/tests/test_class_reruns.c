@@ -78,6 +78,48 @@ TEST(what_is_typed_into_the_grades_stays_and_an_old_copy_undoes_nothing) {
     ck_assert_str_eq(uploaded("twice"), "105 100 70");
 }
 
+TEST(an_emailed_file_is_as_late_as_what_it_replaces_and_outlasts_a_write_up) {
+    laid_folder("class", FILES(MOSTLY("ann_LATE_1_10_twice.c"), MOSTLY("bo_2_11_twice.c")));
+    GRADE_TWICE("class", "--late-penalty", "25");
+    GRADE(laid(RIGHT("twice.c")), "--student", "1");
+    GRADE("twice.c", "--student", "2");
+    ck_assert_str_eq(marks_in("twice"), "1=75 2=100");
+    GRADE(laid_folder("class", FILES(TEXT("bo_2_12_writeup.pdf", "1"))));
+    GRADE(laid_folder("class", FILES(TEXT("bo_2_13_more.pdf", "2"))));
+    ck_assert_str_eq(marks_in("twice"), "1=75 2=100");
+    GRADE(laid_folder("class", FILES(TEXT("bo_2_14_twice-1.c", twice_source(2, "")))));
+    ck_assert_str_eq(marks_in("twice"), "1=75 2=30");
+}
+
+TEST(forgotten_work_stays_forgotten_while_the_download_holds_it) {
+    GRADE_TWICE(laid_folder("class", FILES(RIGHT("a/twice.c"), MOSTLY("b/twice.c"))));
+    GRADE("--forget", "a");
+    ASSERT_CONTAINS(GRADE("class").out, "as you said to --forget it: the work of a");
+    ck_assert_str_eq(marks_in("twice"), "b=60");
+    GRADE(laid_folder("class", FILES(MOSTLY("a/twice.c"))));
+    ck_assert_str_eq(marks_in("twice"), "a=60 b=60");
+}
+
+TEST(an_edit_that_looks_like_an_old_copy_is_never_dropped_in_silence) {
+    GRADE_TWICE(laid_folder("class", FILES(MOSTLY("a/twice.c"))));
+    edit_grades("a,60,,", "a,60,,see me");
+    GRADE("class");
+    edit_grades("see me", "");
+    Outcome run = GRADE("class");
+    ASSERT_CONTAINS(
+        run.out,
+        "empty cell for a in notes was not taken for an edit. If you meant it, make the change in notes.csv");
+    ASSERT_CONTAINS(run.out, "so it is kept as grades-edited-");
+}
+
+TEST(notes_that_a_spreadsheet_saved_in_its_own_encoding_come_back_as_utf_8) {
+    GRADE_TWICE(laid_folder("class", FILES(MOSTLY("José_1_assignsubmission_file/twice.c"))));
+    write_text("out/grades.csv", "student,twice,name,notes,Pr\xFC"
+                                 "fung\n1,60,José,tr\xE8s bien,5\x80\n");
+    GRADE("class");
+    ck_assert_str_eq(text_of("out/grades.csv"), "student,twice,name,notes,Prüfung\n1,60,José,très bien,5€\n");
+}
+
 /* Version 1.0 graded a download in which 1 was on time, and then `second`, in which 1 is late, with a penalty
  * of 50. The mark of 2 was set by hand. */
 static void unpack_old_results(void) {
@@ -95,6 +137,13 @@ TEST(results_of_version_1_0_open_whole) {
     ck_assert_str_eq(text_of("out/upload.csv"), upload);
 }
 
+TEST(and_so_they_do_when_the_first_run_adds_one_file) {
+    unpack_old_results();
+    GRADE_TWICE(laid(RIGHT("twice.c")), "--student", "4");
+    ck_assert_str_eq(marks_in("twice"), "1=60 2=45 3=30 4=100");
+    ck_assert_str_eq(notes_of("3"), "");
+}
+
 TEST(their_marks_stay_even_when_their_download_is_gone) {
     unpack_old_results();
     remove_tree("second");
@@ -105,6 +154,9 @@ TEST(their_marks_stay_even_when_their_download_is_gone) {
     ck_assert_str_eq(marks_in("twice"), "1=65 2=45 3=30 4=100");
     ck_assert_str_eq(uploaded("Twice (7)"), "13 9 6 20");
     ck_assert_str_eq(text_of("out/reports/3.html"), report);
+    edit_grades("2,45", "2,");
+    GRADE_TWICE("mail");
+    ck_assert_str_eq(marks_in("twice"), "1=65 2=10 3=30 4=100");
 }
 
 TEST(a_job_array_is_looked_for_on_the_cluster_that_took_it) {

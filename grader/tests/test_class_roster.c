@@ -16,11 +16,10 @@ static Roster roster_of(const char *text) {
 /* The roster as it comes back when its first student has 87.5 out of 100. */
 static const char *filled(const char *text, const char *choice) {
     Roster roster = roster_of(text);
-    Words exams = {0}, choices = {0};
-    WORDS_ADD(&exams, "ring");
-    WORDS_ADD(&choices, choice);
-    upload_set(&roster, &roster.people.items[0], upload_targets(&roster, &exams, &choices, &(Words){0})[0],
-               87.5);
+    Placing placing = {0};
+    WORDS_ADD(&placing.exams, "ring");
+    WORDS_ADD(&placing.columns, choice);
+    upload_set(&roster, &roster.people.items[0], upload_targets(&roster, &placing)[0], 87.5);
     sheet_save(&roster.sheet, "upload.csv");
     return text_of("upload.csv");
 }
@@ -48,6 +47,13 @@ static const struct {
     {"Username,Ring Points Grade <Numeric MaxPoints:8>,Ring Scheme Symbol,End-of-Line Indicator\n#a,^,,#\n",
      NULL, "7"},
     {"id,Lab 2: ring (40 points)\nann,^\n", NULL, "35"},
+    {"id,ring/20\nann,^\n", NULL, "17.5"},
+    {"Student,ID,Ring (8),Other (9)\nPoints Possible,,\"1,002.00\",5\nAnn,11,^,\n", NULL, "876.75"},
+    {"Student;ID;Ring (8);Other (9)\nPoints Possible;;1.002,00;5\nAnn;11;^;\n", NULL, "876,75"},
+    {"Student,ID,Ring Quiz (7),Lab 2: Ring (8)\nPoints Possible,,10,40\nAnn,11,,^\n", NULL, "35"},
+    {"Estudiante,ID,ID de inicio de sesión de SIS,Sección,Práctica 2 (8)\nPuntos "
+     "posibles,,,,40.00\nAnn,11,ann,A,^\n",
+     NULL, "35"},
     {"id,Lab 2,Out of\nann,^,8\n", "Lab 2", "7"},
 };
 
@@ -72,6 +78,10 @@ static const struct {
 } bad_rosters[] = {
     {"Student,ID,A (1),B (2)\nPoints Possible,,10,40\nAnn,11,,\n", "--column 'twice=HEADING'"},
     {"Student,ID,Quiz (1)\nPoints Possible,,10\nAnn,11,9\n", "not clear which column"},
+    {"Student,ID,Twice Quiz (1)\nPoints Possible,,10\nAnn,11,\n", "not clear which column"},
+    {"Student,ID,Lab 2: Heat (1)\nPoints Possible,,10\nAnn,11,\n", "not clear which column"},
+    {"Student,ID,Multi-GPU Dot Twice (1)\nPoints Possible,,10\nAnn,11,\n", "not clear which column"},
+    {"Student,ID,Twice (1),B (2)\nPoints Possible,,\"1,000\",10\nAnn,11,,\n", "--points"},
     {"id,twice early,twice again\nann,,\n", "several columns"},
     {"id,extension\nann,\nbo,3/4/2030\n", "roster.csv:3: cannot tell what \"3/4/2030\" means"},
     {"id,extension\nann,47573\n", "roster.csv:2:"},
@@ -131,10 +141,10 @@ TEST_LOOP(a_student_gets_their_own_row_or_none, COUNT_OF(matches)) {
 
 TEST(the_instructor_may_say_what_a_column_is_out_of) {
     Roster roster = roster_of("id,Lab 2 ring\nann,\n");
-    Words exams = {0}, points = {0};
-    WORDS_ADD(&exams, "ring");
-    WORDS_ADD(&points, "ring=8");
-    Target target = upload_targets(&roster, &exams, &(Words){0}, &points)[0];
+    Placing placing = {0};
+    WORDS_ADD(&placing.exams, "ring");
+    WORDS_ADD(&placing.points, "ring=8");
+    Target target = upload_targets(&roster, &placing)[0];
     ck_assert_str_eq(upload_grade(&roster, &roster.people.items[0], target, 87.5), "7");
 }
 

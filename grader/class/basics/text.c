@@ -11,6 +11,9 @@
 #include <utf8proc.h>
 #include <xxhash.h>
 
+/* One byte of Windows-1252, such as its euro sign, may take three in UTF-8. */
+enum { WIDEST_GROWTH = 3 };
+
 char *valid_text(const char *bytes) {
     char *text = format_text("%s", bytes);
     for (char *at = text; *at;) {
@@ -29,7 +32,7 @@ const char *utf16_of(ParcelFile file) {
 }
 
 ParcelFile recoded(ParcelFile file, const char *from, const char *to) {
-    size_t room = 2 * file.size, left = room;
+    size_t room = WIDEST_GROWTH * file.size, left = room;
     char *bytes = allocate(room + 1, 1), *out = bytes, *in = (char *)file.bytes;
     iconv_t converter = iconv_open(to, from);
     bool done = iconv(converter, &in, &file.size, &out, &left) != (size_t)-1;
@@ -42,14 +45,33 @@ char *readable_text(ParcelFile file) {
     return valid_text(after_byte_order_mark(text ? text : file.bytes));
 }
 
-char *folded(const char *text) {
+char *typed_text(const char *bytes) {
+    char *text = allocate(WIDEST_GROWTH * strlen(bytes) + 1, 1), *to = text;
+    while (*bytes) {
+        utf8proc_int32_t character = 0;
+        utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)bytes, -1, &character);
+        ParcelFile letter = {.bytes = bytes, .size = length < 1 ? 1 : (size_t)length};
+        bytes += letter.size;
+        if (length < 1) letter = recoded(letter, "WINDOWS-1252", "UTF-8");
+        to = letter.bytes ? mempcpy(to, letter.bytes, letter.size) : stpcpy(to, "?");
+    }
+    return text;
+}
+
+static char *mapped(const char *text, utf8proc_option_t options) {
     char *valid = valid_text(text), *plain = NULL;
     if (utf8proc_map((const utf8proc_uint8_t *)valid, 0, (utf8proc_uint8_t **)&plain,
                      UTF8PROC_NULLTERM | UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD |
-                         UTF8PROC_STRIPMARK | UTF8PROC_IGNORE) < 0)
+                         UTF8PROC_IGNORE | options) < 0)
         return valid;
     free(valid);
-    char *to = plain;
+    return plain;
+}
+
+char *caseless(const char *text) { return mapped(text, 0); }
+
+char *folded(const char *text) {
+    char *plain = mapped(text, UTF8PROC_STRIPMARK), *to = plain;
     for (const char *from = plain; *from; from++) {
         if (!isascii(*from) || isalnum(*from))
             *to++ = *from;
@@ -104,8 +126,17 @@ char *trimmed(const char *text) {
     return copy;
 }
 
+/* As in "1,000.00" and "1.000,00", where the decimals show which sign is which. */
+static char *without_thousands_sign(char *text) {
+    char *sign = text + strspn(text, "0123456789");
+    if (strchr(text, ',') && strchr(text, '.') &&
+        pattern_find("^[0-9]{1,3}[.,][0-9]{3}[.,][0-9]+$", text, NULL))
+        memmove(sign, sign + 1, strlen(sign));
+    return text;
+}
+
 bool read_number(const char *text, double *number) {
-    char *plain = trimmed(text), *comma = strchr(plain, ',');
+    char *plain = without_thousands_sign(trimmed(text)), *comma = strchr(plain, ',');
     if (comma) *comma = '.';
     bool may_be_thousands = comma && plain[0] != '0' && strlen(comma + 1) == strlen("000");
     bool is_number =

@@ -9,11 +9,15 @@
 
 /* Valid UTF-8, with '?' for any other byte. */
 char *valid_text(const char *bytes);
+/* The same, but any other byte is read as Windows-1252, in which a spreadsheet adds to a file of UTF-8. */
+char *typed_text(const char *bytes);
 /* iconv's name for the UTF-16 that a byte-order mark announces, or NULL if there is no such mark. */
 const char *utf16_of(ParcelFile file);
 /* Its bytes are NULL if the file is not in the encoding `from`. */
 ParcelFile recoded(ParcelFile file, const char *from, const char *to);
 char *readable_text(ParcelFile file); /* valid UTF-8, from that or from UTF-16 */
+/* Without letter case, and the same however its accents are encoded. */
+char *caseless(const char *text);
 /* For comparing names: without letter case or accents, and with one space for each run of punctuation. */
 char *folded(const char *text);
 char *squeezed(const char *text); /* folded, and without the spaces */
@@ -23,7 +27,7 @@ const char *folded_id(const char *id);
 char *folded_name(const char *name);
 char *trimmed(const char *text);
 
-/* A number from a spreadsheet, with a decimal point or comma. */
+/* A number from a spreadsheet, with a decimal point or comma. "1,000" could be either, and is refused. */
 bool read_number(const char *text, double *number);
 /* The same text, or the same number in another spelling. False if either is NULL. */
 bool same_value(const char *a, const char *b);

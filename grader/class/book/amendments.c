@@ -1,6 +1,7 @@
 #include "class/book/amendments.h"
 
 #include "base/fields.h"
+#include "base/phrase.h"
 #include "base/text.h"
 #include "class/basics/disk.h"
 #include "class/basics/text.h"
@@ -9,6 +10,7 @@
 #include "clinic/system/paths.h"
 #include "clinic/system/trouble.h"
 
+#include <ctype.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -19,7 +21,10 @@ typedef struct {
     bool is_old;
     Amendments *amendments;
     bool marks_changed, typed_changed;
+    size_t untaken; /* cells that differ from the latest version, yet count as no edit */
 } Comparison;
+
+enum { MOST_REMARKS = 10 };
 
 static char *grades_path(const char *out) { return format_text("%s/grades.csv", out); }
 static char *notes_path(const char *out) { return format_text("%s/notes.csv", out); }
@@ -83,6 +88,15 @@ static const char *place_of(const Comparison *comparison, const char *student) {
     return format_text("%s:%d", comparison->path, int_at(comparison->file.lines, student));
 }
 
+static void remark_untaken(Comparison *comparison, const char *student, const char *heading, const char *text,
+                           const char *file) {
+    if (comparison->untaken++ >= MOST_REMARKS) return;
+    WORDS_ADD(&comparison->amendments->remarks,
+              format_text("grades.csv is as an earlier run wrote it, so its %s for %s in %s was not taken "
+                          "for an edit. If you meant it, make the change in %s",
+                          *text ? text : "empty cell", student, heading, file));
+}
+
 /* An old copy may set a mark, but it cannot change one that has been set by hand since. */
 static void take_mark(Comparison *comparison, const char *student, const char *exam, const char *text) {
     Amendments *amendments = comparison->amendments;
@@ -92,12 +106,8 @@ static void take_mark(Comparison *comparison, const char *student, const char *e
     if (is_edit && !(comparison->is_old && has_moved_on && hand_mark(amendments->marks, student, exam))) {
         hand_mark_set(amendments->marks, student, exam, text, place_of(comparison, student));
         comparison->marks_changed = true;
-    } else if (last && *text && !same_value(text, last)) {
-        WORDS_ADD(
-            &amendments->remarks,
-            format_text("grades.csv is as an earlier run wrote it, so its %s for %s in %s was not taken "
-                        "for a mark by hand. If you meant it, put it in marks.csv",
-                        text, student, exam));
+    } else if (last && !same_value(text, last)) {
+        remark_untaken(comparison, student, exam, text, "marks.csv");
     }
 }
 
@@ -118,15 +128,42 @@ static const char *own_notes(const char *text, const char *written, const char *
     return notes;
 }
 
+/* A spreadsheet may put no-break spaces in the place of others. */
+static char *with_plain_spaces(const char *text) {
+    char *plain = format_text("%s", text);
+    for (char *at; (at = strstr(plain, "\xC2\xA0"));) {
+        *at = ' ';
+        memmove(at + 1, at + 2, strlen(at + 1));
+    }
+    return plain;
+}
+
+static bool is_ascii(const char *text) {
+    while (*text && isascii(*text)) text++;
+    return !*text;
+}
+
 static void take_text(Comparison *comparison, const char *student, const char *heading, const char *text) {
     Table *typed = &comparison->amendments->typed;
     const char *before = table_cell(&comparison->base, student, heading),
                *own = table_cell(typed, student, heading);
-    if (before ? same_text(text, before) : !*text && words_hold(&typed->headings, heading)) return;
+    if (before ? same_text(with_plain_spaces(text), with_plain_spaces(before))
+               : !*text && words_hold(&typed->headings, heading)) {
+        const char *last = table_cell(&comparison->amendments->last, student, heading);
+        bool is_kept =
+            own && (same_text(heading, "notes") ? *own && strstr(text, own) : same_text(text, own));
+        if (comparison->is_old && own && !is_kept && last && !same_text(text, last) &&
+            (*own || !same_text(heading, "notes")))
+            remark_untaken(comparison, student, heading, text, "notes.csv");
+        return;
+    }
     if (same_text(heading, "notes"))
-        text = own_notes(csv_unguarded(text), before ? csv_unguarded(before) : "", own ? own : "");
+        text = own_notes(with_plain_spaces(csv_unguarded(text)),
+                         before ? with_plain_spaces(csv_unguarded(before)) : "", own ? own : "");
     /* A spreadsheet that saves in another encoding has not renamed anybody. */
-    if (same_text(heading, "name") && before && *before && (strchr(valid_text(text), '?') || !*text)) return;
+    if (same_text(heading, "name") && before && *before &&
+        (strchr(text, '?') || !*text || (comparison->file.was_recoded && !is_ascii(before))))
+        return;
     if (!*text && !own && has_word("name notes", heading)) return;
     table_set(typed, student, heading, text);
     comparison->typed_changed = true;
@@ -157,7 +194,7 @@ static void compare(Comparison *comparison, const Ids *ids) {
             fail("%s: \"%s\" was not in this file when it was written. Mend the id, or delete the row",
                  place_of(comparison, student), student);
         json_object_foreach(cells, heading, cell) {
-            const char *exam = as_written(exams, valid_text(heading));
+            const char *exam = as_written(exams, heading);
             if (json_object_get(exams, exam))
                 take_mark(comparison, student, exam, json_string_value(cell));
             else
@@ -190,8 +227,19 @@ static void set_aside(Amendments *amendments, const char *out, const char *why) 
     WORDS_ADD(&amendments->remarks, format_text("grades.csv %s, so it is kept as %s", why, name_of(aside)));
 }
 
+/* marks.csv and notes.csv have no names to tell a team's row by, so the last grades.csv tells. */
+static Ids with_team_rows(Ids ids, const Table *last) {
+    const char *id = NULL;
+    json_t *team = NULL;
+    ids.aliases = json_deep_copy(ids.aliases);
+    json_object_foreach(ids.teams, id, team) {
+        if (json_object_get(last->rows, json_string_value(team))) json_object_set(ids.aliases, id, team);
+    }
+    return ids;
+}
+
 Amendments amendments_take(const Book *book, const char *out) {
-    Ids ids = {json_object(), people_aliases(&book->people)};
+    Ids ids = {json_object(), people_aliases(&book->people), people_teams(&book->people)};
     Words versions = version_paths(out);
     const char *last = versions.count > 0 ? versions.items[versions.count - 1] : "";
     Amendments amendments = {.last = table_read(last, &ids)};
@@ -201,8 +249,9 @@ Amendments amendments_take(const Book *book, const char *out) {
     json_t *exams = json_object();
     for (size_t i = 0; i < book->exams.count; i++)
         json_object_set_new(exams, book->exams.items[i].name, json_true());
-    amendments.marks = hand_marks_read(out, &ids, exams);
-    amendments.typed = table_read(notes_path(out), &ids);
+    Ids unnamed_ids = with_team_rows(ids, &amendments.last);
+    amendments.marks = hand_marks_read(out, &unnamed_ids, exams);
+    amendments.typed = table_read(notes_path(out), &unnamed_ids);
     if (!is_file(grades_path(out)) || holds_text(last, read_file(grades_path(out), NULL))) return amendments;
     if (versions.count == 0) {
         set_aside(&amendments, out, "was not written by grading");
@@ -215,6 +264,35 @@ Amendments amendments_take(const Book *book, const char *out) {
     compare(&comparison, &ids);
     if (comparison.marks_changed) hand_marks_save(out, amendments.marks);
     if (comparison.typed_changed) save_typed(&amendments.typed, notes_path(out));
-    if (comparison.file.has_strays) set_aside(&amendments, out, "has text outside the students' rows");
+    if (comparison.file.has_strays)
+        set_aside(&amendments, out, "has text outside the students' rows");
+    else if (comparison.untaken > 0)
+        set_aside(&amendments, out,
+                  format_text("has %s that an earlier run wrote", counted(comparison.untaken, "cell").text));
     return amendments;
+}
+
+/* `rows` is {id: {key: value}}. What a member has of their own stays. Returns whether any team had a row. */
+static bool share_rows(json_t *rows, const People *people) {
+    Words shared = {0};
+    for (const Person *person = people->items; person < people->items + people->count; person++)
+        for (const Claim *claim = person->work.items; claim < person->work.items + person->work.count;
+             claim++) {
+            json_t *row = claim->team && claim->team_is_known
+                              ? json_deep_copy(json_object_get(rows, claim->team))
+                              : NULL;
+            if (!row || people_has_id(people, claim->team)) continue;
+            json_object_del(row, "name");
+            json_object_update(row, json_object_get(rows, person->id));
+            json_object_set_new(rows, person->id, row);
+            WORDS_ADD(&shared, claim->team);
+        }
+    for (size_t i = 0; i < shared.count; i++) json_object_del(rows, shared.items[i]);
+    return shared.count > 0;
+}
+
+void amendments_share_among_teams(Amendments *amendments, const Book *book, const char *out) {
+    if (share_rows(amendments->marks, &book->people)) hand_marks_save(out, amendments->marks);
+    if (share_rows(amendments->typed.rows, &book->people)) save_typed(&amendments->typed, notes_path(out));
+    share_rows(amendments->last.rows, &book->people);
 }

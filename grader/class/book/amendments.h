@@ -17,6 +17,8 @@ typedef struct {
 } Amendments;
 
 Amendments amendments_take(const Book *book, const char *out);
+/* What was typed for a team's row becomes each member's own. Call it just before grades.csv is written. */
+void amendments_share_among_teams(Amendments *amendments, const Book *book, const char *out);
 /* Writes grades.csv, and keeps it as a version. Call amendments_take first. */
 void save_grades_file(const char *out, const char *text);
 

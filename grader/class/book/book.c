@@ -22,9 +22,7 @@ void book_list_people(Book *book, const Students *senders) {
     }
     book->carried = carried;
     json_object_foreach(carried, id, one) {
-        bool is_listed = false;
-        for (size_t i = 0; i < book->people.count; i++) is_listed |= same_text(book->people.items[i].id, id);
-        if (!is_listed)
+        if (!people_has_id(&book->people, id))
             LIST_ADD(book->people,
                      (Person){.id = id,
                               .name = text_at(one, "name"),
@@ -40,12 +38,31 @@ typedef struct {
     const Person *person;
 } Entry;
 
+static bool is_for_entry(const Entry *entry, const Claim *claim) {
+    return claim->sender->labs.count == 0 || words_hold(&claim->sender->labs, entry->lab->name);
+}
+
+/* A file that the instructor gives in place of a student's is as late as their last upload was. */
+static Arrival arrival_before(const Entry *entry, const Claim *upload) {
+    for (const Claim *claim = upload; claim-- > entry->person->work.items;) {
+        const Sent *last = NULL;
+        for (size_t i = 0; i < claim->sender->sent.count; i++)
+            if (!last || claim->sender->sent.items[i].order > last->order)
+                last = &claim->sender->sent.items[i];
+        if (last && claim->sender->layout != LAYOUT_ONE_STUDENT && is_for_entry(entry, claim))
+            return arrival_of(&entry->book->policy, claim, last);
+    }
+    return (Arrival){0};
+}
+
 static Choice choose_within(const Entry *entry, const Claim *claim, bool on_time_only) {
     const LatePolicy *policy = &entry->book->policy;
+    Arrival before =
+        claim->sender->layout == LAYOUT_ONE_STUDENT ? arrival_before(entry, claim) : (Arrival){0};
     Student student = {0};
     for (size_t i = 0; i < claim->sender->sent.count; i++) {
         Sent sent = claim->sender->sent.items[i];
-        sent.arrival = arrival_of(policy, claim, &sent);
+        sent.arrival = before.time || before.flag != FLAG_NONE ? before : arrival_of(policy, claim, &sent);
         if (!on_time_only || lateness_of(policy, entry->person->enrolled, sent.arrival).days == 0)
             LIST_ADD(student.sent, sent);
     }
@@ -56,21 +73,43 @@ static Choice choose_within(const Entry *entry, const Claim *claim, bool on_time
 
 static void add_to_note(Choice *choice, const char *note) { choice->note = joined(choice->note, "; ", note); }
 
+static bool is_for_lab(const Choice *choice) {
+    return choice->files.count > 0 || (choice->problem && !choice->is_absent);
+}
+
+static const char *gist_of(const Choice *choice) {
+    return choice->problem ? choice->problem : hash_parcel(&choice->files);
+}
+
+/* As when a later download adds only a write-up to the files that an emailed one has replaced. */
+static bool repeats_replaced_work(const Entry *entry, const Claim *claim, const Choice *choice) {
+    bool was_replaced = false;
+    for (const Claim *earlier = claim;
+         claim->sender->layout != LAYOUT_ONE_STUDENT && earlier-- > entry->person->work.items;) {
+        if (!is_for_entry(entry, earlier)) continue;
+        Choice its = choose_within(entry, earlier, false);
+        if (earlier->sender->layout != claim->sender->layout)
+            was_replaced |= is_for_lab(&its);
+        else if (was_replaced || !same_text(gist_of(&its), gist_of(choice)))
+            return same_text(gist_of(&its), gist_of(choice));
+    }
+    return false;
+}
+
 /* From the last download that has anything for this lab. One that has only other things is passed over. */
 static Choice choose_latest(const Entry *entry, const Claim **source) {
     const Claims *work = &entry->person->work;
     Choice chosen = {0};
     for (size_t i = work->count; i-- > 0;) {
-        const Words *labs = &work->items[i].sender->labs;
-        if (labs->count > 0 && !words_hold(labs, entry->lab->name)) continue;
+        if (!is_for_entry(entry, &work->items[i])) continue;
         Choice choice = choose_within(entry, &work->items[i], false);
-        bool is_for_lab = choice.files.count > 0 || (choice.problem && !choice.is_absent);
-        if (is_for_lab || (choice.problem && !chosen.problem)) {
+        if (repeats_replaced_work(entry, &work->items[i], &choice)) continue;
+        if (is_for_lab(&choice) || (choice.problem && !chosen.problem)) {
             if (chosen.problem) add_to_note(&choice, format_text("later, %s", chosen.problem));
             chosen = choice;
             *source = &work->items[i];
         }
-        if (is_for_lab) break;
+        if (is_for_lab(&choice)) break;
     }
     if (!*source) return chosen;
     const Student *sender = (*source)->sender;
@@ -267,5 +306,7 @@ bool person_needs_attention(const Book *book, const Person *person) {
 }
 
 bool person_sent_nothing(const Book *book, const Person *person) {
-    return person->work.count == 0 && !person->doubt && !json_object_get(book->carried, person->id);
+    for (size_t i = 0; i < person->work.count; i++)
+        if (!person->work.items[i].sender->is_for_other_labs) return false;
+    return !person->doubt && !json_object_get(book->carried, person->id);
 }

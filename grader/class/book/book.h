@@ -29,6 +29,7 @@ typedef struct {
     LIST(Exam) exams;
     People people;
     json_t *carried;     /* see carried.h */
+    json_t *forgotten;   /* see received.h */
     double highest_mark; /* that may be set by hand */
 } Book;
 

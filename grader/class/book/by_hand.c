@@ -38,7 +38,7 @@ static void read_row(json_t *marks, const Sheet *sheet, size_t row, const Ids *i
     const char *where = format_text("%s:%zu", sheet->path, sheet->rows.items[row].line);
     const char *student = student_in(sheet, row, ids),
                *text = sheet_cell(sheet, row, SHEET_COLUMN(sheet, "mark"));
-    const char *exam = as_written(exams, valid_text(sheet_cell(sheet, row, SHEET_COLUMN(sheet, "lab"))));
+    const char *exam = as_written(exams, sheet_cell(sheet, row, SHEET_COLUMN(sheet, "lab")));
     if (!*folded(text)) return;
     const json_t *earlier = hand_mark(marks, student, exam);
     if (earlier && number_at(earlier, "mark") != mark_in(text, where))
@@ -49,9 +49,9 @@ static void read_row(json_t *marks, const Sheet *sheet, size_t row, const Ids *i
         const char *heading = sheet_cell(sheet, sheet->header, column),
                    *cell = sheet_cell(sheet, row, column);
         if (same_text(folded(heading), "reason"))
-            json_object_set_new(mark, "reason", json_string_nocheck(csv_unguarded(cell)));
+            json_object_set_new(mark, "reason", json_string(csv_unguarded(cell)));
         else if (*cell && !has_word("student lab mark", folded(heading)))
-            json_object_set_new_nocheck(json_object_get(mark, "more"), heading, json_string_nocheck(cell));
+            json_object_set_new(json_object_get(mark, "more"), heading, json_string(cell));
     }
 }
 
@@ -61,7 +61,7 @@ json_t *hand_marks_read(const char *out, const Ids *ids, json_t *exams) {
         hand_marks_save(out, marks);
         return marks;
     }
-    Sheet sheet = own_sheet_open(marks_path(out));
+    Sheet sheet = own_sheet_open(marks_path(out), &(bool){false});
     if (SHEET_COLUMN(&sheet, "lab") == NO_COLUMN || SHEET_COLUMN(&sheet, "mark") == NO_COLUMN)
         fail("%s needs the columns student, lab and mark", sheet.path);
     for (size_t row = sheet.header + 1; row < sheet.rows.count; row++)

@@ -6,7 +6,10 @@
 #include "class/basics/text.h"
 #include "class/book/amendments.h"
 #include "clinic/system/files.h"
+#include "clinic/system/pattern.h"
 #include "clinic/system/trouble.h"
+
+#include <string.h>
 
 static char *carried_path(const char *store) { return format_text("%s/carried.json", store); }
 
@@ -19,6 +22,22 @@ static bool is_at_hand(const char *student, const Students *at_hand) {
     return false;
 }
 
+/* A mark by hand is in marks.csv alone, so that it can be taken back. The notes say what it stands in for. */
+static const char *earned_mark(const json_t *cells, const Words *exams, const char *exam) {
+    const char *notes = text_at(cells, "notes");
+    if (exams->count > 1) {
+        const char *own = strstr(format_text("; %s", notes), format_text("; %s: ", exam));
+        notes = own ? own + 1 : "";
+        for (size_t i = 0; i < exams->count; i++) {
+            const char *next = strstr(notes, format_text("; %s: ", exams->items[i]));
+            if (next) notes = format_text("%.*s", (int)(next - notes), notes);
+        }
+    }
+    Match hand;
+    return pattern_find("set by hand(, in place of ([0-9.]+))?", notes, &hand) ? trimmed(hand.group[2])
+                                                                               : text_at(cells, exam);
+}
+
 json_t *carried_take_over(const char *out, const Students *at_hand) {
     Table last = table_read(format_text("%s/store/grades-last.csv", out), &(Ids){0});
     Words exams = exams_in(&last);
@@ -27,12 +46,11 @@ json_t *carried_take_over(const char *out, const Students *at_hand) {
     json_object_foreach(last.rows, student, cells) {
         json_t *marks = json_object();
         double mark = 0;
-        /* A mark by hand, for one who sent nothing, is in marks.csv alone, so that it can be taken back. */
-        bool has_work = !starts_with(text_at(cells, "notes"), "nothing sent");
-        for (size_t i = 0; i < exams.count && has_work; i++)
-            if (read_number(text_at(cells, exams.items[i]), &mark))
+        for (size_t i = 0; i < exams.count; i++)
+            if (read_number(earned_mark(cells, &exams, exams.items[i]), &mark))
                 json_object_set_new(marks, exams.items[i], json_real(mark));
-        if (json_object_size(marks) > 0 && !is_at_hand(student, at_hand))
+        bool has_work = !starts_with(text_at(cells, "notes"), "nothing sent");
+        if ((has_work || json_object_size(marks) > 0) && !is_at_hand(student, at_hand))
             json_object_set_new(carried, student,
                                 json_pack("{ss so}", "name", text_at(cells, "name"), "marks", marks));
     }

@@ -14,7 +14,8 @@
 typedef struct {
     Book *book;
     const Rulings *rulings;
-    json_t *remembered; /* {"STUDENT\nHEADING\nCELL": whether to replace it} */
+    json_t *
+        remembered; /* {"STUDENT\nHEADING\nCELL": true to replace it, or the grade that it is kept against} */
 } Filling;
 
 void rulings_require_known(const Rulings *rulings, const People *people) {
@@ -32,8 +33,10 @@ static bool names_person(const Words *names, const People *people, const Person 
     return false;
 }
 
-/* True to replace, false to keep, or NULL if the instructor has not said. */
-static const json_t *ruling_on(Filling *filling, const Person *person, const char *key) {
+/* True to replace, or NULL if the instructor has not said. To keep a mark says nothing of a later grade. */
+static const json_t *ruling_on(Filling *filling, const Person *person, const char *key, const char *grade) {
+    const char *kept_against = json_string_value(json_object_get(filling->remembered, key));
+    if (kept_against && !same_value(kept_against, grade)) json_object_del(filling->remembered, key);
     const Rulings *rulings = filling->rulings;
     const People *people = &filling->book->people;
     bool keep = names_person(&rulings->keep, people, person),
@@ -42,7 +45,8 @@ static const json_t *ruling_on(Filling *filling, const Person *person, const cha
         keep = words_hold(&rulings->keep, EVERYBODY);
         replace = words_hold(&rulings->replace, EVERYBODY);
     }
-    if (keep || replace) json_object_set_new(filling->remembered, key, json_boolean(!keep));
+    if (keep || replace)
+        json_object_set_new(filling->remembered, key, keep ? json_string(grade) : json_true());
     return json_object_get(filling->remembered, key);
 }
 
@@ -73,7 +77,7 @@ static void fill_cell(Filling *filling, const Person *person, Mark *mark, Target
     const char *heading = valid_text(sheet_cell(sheet, sheet->header, target.column));
     const json_t *ruling =
         state == CELL_MARKED
-            ? ruling_on(filling, person, format_text("%s\n%s\n%s", person->id, heading, cell))
+            ? ruling_on(filling, person, format_text("%s\n%s\n%s", person->id, heading, cell), grade)
             : NULL;
     if (state == CELL_FREE || json_is_true(ruling)) upload_set(roster, person->enrolled, target, percent);
     if (state == CELL_FREE) return;
@@ -101,7 +105,7 @@ void fill_roster(Book *book, const Target *targets, const Rulings *rulings) {
             if (first == i && mean_for(book, person, targets, targets[i].column, &mean))
                 fill_cell(&filling, person, &person->marks[i], targets[i], mean);
         }
-    if (json_object_size(filling.remembered) > 0) save_json(path, filling.remembered);
+    if (json_object_size(filling.remembered) > 0 || is_file(path)) save_json(path, filling.remembered);
 }
 
 static const char *hash_file(ParcelFile file) { return hash_bytes(file.bytes, file.size); }

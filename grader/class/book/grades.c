@@ -49,6 +49,22 @@ static const char *row_of(const Columns *columns, const Person *person) {
     return line;
 }
 
+/* Of one who is not in this run's roster, but has a mark in another lab. */
+static void add_earlier_rows(Words *lines, const Columns *columns) {
+    const char *student = NULL;
+    json_t *cells = NULL;
+    json_object_foreach(columns->amendments->last.rows, student, cells) {
+        bool has_mark = false;
+        for (size_t i = 0; i < columns->earlier_exams.count; i++)
+            has_mark |= *text_at(cells, columns->earlier_exams.items[i]) != '\0';
+        if (!has_mark || people_has_id(&columns->book->people, student)) continue;
+        Person person = {.id = student,
+                         .name = csv_unguarded(text_at(cells, "name")),
+                         .marks = allocate(columns->book->exams.count, sizeof(Mark))};
+        WORDS_ADD(lines, row_of(columns, &person));
+    }
+}
+
 void write_grades(const Book *book, const Amendments *amendments, const char *out) {
     Columns columns = {.book = book, .amendments = amendments};
     Words headings = {0}, earlier = exams_in(&amendments->last), lines = {0};
@@ -67,5 +83,6 @@ void write_grades(const Book *book, const Amendments *amendments, const char *ou
     WORDS_ADD(&lines, header);
     for (size_t i = 0; i < book->people.count; i++)
         WORDS_ADD(&lines, row_of(&columns, &book->people.items[i]));
+    add_earlier_rows(&lines, &columns);
     save_grades_file(out, join_lines(&lines, "\n"));
 }

@@ -16,6 +16,7 @@ typedef struct {
     const Students *senders;
     json_t *ids; /* the keys are "COLUMN ID" */
     json_t *names, *groups, *repositories, *github_users;
+    json_t *user_starts; /* {Blackboard's download: see user_start} */
     Claims *claims;
 } Search;
 
@@ -35,10 +36,18 @@ static const char *lower_case(const char *text) {
     return lower;
 }
 
+static const char *group_key(const char *name) { return *squeezed(name) ? squeezed(name) : name; }
+
 static Search search_open(const Roster *roster, const Students *senders) {
-    Search search = {
-        roster,        senders,       json_object(), json_object(),
-        json_object(), json_object(), json_object(), allocate(roster->people.count, sizeof(Claims))};
+    Search search = {.roster = roster,
+                     .senders = senders,
+                     .ids = json_object(),
+                     .names = json_object(),
+                     .groups = json_object(),
+                     .repositories = json_object(),
+                     .github_users = json_object(),
+                     .user_starts = json_object(),
+                     .claims = allocate(roster->people.count, sizeof(Claims))};
     const Sheet *sheet = &roster->sheet;
     int repository = SHEET_COLUMN(sheet, "student repository name"),
         user = SHEET_COLUMN(sheet, "github username");
@@ -49,7 +58,7 @@ static Search search_open(const Roster *roster, const Students *senders) {
             index_place(search.ids, id_key(column, roster_id_in(roster, person->row, column)), place);
         }
         index_place(search.names, folded_name(person->name), place);
-        index_place(search.groups, squeezed(person->group), place);
+        index_place(search.groups, group_key(person->group), place);
         index_place(search.repositories, lower_case(sheet_cell(sheet, person->row, repository)), place);
         index_place(search.github_users, lower_case(sheet_cell(sheet, person->row, user)), place);
     }
@@ -102,11 +111,13 @@ static bool has_platform_number(const Student *sender) {
            sender->layout == LAYOUT_BRIGHTSPACE;
 }
 
-/* The column of the very ids that the download uses. Where there is one, nothing else counts. */
+/* The column of the very ids that the download uses. Where there is one, nothing else counts. Moodle numbers
+ * the participants of each assignment afresh. */
 static int platform_column(const Roster *roster, const Student *sender) {
     const Sheet *sheet = &roster->sheet;
     if (sender->is_anonymous) return SHEET_COLUMN(sheet, "anonymous id");
-    if (sender->layout == LAYOUT_MOODLE) return roster->participant ? roster->columns[ROLE_ID] : NO_COLUMN;
+    if (sender->layout == LAYOUT_MOODLE)
+        return roster->participant && !sender->is_for_other_labs ? roster->columns[ROLE_ID] : NO_COLUMN;
     if (sender->layout == LAYOUT_BLACKBOARD) return SHEET_COLUMN(sheet, "username");
     if (sender->layout != LAYOUT_CANVAS) return NO_COLUMN;
     bool is_export = roster->points_row || SHEET_COLUMN(sheet, "sis login id") != NO_COLUMN;
@@ -152,7 +163,7 @@ static bool is_participant(const Roster *roster, const Student *sender, const En
     return roster->columns[ROLE_GROUP] == NO_COLUMN && !roster->is_named[ROLE_NAME];
 }
 
-static int place_by_id(const Search *search, const Student *sender) {
+static int place_by_own_id(const Search *search, const Student *sender) {
     const Roster *roster = search->roster;
     int column = platform_column(roster, sender);
     if (column == NO_COLUMN) return sender->is_anonymous ? NOBODY_S : place_by_any_id(search, sender);
@@ -160,6 +171,36 @@ static int place_by_id(const Search *search, const Student *sender) {
     bool is_another_s = place >= 0 && sender->layout == LAYOUT_MOODLE &&
                         !is_participant(roster, sender, &roster->people.items[place]);
     return is_another_s ? NOBODY_S : place;
+}
+
+static int place_by_longer_id(const Search *search, Student sender, size_t start) {
+    sender.id = format_text("%s%s", sender.shared_start + start, sender.id);
+    return place_by_own_id(search, &sender);
+}
+
+/* In "Lab3_j_munoz", the user is "j_munoz" or "munoz". It begins at the place in the names' shared start that
+ * fits the most rows. Returns SEVERAL if two places fit alike. */
+static int user_start(const Search *search, const Student *sender) {
+    const char *shared = sender->shared_start, *key = format_text("%s\n%s", sender->origin, shared);
+    if (json_object_get(search->user_starts, key)) return int_at(search->user_starts, key);
+    const Students *senders = search->senders;
+    int best = SEVERAL, most = -1;
+    for (const char *at = shared; (at = strchr(at, '_'));) {
+        int start = (int)(++at - shared), count = 0;
+        for (const Student *one = senders->items; one < senders->items + senders->count; one++)
+            count += same_text(one->origin, sender->origin) && same_text(one->shared_start, shared) &&
+                     place_by_longer_id(search, *one, (size_t)start) >= 0;
+        if (count >= most) best = count > most || count == 0 ? start : SEVERAL;
+        if (count > most) most = count;
+    }
+    json_object_set_new(search->user_starts, key, json_integer(best));
+    return best;
+}
+
+static int place_by_id(const Search *search, const Student *sender) {
+    if (!sender->shared_start) return place_by_own_id(search, sender);
+    int start = user_start(search, sender);
+    return start == SEVERAL ? SEVERAL : place_by_longer_id(search, *sender, (size_t)start);
 }
 
 /* Where the roster has the download's kind of id, one who is not found by it is somebody else. */
@@ -175,18 +216,26 @@ static bool may_go_by_name(const Search *search, const Student *sender) {
 
 /* Teams */
 
+/* Those of `places` whose group is `name` when both are put in one `form`, if they are all in one group. */
+static const json_t *one_group_among(const Search *search, const json_t *places, const char *name,
+                                     char *(*form)(const char *)) {
+    const Enrolled *people = search->roster->people.items;
+    json_t *members = json_array();
+    for (size_t i = 0; i < json_array_size(places); i++) {
+        const char *group = people[place_at(places, i)].group;
+        if (!same_text(form(group), form(name))) continue;
+        json_array_append(members, json_array_get(places, i));
+        if (!same_text(caseless(group), caseless(people[place_at(members, 0)].group))) return NULL;
+    }
+    return json_array_size(members) > 0 ? members : NULL;
+}
+
 /* Platforms drop a name's spaces or signs. Where that makes two groups alike, only the exact name will do. */
 static const json_t *group_called(const Search *search, const char *name) {
-    const json_t *places = name ? json_object_get(search->groups, squeezed(name)) : NULL;
-    const Enrolled *people = search->roster->people.items;
-    json_t *exact = json_array();
-    bool is_one_group = true;
-    for (size_t i = 0; i < json_array_size(places); i++) {
-        const char *group = folded(people[place_at(places, i)].group);
-        is_one_group &= same_text(group, folded(people[place_at(places, 0)].group));
-        if (same_text(group, folded(name))) json_array_append(exact, json_array_get(places, i));
-    }
-    return is_one_group ? places : json_array_size(exact) > 0 ? exact : NULL;
+    const json_t *places = name ? json_object_get(search->groups, group_key(name)) : NULL,
+                 *members = one_group_among(search, places, name, caseless);
+    if (!members) members = one_group_among(search, places, name, folded);
+    return members ? members : one_group_among(search, places, name, squeezed);
 }
 
 static void add_claim(Search *search, int place, Claim claim) {
@@ -235,7 +284,9 @@ static void claim_from_canvas(Search *search, const Student *sender, int place) 
         (same_text(squeezed(group), squeezed(sender->name)) || is_from_group_assignment(search, sender)))
         claim.team = *group ? group : sender->name;
     const json_t *members = claim.team ? group_called(search, group) : NULL,
-                 *named = group_called(search, sender->name);
+                 *named = same_text(squeezed(group), squeezed(sender->name))
+                              ? NULL
+                              : group_called(search, sender->name);
     /* If the file is named for a group that the sender is not in, the roster is out of date. */
     if (members && (!named || json_equal(named, members)))
         claim_for_team(search, members, claim, place);
@@ -293,7 +344,7 @@ static bool claim_repository(Search *search, const Student *sender, json_t *pref
     if (owners)
         claim_for_team(
             search, owners,
-            (Claim){.sender = sender, .team = is_team_s ? sender->id : NULL, .is_repository = true},
+            (Claim){.sender = sender, .team = is_team_s ? sender->id : NULL, .has_foreign_id = true},
             is_team_s ? NOBODY_S : place_at(owners, 0));
     return owners;
 }
@@ -321,16 +372,27 @@ static void claim_work(Search *search, const Student *sender) {
         return;
     }
     Claim claim = {.sender = sender, .kind = place == NOBODY_S ? CLAIM_BY_NAME : CLAIM_BY_ID};
+    claim.has_foreign_id = sender->shared_start && place != place_by_own_id(search, sender);
     if (place == NOBODY_S && may_go_by_name(search, sender))
         place = only_place(search->names, folded_name(*sender->name ? sender->name : sender->id));
     if (place >= 0) add_claim(search, place, claim);
+}
+
+static bool share_a_lab(const Student *one, const Student *other) {
+    for (size_t i = 0; i < one->labs.count; i++)
+        if (words_hold(&other->labs, one->labs.items[i])) return true;
+    return false;
 }
 
 /* Two senders in one download cannot both be this student, and nor can two namesakes on one platform. */
 static bool is_beaten(const Claim *claim, const Claim *rival) {
     const Student *one = claim->sender, *other = rival->sender;
     bool are_namesakes = claim->kind == CLAIM_BY_NAME && one->layout != LAYOUT_FOLDERS;
-    return one->layout == other->layout && !same_text(one->id, other->id) && rival->kind >= claim->kind &&
+    bool are_numbered_alike =
+        one->layout == other->layout &&
+        (one->layout != LAYOUT_MOODLE || !(one->is_for_other_labs || other->is_for_other_labs) ||
+         share_a_lab(one, other));
+    return are_numbered_alike && !same_text(one->id, other->id) && rival->kind >= claim->kind &&
            (are_namesakes ||
             (same_text(one->origin, other->origin) && one->is_withdrawn == other->is_withdrawn));
 }

@@ -12,10 +12,10 @@ typedef enum { CLAIM_AS_MEMBER, CLAIM_BY_NAME, CLAIM_BY_ID } ClaimKind;
 typedef struct {
     const Student *sender;
     ClaimKind kind;
-    const char *team;   /* if it is a team's work; otherwise NULL */
-    bool team_is_known; /* the roster lists its members */
-    bool is_repository; /* of GitHub Classroom */
-    time_t submitted;   /* as the roster has it, or 0 */
+    const char *team;    /* if it is a team's work; otherwise NULL */
+    bool team_is_known;  /* the roster lists its members */
+    bool has_foreign_id; /* the sender's id is not the student's, but a repository's or a part of theirs */
+    time_t submitted;    /* as the roster has it, or 0 */
 } Claim;
 
 typedef LIST(Claim) Claims;

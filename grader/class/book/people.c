@@ -28,7 +28,7 @@ static bool is_own(const Claim *claim) { return claim->kind != CLAIM_AS_MEMBER; 
 /* The id in the class's download, unless that is a team's or means nothing to the instructor. */
 static const char *id_of(const Enrolled *enrolled, const Claims *work, const Students *senders) {
     for (const Claim *claim = work->items; claim < work->items + work->count; claim++)
-        if (is_own(claim) && !claim->is_repository && !claim->sender->is_withdrawn &&
+        if (is_own(claim) && !claim->has_foreign_id && !claim->sender->is_withdrawn &&
             claim->sender->layout == senders->items[0].layout && claim->sender->layout != LAYOUT_BRIGHTSPACE)
             return claim->sender->id;
     return enrolled->id;
@@ -75,6 +75,10 @@ static const char *why_unplaced(const Roster *roster, const Student *sender) {
     if (sender->layout == LAYOUT_MOODLE && roster->participant && roster->columns[ROLE_GROUP] == NO_COLUMN)
         return format_text(
             "%s; if it is a team's, the roster needs a column Group, or --heading 'group=HEADING'", no_row);
+    if (sender->layout == LAYOUT_BRIGHTSPACE)
+        return format_text("%s; for namesakes, add a column of the folders' numbers, and name it with "
+                           "--heading 'id=HEADING'",
+                           no_row);
     return no_row;
 }
 
@@ -97,13 +101,17 @@ static void add_unplaced(People *people, const Roster *roster, const Student *se
     }
     /* A folder that fitted no row, and has since been renamed. */
     if (!person && roster && sender->is_withdrawn) return;
+    /* The roster is not that lab's, and the row that it had stays in grades.csv. */
+    if (!person && roster && sender->is_for_other_labs) return;
     if (!person) {
         LIST_ADD(*people,
                  (Person){.id = id, .name = "", .doubt = roster ? why_unplaced(roster, sender) : NULL});
         person = &people->items[people->count - 1];
     }
     if (*sender->name && !person->enrolled) person->name = sender->name;
-    LIST_ADD(person->work, (Claim){.sender = sender, .kind = CLAIM_BY_ID});
+    LIST_ADD(person->work, (Claim){.sender = sender,
+                                   .kind = CLAIM_BY_ID,
+                                   .submitted = person->enrolled ? person->enrolled->submitted : 0});
     qsort(person->work.items, person->work.count, sizeof(Claim), compare_claims);
 }
 
@@ -113,7 +121,7 @@ static void doubt_unknown_teams(People *people) {
     for (Person *person = people->items; person < people->items + people->count; person++)
         for (const Claim *claim = person->work.items; claim < person->work.items + person->work.count;
              claim++) {
-            if (!claim->team || claim->team_is_known) continue;
+            if (!claim->team || claim->team_is_known || claim->sender->is_for_other_labs) continue;
             person->doubt = format_text(
                 "sent for the group %s, whose members are not known: " NAME_THE_GROUPS, claim->sender->name);
             any = true;
@@ -146,6 +154,18 @@ json_t *people_aliases(const People *people) {
     for (size_t i = 0; i < people->count; i++) json_object_del(aliases, people->items[i].id);
     return aliases;
 }
+
+json_t *people_teams(const People *people) {
+    json_t *teams = json_object();
+    for (const Person *person = people->items; person < people->items + people->count; person++)
+        for (const Claim *claim = person->work.items; claim < person->work.items + person->work.count;
+             claim++)
+            if (!is_own(claim) && claim->team && claim->sender->layout != LAYOUT_CANVAS)
+                json_object_set_new(teams, claim->sender->id, json_string(claim->team));
+    return teams;
+}
+
+bool people_has_id(const People *people, const char *id) { return person_with_id(people, id); }
 
 static bool is_called(const Person *person, const char *who) {
     bool is = has_had_id(person, who) || same_text(folded(person->id), folded(who)) ||

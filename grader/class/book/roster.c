@@ -6,6 +6,7 @@
 #include "clinic/system/pattern.h"
 #include "clinic/system/trouble.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #define HEADINGS(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -222,19 +223,21 @@ static void read_times(const Roster *roster, Enrolled *person, bool is_timed) {
         ask_for_time(roster, person->row, roster->columns[ROLE_SUBMITTED], "");
 }
 
-/* Canvas's row has no id. In another language, it is known by its numbers under the assignments. */
+/* Canvas's row has no id. In another language, it is known by its numbers under the assignments,
+ * and by what Canvas alone has: SIS ids, or totals that are "(read only)". */
 static bool is_points_row(const Roster *roster, size_t row) {
     const Sheet *sheet = &roster->sheet;
-    bool has_points = false;
+    bool has_points = false, is_canvas_s = false;
     for (int column = 0; column < sheet_width(sheet); column++) {
         const char *cell = sheet_cell(sheet, row, column);
-        double points = 0;
         if (same_text(folded(cell), "points possible")) return true;
         has_points |=
-            pattern_find("\\([0-9]+\\)$", heading_of(roster, column), NULL) && read_number(cell, &points);
+            pattern_find("\\([0-9]+\\)$", heading_of(roster, column), NULL) && isdigit((unsigned char)*cell);
+        is_canvas_s |=
+            has_word(folded(heading_of(roster, column)), "sis") || (*cell == '(' && ends_with(cell, ")"));
     }
     return has_points && roster->columns[ROLE_ID] != NO_COLUMN && !*cell_for(roster, row, ROLE_ID) &&
-           SHEET_COLUMN(sheet, "sis login id") != NO_COLUMN;
+           is_canvas_s;
 }
 
 Roster roster_open(const char *path, const Words *headings, bool is_timed) {

@@ -4,6 +4,7 @@
 #include "class/basics/text.h"
 #include "clinic/system/pattern.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #define NUMBER "([0-9]+[.,]?[0-9]*)"
@@ -48,7 +49,7 @@ static const char *points_in_words(const char *heading) {
     Match match;
     if (pattern_find("[([] *" NUMBER " *([Pp]ts?|[Pp]oints|[Mm]arks)\\.? *[])]$", heading, &match))
         return as_points(match.group[1]);
-    if (pattern_find("([ ([]/|[Oo]ut of|[Mm]ax\\.?) *" NUMBER " *[])]?$", heading, &match))
+    if (pattern_find("([A-Za-z ([]/|[Oo]ut of|[Mm]ax\\.?) *" NUMBER " *[])]?$", heading, &match))
         return as_points(match.group[2]);
     return ends_with(heading, "(%)") ? "100" : NULL;
 }
@@ -70,6 +71,6 @@ Scale scale_of(const Roster *roster, int column) {
     const char *points = sheet_cell(sheet, roster->points_row, column);
     scale.points = as_points(points);
     scale.is_gradebook_s = true;
-    scale.is_closed = !read_number(points, &(double){0}) && (*points || !is_canvas_s);
+    scale.is_closed = !isdigit((unsigned char)*points) && (*points || !is_canvas_s);
     return scale;
 }

@@ -7,8 +7,13 @@
 
 static const char *const student_heading[] = {"student", NULL};
 
-Sheet own_sheet_open(const char *path) {
-    return sheet_open(path, student_heading, "Put that heading back over the ids");
+Sheet own_sheet_open(const char *path, bool *was_recoded) {
+    Sheet sheet = sheet_open(path, student_heading, "Put that heading back over the ids");
+    *was_recoded = !same_text(valid_text(sheet.bytes), sheet.bytes);
+    for (const Row *row = sheet.rows.items; *was_recoded && row < sheet.rows.items + sheet.rows.count; row++)
+        for (Cell *cell = row->cells.items; cell < row->cells.items + row->cells.count; cell++)
+            cell->text = trimmed(typed_text(cell->text));
+    return sheet;
 }
 
 const char *as_written(json_t *object, const char *typed) {
@@ -25,8 +30,11 @@ const char *as_written(json_t *object, const char *typed) {
 }
 
 const char *student_in(const Sheet *sheet, size_t row, const Ids *ids) {
-    const char *typed =
-        valid_text(csv_unguarded(sheet_cell(sheet, row, sheet_column(sheet, student_heading))));
+    const char *typed = csv_unguarded(sheet_cell(sheet, row, sheet_column(sheet, student_heading))),
+               *team = json_string_value(json_object_get(ids->teams, typed));
+    /* A team's number may be a student's too. */
+    if (team && same_text(squeezed(team), squeezed(sheet_cell(sheet, row, SHEET_COLUMN(sheet, "name")))))
+        return team;
     if (!*folded(typed) && !json_object_get(ids->known, typed)) return "";
     const char *id = json_object_get(ids->aliases, typed) ? typed : as_written(ids->known, typed);
     const json_t *current = json_object_get(ids->aliases, id);
@@ -40,7 +48,7 @@ const char *table_cell(const Table *table, const char *student, const char *head
 void table_set(Table *table, const char *student, const char *heading, const char *text) {
     if (!json_object_get(table->rows, student)) json_object_set_new(table->rows, student, json_object());
     if (!words_hold(&table->headings, heading)) WORDS_ADD(&table->headings, heading);
-    json_object_set_new_nocheck(json_object_get(table->rows, student), heading, json_string_nocheck(text));
+    json_object_set_new(json_object_get(table->rows, student), heading, json_string(text));
 }
 
 /* A column that has no heading, or another's, is given one of its own. */
@@ -71,7 +79,7 @@ static void read_row(Table *table, const Sheet *sheet, size_t row, const char *s
 Table table_read(const char *path, const Ids *ids) {
     Table table = {.rows = json_object(), .lines = json_object()};
     if (!is_file(path)) return table;
-    Sheet sheet = own_sheet_open(path);
+    Sheet sheet = own_sheet_open(path, &table.was_recoded);
     for (size_t row = 0; row < sheet.rows.count; row++) {
         if (row == sheet.header) continue;
         const char *student = row > sheet.header ? student_in(&sheet, row, ids) : "";

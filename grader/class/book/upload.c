@@ -9,6 +9,8 @@
 
 enum { PERCENT = 100 };
 
+#define NOT_CLEAR "it is not clear which column takes the grades of"
+
 static const char *heading_of(const Roster *roster, int column) {
     return sheet_cell(&roster->sheet, roster->sheet.header, column);
 }
@@ -51,21 +53,51 @@ static _Noreturn void ask_for_column(const Roster *roster, const char *exam, con
         roster->sheet.path, trouble, exam, exam, headings ? headings : "none that can take a grade");
 }
 
-/* The one column whose heading names `text`, or NO_COLUMN. */
-static int column_naming(const Roster *roster, const char *text, const char *exam) {
+/* As "Dot Product Quiz" and "Multi-GPU Dot Product" do, though they name dot-product. */
+static bool tells_of_other_work(const char *title, const char *exam, const Words *all_labs) {
+    static const char *const others[] = {
+        "quiz",       "exam",          "midterm",      "report",    "writeup", "write up",    "essay",
+        "survey",     "reflection",    "prelab",       "pre lab",   "reading", "discussion",  "review",
+        "attendance", "participation", "presentation", "diagnosis", "bonus",   "extra credit"};
+    bool tells = false;
+    for (size_t i = 0; i < COUNT_OF(others); i++) tells |= names(title, others[i]) && !names(exam, others[i]);
+    for (size_t i = 0; i < all_labs->count; i++)
+        tells |= names(title, all_labs->items[i]) && !names(exam, all_labs->items[i]);
+    return tells;
+}
+
+/* The one column whose heading holds what the instructor gave, or NO_COLUMN. */
+static int column_headed(const Roster *roster, const char *text, const char *exam) {
     int found = NO_COLUMN, count = 0;
     for (int column = 0; column < sheet_width(&roster->sheet); column++) {
-        const char *heading = heading_of(roster, column), *title = scale_of(roster, column).title;
-        if (text != exam && same_text(folded(heading), folded(text)) && !roster_describes(roster, column) &&
+        const char *heading = heading_of(roster, column);
+        if (same_text(folded(heading), folded(text)) && !roster_describes(roster, column) &&
             !scale_of(roster, column).is_closed)
             return column;
-        bool other_stage = text == exam && names(title, "tune") != ends_with(exam, "-tune");
-        if (!can_take_grades(roster, column) || !names(text == exam ? title : heading, text) || other_stage)
-            continue;
+        if (!can_take_grades(roster, column) || !names(heading, text)) continue;
         found = column;
         count++;
     }
     if (count > 1) ask_for_column(roster, exam, "several columns could take the grades of");
+    return found;
+}
+
+/* The one column whose title names the exam, or NO_COLUMN. */
+static int column_naming(const Roster *roster, const char *exam, const Words *all_labs) {
+    int found = NO_COLUMN, count = 0, doubtful = 0;
+    for (int column = 0; column < sheet_width(&roster->sheet); column++) {
+        const char *title = scale_of(roster, column).title;
+        bool other_stage = names(title, "tune") != ends_with(exam, "-tune");
+        if (!can_take_grades(roster, column) || !names(title, exam) || other_stage) continue;
+        if (tells_of_other_work(title, exam, all_labs)) {
+            doubtful++;
+            continue;
+        }
+        found = column;
+        count++;
+    }
+    if (count > 1) ask_for_column(roster, exam, "several columns could take the grades of");
+    if (count == 0 && doubtful > 0) ask_for_column(roster, exam, NOT_CLEAR);
     return found;
 }
 
@@ -79,10 +111,11 @@ static const char *value_for(const char *exam, const Words *values) {
     return value;
 }
 
-static int chosen_column(const Roster *roster, const char *exam, const Words *choices) {
-    const char *heading = value_for(exam, choices);
-    int column = column_naming(roster, heading ? heading : exam, exam);
-    if (heading && column == NO_COLUMN)
+static int chosen_column(const Roster *roster, const char *exam, const Placing *placing) {
+    const char *heading = value_for(exam, &placing->columns);
+    if (!heading) return column_naming(roster, exam, &placing->all_labs);
+    int column = column_headed(roster, heading, exam);
+    if (column == NO_COLUMN)
         ask_for_column(roster, exam, format_text("there is no column \"%s\" for", heading));
     return column;
 }
@@ -103,7 +136,9 @@ static Target add_column(Roster *roster, const char *exam, const char *points) {
 
 /* For an exam that no heading names. A lone, empty assignment is plainly meant; among several, none is.
  * Returns NO_COLUMN where a column may be added, which of the platforms only Canvas allows. */
-static int remaining_column(const Roster *roster, const Words *exams, const Target *targets, size_t exam) {
+static int remaining_column(const Roster *roster, const Placing *placing, const Target *targets,
+                            size_t exam) {
+    const Words *exams = &placing->exams;
     int spare = NO_COLUMN, spares = 0;
     bool is_gradebook = false;
     for (int column = 0; column < sheet_width(&roster->sheet); column++) {
@@ -116,11 +151,12 @@ static int remaining_column(const Roster *roster, const Words *exams, const Targ
     }
     const char *name = exams->items[exam];
     bool is_for_one = only_grade_column(roster) != NO_COLUMN;
-    if (exams->count == 1 && spares == 1 && (is_for_one || (is_gradebook && !has_marks(roster, spare))))
+    if (exams->count == 1 && spares == 1 &&
+        (is_for_one || (is_gradebook && !has_marks(roster, spare) &&
+                        !tells_of_other_work(scale_of(roster, spare).title, name, &placing->all_labs))))
         return spare;
     bool may_add = !is_gradebook || (roster->points_row && (spares == 0 || ends_with(name, "-tune")));
-    if (is_for_one || roster->participant || !may_add)
-        ask_for_column(roster, name, "it is not clear which column takes the grades of");
+    if (is_for_one || roster->participant || !may_add) ask_for_column(roster, name, NOT_CLEAR);
     return NO_COLUMN;
 }
 
@@ -173,20 +209,21 @@ static void require_known_exams(const char *option, const Words *values, const W
     }
 }
 
-Target *upload_targets(Roster *roster, const Words *exams, const Words *choices, const Words *points) {
-    require_known_exams("column", choices, exams);
+Target *upload_targets(Roster *roster, const Placing *placing) {
+    const Words *exams = &placing->exams, *points = &placing->points;
+    require_known_exams("column", &placing->columns, exams);
     require_known_exams("points", points, exams);
     if (roster->participant && SHEET_COLUMN(&roster->sheet, "scale") != NO_COLUMN)
         fail("%s: this assignment is graded on a scale. In Moodle, give it points instead",
              roster->sheet.path);
     Target *targets = allocate(exams->count, sizeof *targets);
     for (size_t i = 0; i < exams->count; i++)
-        targets[i].column = chosen_column(roster, exams->items[i], choices);
+        targets[i].column = chosen_column(roster, exams->items[i], placing);
     for (size_t i = 0; i < exams->count; i++) {
         const char *exam = exams->items[i], *given = value_for(exam, points);
         if (given && number_in(given) == 0) fail("--points takes a number above 0, not \"%s\"", given);
-        int column =
-            targets[i].column == NO_COLUMN ? remaining_column(roster, exams, targets, i) : targets[i].column;
+        int column = targets[i].column == NO_COLUMN ? remaining_column(roster, placing, targets, i)
+                                                    : targets[i].column;
         targets[i] =
             column == NO_COLUMN ? add_column(roster, exam, given) : with_scale(roster, column, exam, given);
     }
@@ -196,7 +233,8 @@ Target *upload_targets(Roster *roster, const Words *exams, const Words *choices,
 const char *upload_grade(const Roster *roster, const Enrolled *person, Target target, double percent) {
     const char *most = points_of(roster, person, target);
     char *text = number_text(percent * number_in(most) / PERCENT), *point = strchr(text, '.');
-    if (point && strchr(most, ',')) *point = ',';
+    const char *comma = strchr(most, ',');
+    if (point && comma && !strchr(comma, '.')) *point = ',';
     return text;
 }
 

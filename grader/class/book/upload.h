@@ -11,9 +11,14 @@ typedef struct {
     const char *points; /* the most, as the roster writes it; NULL where each row has its own */
 } Target;
 
-/* One for each of `exams`. `choices` and `points` are the values of --column and --points: each "EXAM=VALUE",
- * or a value for all. New columns are added where that is safe, and any doubt ends the process. */
-Target *upload_targets(Roster *roster, const Words *exams, const Words *choices, const Words *points);
+typedef struct {
+    Words exams;
+    Words all_labs;        /* graded or not, since a heading may name any */
+    Words columns, points; /* of --column and --points: each "EXAM=VALUE", or a value for all */
+} Placing;
+
+/* One for each of the exams. New columns are added where that is safe, and any doubt ends the process. */
+Target *upload_targets(Roster *roster, const Placing *placing);
 
 /* `percent` is out of 100. The result is in the column's points, and written as the roster writes numbers. */
 const char *upload_grade(const Roster *roster, const Enrolled *person, Target target, double percent);

@@ -8,6 +8,7 @@
 #include "class/command/summary.h"
 #include "class/intake/layout.h"
 #include "class/intake/received.h"
+#include "clinic/report/terminal.h"
 #include "clinic/system/files.h"
 #include "clinic/system/paths.h"
 #include "clinic/system/trouble.h"
@@ -46,12 +47,27 @@ static bool is_one_student_s(const Gathering *gathering, const char *path) {
            (download.students.count == 1 && !is_folder(path));
 }
 
+static void drop_forgotten(Gathering *gathering) {
+    if (json_object_size(gathering->book->forgotten) == 0) return;
+    Students left = {0};
+    for (size_t i = 0; i < gathering->received.count; i++) {
+        const Student *sender = &gathering->received.items[i];
+        if (!json_object_get(gathering->book->forgotten, received_fingerprint(sender)))
+            LIST_ADD(left, *sender);
+        else
+            print_untrusted(
+                stdout, format_text("  left out, as you said to --forget it: the work of %s\n", sender->id));
+    }
+    gathering->received = left;
+}
+
 static void add_download(Gathering *gathering, const char *path) {
     Download download = open_download(gathering, path);
     if (is_a_pack(gathering, &download)) fail("%s is one student's work. Say whose with --student ID", path);
     announce_download(&download, path);
     for (size_t i = 0; i < download.students.count; i++) download.students.items[i].is_given_now = true;
     received_add(&gathering->received, &download.students);
+    drop_forgotten(gathering);
 }
 
 /* Without a roster, nothing is known of one who has not sent anything before. */
@@ -66,16 +82,21 @@ static void add_upload(Gathering *gathering, const char *path, const char *who) 
     received_add(&gathering->received, &(Students){.items = &student, .count = 1});
 }
 
+/* A file that was given with --student is in no download, and may be given again. */
 static void forget(Gathering *gathering, const char *who) {
     if (json_object_del(gathering->book->carried, who) == 0) return;
     People people = people_list(gathering->book->roster, &gathering->received);
     const Claims *work = &people_require(&people, who)->work;
     Students left = {0};
     for (size_t i = 0; i < gathering->received.count; i++) {
+        const Student *sender = &gathering->received.items[i];
         bool is_theirs = false;
         for (size_t j = 0; j < work->count; j++)
-            is_theirs |= work->items[j].sender == &gathering->received.items[i] && !work->items[j].team;
-        if (!is_theirs) LIST_ADD(left, gathering->received.items[i]);
+            is_theirs |=
+                work->items[j].sender == sender && !work->items[j].team && !sender->is_for_other_labs;
+        if (!is_theirs) LIST_ADD(left, *sender);
+        if (is_theirs && sender->layout != LAYOUT_ONE_STUDENT)
+            json_object_set_new(gathering->book->forgotten, received_fingerprint(sender), json_true());
     }
     gathering->received = left;
 }
@@ -83,11 +104,15 @@ static void forget(Gathering *gathering, const char *who) {
 Students gather_work(Book *book, const Course *course, json_t *arguments, const char *out) {
     const char *store = format_text("%s/store", out), *who = argument_text(arguments, "student");
     Gathering gathering = {book, course, course_file_names(course), out, received_read(store)};
+    Words labs = course_graded_labs(course);
+    received_mark_other_labs(&gathering.received, &labs);
+    book->forgotten = received_forgotten(store);
     Words operands = words_at(arguments, "operands"), forgotten = words_at(arguments, "forget");
     const char *given = operands.count > 0 ? real_path(operands.items[0]) : NULL,
                *last = settings_last_download(store);
     if (operands.count > 1 || (!given && !last && !received_is_kept(store)))
-        fail("grade takes one download or folder of submissions. See: clinic grade --help");
+        fail("grade takes one download or folder of submissions%s. See: clinic grade --help",
+             given ? "" : ", as no earlier run has got far enough to keep one");
     if (same_text(given, out)) fail("--out must be another folder than the submissions'");
     if (last && access(last, R_OK) != 0) last = NULL;
 

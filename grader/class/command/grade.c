@@ -145,23 +145,25 @@ static Roster *open_roster(const json_t *arguments, const char *store, const Lat
     return roster;
 }
 
-static Words graded_labs(const Course *course) {
-    Words labs = {0};
-    for (size_t i = 0; i < course->count; i++)
-        if (course->items[i].graded) WORDS_ADD(&labs, course->items[i].name);
-    return labs;
+static const Target *find_targets(const Book *book, const Course *course, const Words *exams,
+                                  const json_t *arguments) {
+    Placing placing = {
+        .exams = *exams, .columns = words_at(arguments, "column"), .points = words_at(arguments, "points")};
+    for (size_t i = 0; i < course->count; i++) WORDS_ADD(&placing.all_labs, course->items[i].name);
+    return upload_targets(book->roster, &placing);
 }
 
 static void keep_for_later_runs(const Book *book, const Words *labs, const Students *senders,
                                 const json_t *arguments) {
     carried_save(book->plan->store, book->carried);
-    received_save(book->plan->store, senders);
+    received_save(book->plan->store, senders, book->forgotten);
     settings_keep(arguments, book->plan->store, labs);
 }
 
 /* `targets` is NULL if there is no roster. */
 static Amendments write_results(Book *book, const Target *targets, const Rulings *rulings, const char *out) {
     Amendments amendments = amendments_take(book, out);
+    amendments_share_among_teams(&amendments, book, out);
     book_settle(book, amendments.marks);
     if (targets) fill_roster(book, targets, rulings);
     write_grades(book, &amendments, out);
@@ -186,12 +188,11 @@ int grade_main(int count, char **words) {
         .highest_mark =
             (double)argument_number(arguments, "highest-mark", LAB_POINTS, HIGHEST_BONUS_MARK, LAB_POINTS)};
     book.roster = open_roster(arguments, store, &book.policy);
-    Words labs = words_at(arguments, "lab"), choices = words_at(arguments, "column"),
-          points = words_at(arguments, "points");
+    Words labs = words_at(arguments, "lab");
     Course course = course_open(&labs);
     Students senders = gather_work(&book, &course, arguments, real_path(out));
     if (labs.count == 0) course_infer(&course, &senders);
-    labs = graded_labs(&course);
+    labs = course_graded_labs(&course);
     received_note_labs(&senders, &labs);
 
     if (is_new) claim_folder(out);
@@ -199,7 +200,7 @@ int grade_main(int count, char **words) {
                           sandbox_from(arguments, real_path(out), &course, &senders));
     book.plan = &plan;
     Words exams = open_exams(&book, &course, arguments);
-    const Target *targets = book.roster ? upload_targets(book.roster, &exams, &choices, &points) : NULL;
+    const Target *targets = book.roster ? find_targets(&book, &course, &exams, arguments) : NULL;
     const Rulings rulings = {words_at(arguments, "replace"), words_at(arguments, "keep")};
     rulings_require_known(&rulings, &book.people);
     const Person *only = who ? people_require(&book.people, who) : NULL;

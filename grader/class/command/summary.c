@@ -36,9 +36,7 @@ static void warn_of_unused_marks(const Book *book, const Amendments *amendments)
     const char *student = NULL, *exam = NULL;
     json_t *own = NULL, *mark = NULL;
     json_object_foreach(amendments->marks, student, own) {
-        bool is_here = false;
-        for (size_t i = 0; i < book->people.count; i++)
-            is_here |= same_text(book->people.items[i].id, student);
+        bool is_here = people_has_id(&book->people, student);
         json_object_foreach(own, exam, mark) {
             bool is_graded = words_hold(&earlier_exams, exam);
             for (size_t i = 0; i < book->exams.count; i++)
@@ -94,11 +92,13 @@ bool summarize(const Book *book, const Person *only, const Amendments *amendment
                const char *out) {
     size_t marked = 0, open = 0;
     const char *absent = NULL;
+    bool has_unmatched = false;
     for (const Person *person = book->people.items; person < book->people.items + book->people.count;
          person++) {
         bool has_mark = false;
         for (size_t i = 0; i < book->exams.count; i++) has_mark |= person->marks[i].has_value;
         marked += has_mark;
+        has_unmatched |= person->doubt && !person->enrolled;
         if (person_sent_nothing(book, person))
             absent = joined(absent, "; ", *person->name ? person->name : person->id);
         if (only || !person_needs_attention(book, person)) continue;
@@ -107,7 +107,10 @@ bool summarize(const Book *book, const Person *only, const Amendments *amendment
     }
     if (open > MOST_LISTED) printf("  and %zu more, on the class page\n", open - MOST_LISTED);
     if (only) print_person(book, only);
-    if (absent && !only) print_untrusted(stdout, format_text("Sent nothing: %s\n", absent));
+    if (absent && !only)
+        print_untrusted(
+            stdout, format_text("Sent nothing%s: %s\n",
+                                has_unmatched ? ", unless theirs is the work that fits no row" : "", absent));
     for (size_t i = 0; i < amendments->remarks.count; i++)
         print_untrusted(stdout, format_text("%s.\n", amendments->remarks.items[i]));
     warn_of_unused_marks(book, amendments);

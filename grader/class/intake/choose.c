@@ -45,6 +45,13 @@ Course course_open(const Words *names) {
     return course;
 }
 
+Words course_graded_labs(const Course *course) {
+    Words labs = {0};
+    for (size_t i = 0; i < course->count; i++)
+        if (course->items[i].graded) WORDS_ADD(&labs, course->items[i].name);
+    return labs;
+}
+
 Words course_file_names(const Course *course) {
     Words names = {0};
     WORDS_ADD(&names, DIAGNOSIS_FILE, "diagnosis.txt");
@@ -185,6 +192,13 @@ static bool is_meant_for_lab(const Search *search, const Sent *sent, const char 
     return is_alone || recalls_name(name_of(sent->item.path), name);
 }
 
+static bool answers_another_lab(const Search *search, const char *text) {
+    for (const CourseLab *lab = search->course->items; lab < search->course->items + search->course->count;
+         lab++)
+        if (lab != search->lab && does_the_job_of(text, lab->starter.items[0].bytes)) return true;
+    return false;
+}
+
 /* The sources under other names that could be the lab's file `starter`. Those that are like it, in their name
  * or in what they define, come before all others, which count only if `any_name`. */
 static Candidates misnamed(const Search *search, const ParcelFile *starter, bool any_name) {
@@ -200,7 +214,7 @@ static Candidates misnamed(const Search *search, const ParcelFile *starter, bool
         if ((!is_another_lab_s && recalls_name(name, starter->name)) ||
             does_the_job_of(sent->item.bytes, starter->bytes))
             LIST_ADD(alike, sent);
-        else if (any_name && !is_another_lab_s)
+        else if (any_name && !is_another_lab_s && !answers_another_lab(search, sent->item.bytes))
             LIST_ADD(others, sent);
     }
     return distinct(alike.count > 0 ? alike : others, starter);
@@ -214,6 +228,9 @@ static Candidates answers_for(const Search *search, const ParcelFile *starter) {
     /* The work may have been done in a copy, or sent again later under another name. */
     const Sent *named = found.items[0];
     Candidates others = misnamed(search, starter, false);
+    if (others.count == 1 && replaces(others.items[0], named) && !holds(others.items[0], *starter) &&
+        does_the_job_of(others.items[0]->item.bytes, starter->bytes))
+        return others;
     for (size_t i = 0; i < others.count; i++) {
         const Sent *other = others.items[i];
         if (other == named || holds(other, *starter) || replaces(named, other)) continue;

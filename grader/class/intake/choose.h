@@ -26,6 +26,7 @@ typedef struct {
 
 /* Every lab of the kit. Those in `names` are graded, and may be folders elsewhere. */
 Course course_open(const Words *names);
+Words course_graded_labs(const Course *course);
 Words course_file_names(const Course *course);
 /* With no lab named: grades those that somebody has plainly worked on. */
 void course_infer(Course *course, const Students *students);

@@ -35,6 +35,8 @@ typedef struct {
     json_t *places;         /* of the students, by their ids */
     json_t *metadata;       /* Gradescope's */
     const char *assignment; /* the start of every name from Blackboard */
+    bool has_receipt;
+    const Words *file_names;
 } Sorting;
 
 static bool is_like_a_lab_file(const char *name, const Words *file_names) {
@@ -118,6 +120,27 @@ static bool is_canvas_name(const char *owner, const char *name, Match *match) {
            pattern_find(format_text("%s()((text|link)\\.html)$", owner), name, match);
 }
 
+/* Canvas numbers a file that is sent again, but "lab-2.cu" and "lab-3.cu" with no "lab.cu" may be two
+ * programs. */
+static bool may_be_own_number(const Sorting *sorting, const char *id, const char *stem, const char *ending) {
+    const char *plain = format_text("%s%s", stem, ending);
+    if (!is_program_text(plain, "")) return false;
+    for (size_t i = 0; i < sorting->file_names->count; i++)
+        if (strcasecmp(plain, sorting->file_names->items[i]) == 0) return false;
+    int numbered = 0;
+    for (size_t i = 0; i < sorting->entries.count; i++) {
+        const char *name = sorting->entries.items[i].name;
+        Match other;
+        if (!strstr(name, id) ||
+            !(is_canvas_name(CANVAS_ANONYMOUS, name, &other) || is_canvas_name(CANVAS_OWNER, name, &other)) ||
+            !same_text(other.group[3], id))
+            continue;
+        if (same_text(other.group[5], plain)) return false;
+        numbered += starts_with(other.group[5], format_text("%s-", stem)) && ends_with(name, ending);
+    }
+    return numbered > 1;
+}
+
 static bool sort_canvas(Sorting *sorting, const Entry *entry) {
     Match match, copy;
     bool is_anonymous = is_canvas_name(CANVAS_ANONYMOUS, entry->name, &match);
@@ -128,7 +151,8 @@ static bool sort_canvas(Sorting *sorting, const Entry *entry) {
     late |= is_anonymous && *match.group[2];
     const char *name = match.group[5];
     int64_t order = strtoll(match.group[4], NULL, 10) * MOST_COPIES;
-    if (pattern_find("^(.+)-([0-9]{1,3})(\\.[^.]+)$", name, &copy)) {
+    if (pattern_find("^(.+)-([0-9]{1,3})(\\.[^.]+)$", name, &copy) &&
+        !may_be_own_number(sorting, match.group[3], copy.group[1], copy.group[3])) {
         name = format_text("%s%s", copy.group[1], copy.group[3]);
         order += match_number(&copy, 2);
     }
@@ -185,15 +209,16 @@ static bool sort_brightspace(Sorting *sorting, const Entry *entry) {
 
 /* Both the assignment's name and a user's may hold underscores. A receipt says where one ends; without any,
  * the assignment is what all the names share. */
-static const char *blackboard_assignment(const Entries *entries) {
+static const char *blackboard_assignment(const Entries *entries, bool *has_receipt) {
     char *shared = NULL;
     Match match, receipt;
     for (const Entry *entry = entries->items; entry < entries->items + entries->count; entry++) {
         if (!pattern_find("^(.+)" BLACKBOARD_ATTEMPT "(.*)$", entry->name, &match)) continue;
         const char *head = match.group[1], *text = entry->items.items[0].bytes;
-        if (text && same_text(match.group[4], ".txt") &&
-            pattern_find("^Name: .* \\(([^()]+)\\)", text, &receipt) && ends_with(head, receipt.group[1]))
-            return format_text("%.*s", (int)(strlen(head) - strlen(receipt.group[1])), head);
+        *has_receipt = text && same_text(match.group[4], ".txt") &&
+                       pattern_find("^Name: .* \\(([^()]+)\\)", text, &receipt) &&
+                       ends_with(head, receipt.group[1]);
+        if (*has_receipt) return format_text("%.*s", (int)(strlen(head) - strlen(receipt.group[1])), head);
         if (!shared) shared = format_text("%s", head);
         size_t length = 0;
         while (shared[length] && shared[length] == head[length]) length++;
@@ -206,7 +231,8 @@ static const char *blackboard_assignment(const Entries *entries) {
 static bool sort_blackboard(Sorting *sorting, const Entry *entry) {
     Match match, receipt;
     Moment moment = {0};
-    if (!sorting->assignment) sorting->assignment = blackboard_assignment(&sorting->entries);
+    if (!sorting->assignment)
+        sorting->assignment = blackboard_assignment(&sorting->entries, &sorting->has_receipt);
     if (!pattern_find("^(.+)" BLACKBOARD_ATTEMPT "(_(.+)|\\.txt)$", entry->name, &match) ||
         !moment_read(match.group[2], &moment) || !starts_with(match.group[1], sorting->assignment))
         return false;
@@ -214,6 +240,7 @@ static bool sort_blackboard(Sorting *sorting, const Entry *entry) {
     bool named = text && pattern_find("^Name: (.*) \\([^()]+\\)", valid_text(text), &receipt);
     Student *student = student_with(sorting, match.group[1] + strlen(sorting->assignment),
                                     named ? valid_text(receipt.group[1]) : "");
+    if (!sorting->has_receipt && *sorting->assignment) student->shared_start = sorting->assignment;
     give(student, entry, match.group[5], moment.first, (Arrival){.time = moment.first});
     return true;
 }
@@ -265,8 +292,9 @@ static const struct {
 
 const char *layout_name(Layout layout) { return layouts[layout].name; }
 
-static Download sort_as(Layout layout, const Entries *entries) {
-    Sorting sorting = {.download.layout = layout, .entries = *entries, .places = json_object()};
+static Download sort_as(Layout layout, const Entries *entries, const Words *file_names) {
+    Sorting sorting = {
+        .download.layout = layout, .entries = *entries, .places = json_object(), .file_names = file_names};
     for (const Entry *entry = entries->items; entry < entries->items + entries->count; entry++) {
         if (!(layout == LAYOUT_CANVAS && entry->is_folder) && layouts[layout].sort(&sorting, entry)) continue;
         const Item *item = &entry->items.items[0];
@@ -279,40 +307,40 @@ static Download sort_as(Layout layout, const Entries *entries) {
 }
 
 /* The platform whose names most of the entries have. The more particular forms are tried first. */
-static bool sort_by_platform(const Entries *entries, Download *download) {
+static bool sort_by_platform(const Entries *entries, const Words *file_names, Download *download) {
     for (Layout layout = LAYOUT_BRIGHTSPACE; layout > LAYOUT_FOLDERS; layout--) {
-        *download = sort_as(layout, entries);
+        *download = sort_as(layout, entries, file_names);
         if (download->students.count > 0 && 2 * download->strays.count <= entries->count) return true;
     }
     return false;
 }
 
-static Download sort_download(const Items *items, bool is_archive) {
+static Download sort_download(const Items *items, const Words *file_names, bool is_archive) {
     Entries top = split_entries(items), entries = top;
     Download download = {0};
     for (int wrappers = 0; wrappers <= MOST_WRAPPERS; wrappers++) {
-        if (sort_by_platform(&entries, &download)) return download;
+        if (sort_by_platform(&entries, file_names, &download)) return download;
         if (entries.count != 1) break;
         /* GitHub Classroom clones an assignment's repositories into such a folder. */
         bool holds_repositories = ends_with(entries.items[0].name, "-submissions");
         entries = split_entries(&entries.items[0].items);
-        if (holds_repositories && !sort_by_platform(&entries, &download))
-            return sort_as(LAYOUT_FOLDERS, &entries);
+        if (holds_repositories && !sort_by_platform(&entries, file_names, &download))
+            return sort_as(LAYOUT_FOLDERS, &entries, file_names);
     }
     /* Zipping the folder of a class puts that folder at the top of the archive. */
     if (is_archive && top.count == 1 && top.items[0].is_folder) {
         entries = split_entries(&top.items[0].items);
-        download = sort_as(LAYOUT_FOLDERS, &entries);
+        download = sort_as(LAYOUT_FOLDERS, &entries, file_names);
         bool is_one_kit = false;
         for (size_t i = 0; i < entries.count; i++) is_one_kit |= same_text(entries.items[i].name, "labs");
         if (download.students.count > 1 && !is_one_kit) return download;
     }
-    return sort_as(LAYOUT_FOLDERS, &top);
+    return sort_as(LAYOUT_FOLDERS, &top, file_names);
 }
 
 Download download_open(const char *path, const char *skipped_folder, const Words *file_names) {
     Items items = unpack_download(path, skipped_folder, wanted_file, file_names);
-    Download download = sort_download(&items, !is_folder(path));
+    Download download = sort_download(&items, file_names, !is_folder(path));
     for (size_t i = 0; i < download.students.count; i++) download.students.items[i].origin = valid_text(path);
     return download;
 }

@@ -7,6 +7,7 @@
 #include "clinic/system/files.h"
 #include "clinic/system/trouble.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -55,6 +56,7 @@ Students received_read(const char *store) {
         Student student = {.id = text_at(one, "id"),
                            .name = text_at(one, "name"),
                            .other_id = text_or_null(one, "other_id"),
+                           .shared_start = text_or_null(one, "shared_start"),
                            .is_anonymous = flag_at(one, "anonymous"),
                            .is_withdrawn = flag_at(one, "withdrawn"),
                            .labs = words_at(one, "labs"),
@@ -77,7 +79,14 @@ static json_t *kept_sent(const Sent *sent, const char *store) {
                      (json_int_t)sent->arrival.time, "flag", (int)sent->arrival.flag);
 }
 
-void received_save(const char *store, const Students *received) {
+json_t *received_forgotten(const char *store) {
+    json_t *json = json_load_file(list_path(store), 0, NULL), *forgotten = json_object();
+    json_object_update(forgotten, json_object_get(json, "forgotten"));
+    json_decref(json);
+    return forgotten;
+}
+
+void received_save(const char *store, const Students *received, json_t *forgotten) {
     json_t *senders = json_array();
     for (const Student *one = received->items; one < received->items + received->count; one++) {
         json_t *sent = json_array();
@@ -85,12 +94,14 @@ void received_save(const char *store, const Students *received) {
             if (!one->sent.items[i].item.is_folder || one->sent.items[i].item.refusal)
                 json_array_append_new(sent, kept_sent(&one->sent.items[i], store));
         json_array_append_new(
-            senders, json_pack("{so so ss* sb sb si ss so so}", "id", json_lenient_string(one->id), "name",
-                               json_lenient_string(one->name), "other_id", one->other_id, "anonymous",
-                               one->is_anonymous, "withdrawn", one->is_withdrawn, "layout", (int)one->layout,
-                               "origin", one->origin, "labs", words_to_json(&one->labs), "sent", sent));
+            senders, json_pack("{so so ss* ss* sb sb si ss so so}", "id", json_lenient_string(one->id),
+                               "name", json_lenient_string(one->name), "other_id", one->other_id,
+                               "shared_start", one->shared_start, "anonymous", one->is_anonymous, "withdrawn",
+                               one->is_withdrawn, "layout", (int)one->layout, "origin", one->origin, "labs",
+                               words_to_json(&one->labs), "sent", sent));
     }
-    json_t *json = json_pack("{si so}", "format", RECEIVED_FORMAT, "senders", senders);
+    json_t *json =
+        json_pack("{si so sO}", "format", RECEIVED_FORMAT, "senders", senders, "forgotten", forgotten);
     save_json(list_path(store), json);
     json_decref(json);
 }
@@ -165,6 +176,23 @@ void received_add(Students *received, const Students *senders) {
             if (is_same_sender(entry, &senders->items[i])) entry->is_withdrawn = false;
     }
     for (size_t i = 0; i < senders->count; i++) add_sender(received, &senders->items[i]);
+}
+
+void received_mark_other_labs(Students *received, const Words *labs) {
+    for (Student *entry = received->items; entry < received->items + received->count; entry++) {
+        entry->is_for_other_labs = entry->labs.count > 0 && labs->count > 0;
+        for (size_t i = 0; i < labs->count; i++)
+            entry->is_for_other_labs &= !words_hold(&entry->labs, labs->items[i]);
+    }
+}
+
+const char *received_fingerprint(const Student *sender) {
+    const char *print = format_text("%d %s", (int)sender->layout, sender->id);
+    for (const Sent *sent = sender->sent.items; sent < sender->sent.items + sender->sent.count; sent++)
+        if (sent->item.bytes)
+            print = hash_text(format_text("%s %s %" PRId64, print,
+                                          hash_bytes(sent->item.bytes, sent->item.size), sent->order));
+    return hash_text(print);
 }
 
 void received_note_labs(Students *received, const Words *labs) {

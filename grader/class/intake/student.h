@@ -35,12 +35,15 @@ typedef struct {
 typedef struct {
     const char *id, *name; /* the name may be empty */
     const char *other_id;  /* such as an email address; or NULL */
+    const char
+        *shared_start; /* of Blackboard's names, where no receipt says that the id begins after it; or NULL */
     bool is_anonymous;
     Layout layout;
-    const char *origin; /* the path of the download */
-    bool is_withdrawn;  /* the download at that path no longer has it */
-    Words labs;         /* that it has been graded for; empty if that is not known */
-    bool is_given_now;  /* in this run, whose labs are still to be added */
+    const char *origin;     /* the path of the download */
+    bool is_withdrawn;      /* the download at that path no longer has it */
+    Words labs;             /* that it has been graded for; empty if that is not known */
+    bool is_given_now;      /* in this run, whose labs are still to be added */
+    bool is_for_other_labs; /* than this run's */
     LIST(Sent) sent;
 } Student;
 
