@@ -103,7 +103,8 @@ static bool deadlocks(Operation *script, int length) {
     return left > 0;
 }
 
-/* Each message's two halves stand together, which cannot deadlock, until two operations change places. */
+/* Each message's two halves stand together, which cannot deadlock, until two operations of one rank change
+ * places. */
 TEST(a_deadlock_is_reported_just_when_there_is_one) {
     srandom(1);
     int deadlocked = 0;
@@ -115,7 +116,8 @@ TEST(a_deadlock_is_reported_just_when_there_is_one) {
             script[at] = (Operation){true, from, to, tag, 0, UNMATCHED};
             script[at + 1] = (Operation){false, to, from, below(2) ? ANY : tag, 0, UNMATCHED};
         }
-        int a = below(length - 2), b = a + 1 + below(2);
+        int a = below(length / 2), b = a + 1;
+        while (b < length - 1 && script[b].rank != script[a].rank) b++;
         Operation moved = script[a];
         script[a] = script[b];
         script[b] = moved;

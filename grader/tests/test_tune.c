@@ -156,7 +156,7 @@ static const struct {
     {STAGE(BUDGET("barriers", 1, ", 'points': 60")), "add up to 60, not 100"},
     {STAGE(BUDGET("barriers", 1, ", 'point': 100")), "point"},
     {STAGE(BUDGET("barriers", 1, ", 'points': 100, 'hints': ['one']")), "\"hints\" must list 3 texts"},
-    {LARGE(256, "'settings': {'devices': 0}, " EASY), "tune case 1: \"devices\" must be"},
+    {LARGE(256, "'settings': {'devices': 0}, " EASY), "tune case 1 (\"<large>\"): \"devices\" must be"},
 };
 
 TEST(a_bad_stage_is_refused_by_its_cause) {

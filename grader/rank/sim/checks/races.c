@@ -72,9 +72,19 @@ static inline unsigned distance(const Visit *visit, Stamp stamp, uint32_t thread
     return (stamp_thread(stamp) ^ thread) < LANES ? 1 : 2;
 }
 
+/* How much is lost with `kept` when `stamp` comes. A read does not stand for an atomic, nor the reverse, even
+ * in one thread: they conflict with different accesses. */
+static inline unsigned worth(const Visit *visit, Stamp kept, Stamp stamp) {
+    enum { FOR_OTHER_BLOCKS = 1, PER_DISTANCE = 2, MOST = 8 };
+    if (kept < visit->floor) return 0;
+    if (stamp_kind(kept) == stamp_kind(stamp))
+        return PER_DISTANCE * distance(visit, kept, stamp_thread(stamp));
+    return kept >= visit->resumed && kept < visit->barrier ? FOR_OTHER_BLOCKS : MOST;
+}
+
 static inline void add_sharer(const Visit *visit, Stamp *sharer, Stamp *far, Stamp stamp) {
-    unsigned apart = distance(visit, *sharer, stamp_thread(stamp));
-    if (apart && apart >= distance(visit, *far, stamp_thread(stamp))) {
+    unsigned at_stake = worth(visit, *sharer, stamp);
+    if (at_stake && at_stake >= worth(visit, *far, stamp)) {
         *far = *sharer;
         visit->shadow->last_far_sharer = order_now;
     }
@@ -179,6 +189,7 @@ VECTORIZED static bool visit_row(const Visit *visit, size_t cell) {
     Stamp *const *cells = visit->shadow->cells;
     int64_t floor = (int64_t)visit->floor, resumed = (int64_t)visit->resumed,
             barrier = (int64_t)visit->barrier, foreign = 0;
+    if (!visit->exclusive && visit->shadow->last_sharing_write >= stamp_time(visit->floor)) return false;
     for (unsigned slot = !visit->sees_write; slot <= (visit->shadow->last_sharer >= stamp_time(visit->floor));
          slot++) {
         const int64_t *row = (const int64_t *)cells[slot] + cell;
