@@ -59,3 +59,13 @@ TEST(every_solution_passes_on_a_gpu) {
     }
     globfree(&solutions);
 }
+
+TEST(an_answer_from_the_cpu_fails_on_a_gpu_too) {
+    const char *copy = "answer", *patch = kit_path("grader/tests/answers/matmul/shortcut-cpu.patch");
+    ck_assert_int_eq(RUN("cp", "-r", kit_path("solutions/matmul"), copy).status, 0);
+    ck_assert_int_eq(RUN("patch", "--directory", copy, "--input", patch).status, 0);
+    Outcome check = CLINIC("check", "matmul", "--source", copy, "--backend", "gpu");
+    if (strstr(check.err, "no NVIDIA GPU")) SKIP("there is no GPU here");
+    ASSERT_STATUS(check, 1);
+    ASSERT_CONTAINS(check.out, "the GPU did not compute it");
+}

@@ -9,6 +9,14 @@
 #include "clinic/judge/trials.h"
 #include "clinic/system/files.h"
 #include "clinic/system/paths.h"
+#include "clinic/system/trouble.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 static const char *case_title(const LabCase *lab_case) {
     return format_text("\"%s\", on %s", lab_case->name, counted((uint64_t)lab_case->ranks, "rank").text);
@@ -84,6 +92,56 @@ static void judge_method(const Grading *grading) {
     }
 }
 
+static Verdict run_lab(const Lab *lab, Backend backend, uint32_t seed);
+
+typedef struct {
+    bool fails;
+    size_t judged_in;
+    Finding finding; /* texts only, since it comes from another process */
+} MethodFault;
+
+static _Noreturn void find_method_faults(const Lab *lab, uint32_t seed, MethodFault *faults) {
+    process_guard();
+    dup2(log_open(), STDERR_FILENO);
+    Verdict simulated = run_lab(lab, BACKEND_SIM, seed);
+    for (size_t i = 0; i < lab->cases.count; i++) {
+        const CaseVerdict *result = &simulated.cases[i];
+        if (!result->judged_in) continue;
+        faults[i] =
+            (MethodFault){true, (size_t)(result->judged_in - lab->cases.items), result->findings.items[0]};
+    }
+    exit(simulated.built ? EXIT_SUCCESS : EXIT_TROUBLE);
+}
+
+/* A real GPU counts nothing but launches, so the simulator judges the method. It does so in a child, since a
+ * program that it does not support ends the process. */
+static void judge_method_by_simulating(Verdict *verdict) {
+    const Lab *lab = verdict->lab;
+    bool any_passed = false;
+    for (size_t i = 0; i < lab->cases.count; i++)
+        any_passed |= verdict->cases[i].passed && lab->cases.items[i].kernel_bytes > 0;
+    if (!any_passed) return;
+    size_t size = lab->cases.count * sizeof(MethodFault);
+    MethodFault *faults = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    fflush(NULL);
+    pid_t child = faults == MAP_FAILED ? -1 : fork();
+    if (child < 0) fail("cannot start the simulator: %s", strerror(errno));
+    if (child == 0) find_method_faults(lab, verdict->seed, faults);
+    if (process_wait(child) != EXIT_SUCCESS)
+        fputs(
+            "clinic: the simulator cannot run this program, so its method is judged by its launches alone\n",
+            stderr);
+    for (size_t i = 0; i < lab->cases.count; i++) {
+        CaseVerdict *result = &verdict->cases[i];
+        if (!faults[i].fails || !result->passed) continue;
+        faults[i].finding.place.file = lab->student_files.items[0];
+        result->passed = false;
+        result->judged_in = &lab->cases.items[faults[i].judged_in];
+        LIST_ADD(result->findings, faults[i].finding);
+    }
+    munmap(faults, size);
+}
+
 /* A finding with a line comes before one without; then the one that leads the most cases. */
 static int urgency(const Verdict *verdict, const Finding *finding) {
     int count = (int)verdict->lab->cases.count, led = 0;
@@ -131,6 +189,7 @@ static Verdict run_lab(const Lab *lab, Backend backend, uint32_t seed) {
     const json_t *answers = suite_judge_answers(&suite);
     for (size_t i = 0; i < lab->cases.count; i++) settle_case(&verdict, i, json_array_get(answers, i));
     judge_method(&grading);
+    if (backend == BACKEND_GPU) judge_method_by_simulating(&verdict);
     for (size_t i = 0; i < lab->cases.count; i++)
         if (verdict.cases[i].passed) verdict.score += lab->cases.items[i].points;
     gather_findings(&verdict);
