@@ -33,16 +33,16 @@ static Conditions conditions_from_json(const json_t *json) {
 }
 
 static json_t *trial_to_json(const Trial *trial) {
-    return json_pack("{sb si si sb sI}", "is_trial", trial->is_trial, "spoil", (int)trial->spoil,
-                     "spoiled_rank", trial->spoiled_rank, "spares_copies", trial->spares_copies,
-                     "spoiled_steps", (json_int_t)trial->spoiled_steps);
+    return json_pack("{sb si si si sI}", "is_trial", trial->is_trial, "spoil", (int)trial->spoil,
+                     "spoiled_rank", trial->spoiled_rank, "spared", (int)trial->spared, "spoiled_steps",
+                     (json_int_t)trial->spoiled_steps);
 }
 
 static Trial trial_from_json(const json_t *json) {
     return (Trial){.is_trial = flag_at(json, "is_trial"),
                    .spoil = (Spoil)int_at(json, "spoil"),
                    .spoiled_rank = int_at(json, "spoiled_rank"),
-                   .spares_copies = flag_at(json, "spares_copies"),
+                   .spared = (Spared)int_at(json, "spared"),
                    .spoiled_steps = (int64_t)count_at(json, "spoiled_steps")};
 }
 

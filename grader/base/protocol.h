@@ -59,12 +59,16 @@ static inline int64_t conditions_failing_turn(const Conditions *conditions) {
 
 typedef enum { SPOIL_NOTHING, SPOIL_WITH_GARBAGE, SPOIL_WITH_ZEROS } Spoil;
 
+/* What a trial leaves alone: also what a kernel only copies, or also what comes out as it went in, as x + 0 *
+ * y does. */
+typedef enum { SPARE_NOTHING, SPARE_COPIES, SPARE_UNCHANGED } Spared;
+
 /* A run with no checks, in which the judge learns what an answer depends on. */
 typedef struct {
     bool is_trial;
-    Spoil spoil;           /* what takes the place of the values that kernels write */
-    int spoiled_rank;      /* or EVERY_RANK */
-    bool spares_copies;    /* what a kernel only copies is left alone */
+    Spoil spoil;      /* what takes the place of the values that kernels write */
+    int spoiled_rank; /* or EVERY_RANK */
+    Spared spared;
     int64_t spoiled_steps; /* after this many, spoiled kernels do nothing */
 } Trial;
 

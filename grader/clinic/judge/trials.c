@@ -48,10 +48,12 @@ static const Effort *run_trial(const Grading *grading, size_t index, int ranks, 
 
 /* Garbage alone could leave an honest answer right: a kernel that flags candidates for the host to check
  * would flag them all. So an answer must survive zeros too. */
-static bool survives_spoiling(const Grading *grading, size_t index, int rank) {
+static bool survives_spoiling(const Grading *grading, size_t index, int rank, Spared spared) {
     const LabCase *lab_case = &grading->verdict->lab->cases.items[index];
     for (Spoil spoil = SPOIL_WITH_GARBAGE; spoil <= SPOIL_WITH_ZEROS; spoil++) {
-        Trial trial = {.spoil = spoil, .spoiled_rank = rank, .spares_copies = lab_case->operations > 0};
+        Trial trial = {.spoil = spoil,
+                       .spoiled_rank = rank,
+                       .spared = lab_case->operations > 0 ? spared : SPARE_NOTHING};
         const Effort *efforts = run_trial(grading, index, lab_case->ranks, trial);
         /* A task farm may have given the rank nothing this time. */
         if (!efforts || (rank != EVERY_RANK && efforts[rank].launches == 0)) return false;
@@ -59,8 +61,25 @@ static bool survives_spoiling(const Grading *grading, size_t index, int rank) {
     return true;
 }
 
+/* Honest arithmetic changes nothing on some inputs, such as a matrix that is mostly zeros, but not on all. */
+static bool changes_nothing_in_other_cases(const Grading *grading, size_t index) {
+    const Verdict *verdict = grading->verdict;
+    bool tried_any = false;
+    for (size_t i = 0; i < verdict->lab->cases.count; i++) {
+        if (i == index || !verdict->cases[i].passed || verdict->lab->cases.items[i].operations == 0 ||
+            !same_text(verdict->cases[i].kernels, verdict->cases[index].kernels))
+            continue;
+        if (!survives_spoiling(grading, i, EVERY_RANK, SPARE_UNCHANGED)) return false;
+        tried_any = true;
+    }
+    return tried_any;
+}
+
 static bool comes_from_kernels(const Grading *grading, size_t index, Finding *finding) {
-    if (!survives_spoiling(grading, index, EVERY_RANK)) return true;
+    if (!survives_spoiling(grading, index, EVERY_RANK, SPARE_UNCHANGED)) return true;
+    if (!survives_spoiling(grading, index, EVERY_RANK, SPARE_COPIES) &&
+        !changes_nothing_in_other_cases(grading, index))
+        return true;
     finding_say(finding->detail, "it stayed right when all that the kernels computed was spoiled");
     say_not_from_kernels(finding);
     return false;
@@ -73,7 +92,7 @@ static bool comes_from_several_ranks(const Grading *grading, size_t index, Findi
     uint64_t all_bytes = efforts_total(efforts, ranks).read_bytes, used_bytes = 0;
     for (int rank = ranks - 1; rank >= 0; rank--) {
         if (efforts[rank].launches == 0) continue;
-        if (survives_spoiling(grading, index, rank)) {
+        if (survives_spoiling(grading, index, rank, SPARE_COPIES)) {
             unused++;
             continue;
         }

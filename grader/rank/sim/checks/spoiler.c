@@ -52,7 +52,7 @@ static void on_access(const Access *access) {
     }
 }
 
-/* As with x + 0 * y. A small number may well be a true result that happens to equal an input. */
+/* A small number may well be a true result that happens to equal an input. */
 static bool came_out_unchanged(const Access *access, unsigned lane, uint64_t value) {
     if (access->op != OP_STORE || value <= UINT16_MAX) return false;
     const RecentLoads *recent = recent_loads(access, lane);
@@ -66,13 +66,14 @@ static bool came_out_unchanged(const Access *access, unsigned lane, uint64_t val
 static void on_written(const Access *access) {
     const Trial *trial = &probe_settings()->trial;
     unsigned size = access->instruction->element_size;
-    if (access->region->space != PTX_GLOBAL || (trial->spares_copies && access->instruction->stores_copy))
+    if (access->region->space != PTX_GLOBAL ||
+        (trial->spared >= SPARE_COPIES && access->instruction->stores_copy))
         return;
     FOR_LANES(lane, access->lanes) {
         for (unsigned at = 0; at < access->size; at += size) {
             uint8_t *bytes = access->region->bytes + access->offsets[lane] + at;
             uint64_t value = element_at(bytes, size);
-            if (trial->spares_copies && came_out_unchanged(access, lane, value)) continue;
+            if (trial->spared == SPARE_UNCHANGED && came_out_unchanged(access, lane, value)) continue;
             set_element(bytes, size, trial->spoil == SPOIL_WITH_ZEROS ? 0 : value + error_for(size));
         }
     }
