@@ -17,7 +17,7 @@ build/class-libraries: grader/class/class.mk | build/toolchain.mk
 	@touch $@
 
 build/class-shared.a: $(call objects_of,$(filter-out clinic/cli,$(COMMAND_PARTS))) \
-                     build/obj/grader/clinic/cli/options.o build/obj/grader/clinic/cli/class_options.o
+                     $(patsubst %,build/obj/grader/clinic/cli/%.o,command_line options class_options)
 	$(Q)rm -f $@ && ar qcs $@ $^
 
 $(CLASS_OBJECTS): | build/class-libraries

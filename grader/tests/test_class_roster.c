@@ -16,10 +16,10 @@ static Roster roster_of(const char *text) {
 /* The roster as it comes back when its first student has 87.5 out of 100. */
 static const char *filled(const char *text, const char *choice) {
     Roster roster = roster_of(text);
-    Placing placing = {0};
-    WORDS_ADD(&placing.exams, "ring");
-    WORDS_ADD(&placing.columns, choice);
-    upload_set(&roster, &roster.people.items[0], upload_targets(&roster, &placing)[0], 87.5);
+    ColumnWishes wishes = {0};
+    WORDS_ADD(&wishes.exams, "ring");
+    WORDS_ADD(&wishes.columns, choice);
+    upload_set(&roster, &roster.people.items[0], upload_targets(&roster, &wishes)[0], 87.5);
     sheet_save(&roster.sheet, "upload.csv");
     return text_of("upload.csv");
 }
@@ -107,7 +107,7 @@ TEST_LOOP(a_roster_in_doubt_stops_the_run_before_any_check, COUNT_OF(bad_rosters
 }
 
 static const struct {
-    Layout layout;
+    DownloadLayout layout;
     const char *roster, *id, *name;
     int row; /* among the people; -1 for none */
 } matches[] = {
@@ -141,10 +141,10 @@ TEST_LOOP(a_student_gets_their_own_row_or_none, COUNT_OF(matches)) {
 
 TEST(the_instructor_may_say_what_a_column_is_out_of) {
     Roster roster = roster_of("id,Lab 2 ring\nann,\n");
-    Placing placing = {0};
-    WORDS_ADD(&placing.exams, "ring");
-    WORDS_ADD(&placing.points, "ring=8");
-    Target target = upload_targets(&roster, &placing)[0];
+    ColumnWishes wishes = {0};
+    WORDS_ADD(&wishes.exams, "ring");
+    WORDS_ADD(&wishes.points, "ring=8");
+    Target target = upload_targets(&roster, &wishes)[0];
     ck_assert_str_eq(upload_grade(&roster, &roster.people.items[0], target, 87.5), "7");
 }
 

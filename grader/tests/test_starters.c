@@ -33,7 +33,7 @@ static const char *as_on_windows(const char *path) {
 TEST(starters_become_their_solutions_cure_by_cure) {
     Words labs = course_labs(kit_path("labs"));
     for (size_t i = 0; i < labs.count; i++) {
-        Work work = work_open(labs.items[i], ".");
+        StudentWork work = work_open(labs.items[i], ".");
         const StarterFile *files = work.starter.files.items;
         for (size_t j = 0; j < work.starter.files.count; j++)
             work_write(&work, j, as_on_windows(format_text("%s/%s", labs.items[i], files[j].name)));

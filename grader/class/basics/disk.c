@@ -17,22 +17,15 @@ void move_into_place(const char *from, const char *to) {
     if (rename(from, to) != 0) fail("cannot write %s: %s", to, strerror(errno));
 }
 
-/* One writer at a time has a path, by a lock, so a draft that a killed run left is simply used again. */
-static char *draft_path(const char *path) {
-    char *folder = folder_of(path), *draft = format_text("%s/.%s.new", folder, name_of(path));
+static void make_folder_for(const char *path) {
+    char *folder = folder_of(path);
     if (!make_folders(folder)) fail("cannot make the folder %s: %s", folder, strerror(errno));
     free(folder);
-    return draft;
 }
 
 void save_bytes(const char *path, const char *bytes, size_t size) {
-    char *draft = draft_path(path);
-    FILE *file = fopen(draft, "wbe");
-    if (!file || fwrite(bytes, 1, size, file) != size || fflush(file) != 0 || fsync(fileno(file)) != 0 ||
-        fclose(file) != 0)
-        fail("cannot write %s: %s", path, strerror(errno));
-    move_into_place(draft, path);
-    free(draft);
+    make_folder_for(path);
+    replace_file(path, bytes, size);
 }
 
 void save_text(const char *path, const char *text) { save_bytes(path, text, strlen(text)); }
@@ -46,7 +39,8 @@ void save_json(const char *path, const json_t *json) {
 
 void save_folder(const char *path, const Parcel *files) {
     if (is_folder(path)) return;
-    const char *draft = draft_path(path);
+    /* One writer at a time has a path, by a lock, so a draft that a killed run left is simply made again. */
+    const char *draft = format_text("%s/.%s.new", folder_of(path), name_of(path));
     remove_tree(draft);
     for (const ParcelFile *file = files->items; file < files->items + files->count; file++)
         save_bytes(format_text("%s/%s", draft, file->name), file->bytes, file->size);

@@ -30,7 +30,7 @@ static void take_cell(void *bytes, size_t size, void *subject) {
     }
     char *text = format_text("%.*s", (int)size, size ? (const char *)bytes : "");
     LIST_ADD(reading->row.cells,
-             (Cell){.text = trimmed(text), .start = reading->cell_start, .end = reading->at});
+             (SheetCell){.text = trimmed(text), .start = reading->cell_start, .end = reading->at});
     reading->cell_start = reading->at + 1;
     free(text);
 }
@@ -116,7 +116,7 @@ Sheet sheet_open(const char *path, const char *const *headings, const char *advi
 void sheet_set(Sheet *sheet, size_t index, int column, const char *text) {
     Row *row = &sheet->rows.items[index];
     size_t end = row->cells.items[row->cells.count - 1].end;
-    while (row->cells.count <= (size_t)column) LIST_ADD(row->cells, (Cell){"", end, end, ""});
+    while (row->cells.count <= (size_t)column) LIST_ADD(row->cells, (SheetCell){"", end, end, ""});
     row->cells.items[column].replacement = text;
 }
 
@@ -127,7 +127,7 @@ void sheet_save(const Sheet *sheet, const char *path) {
     if (!stream) out_of_memory();
     for (const Row *row = sheet->rows.items; row < sheet->rows.items + sheet->rows.count; row++)
         for (size_t column = 0; column < row->cells.count; column++) {
-            const Cell *cell = &row->cells.items[column];
+            const SheetCell *cell = &row->cells.items[column];
             if (!cell->replacement) continue;
             fwrite(sheet->bytes + copied, 1, cell->start - copied, stream);
             if (column >= row->cells_read) fputc(sheet->separator, stream);

@@ -13,10 +13,10 @@ typedef struct {
     const char *text; /* trimmed */
     size_t start, end;
     const char *replacement;
-} Cell;
+} SheetCell;
 
 typedef struct {
-    LIST(Cell) cells;
+    LIST(SheetCell) cells;
     size_t line, cells_read;
 } Row;
 

@@ -22,7 +22,7 @@ typedef struct {
     Amendments *amendments;
     bool marks_changed, typed_changed;
     size_t untaken; /* cells that differ from the latest version, yet count as no edit */
-} Comparison;
+} GradesComparison;
 
 enum { MOST_REMARKS = 10 };
 
@@ -68,7 +68,7 @@ static size_t count_cells_not_in(const Table *table, const Table *other) {
     return count;
 }
 
-static void find_base(Comparison *comparison, const Words *versions, const Ids *ids) {
+static void find_base(GradesComparison *comparison, const Words *versions, const Ids *ids) {
     size_t least = SIZE_MAX;
     for (size_t i = versions->count; i-- > 0 && least > 0;) {
         Table version = table_read(versions->items[i], ids);
@@ -84,12 +84,12 @@ static void find_base(Comparison *comparison, const Words *versions, const Ids *
     }
 }
 
-static const char *place_of(const Comparison *comparison, const char *student) {
+static const char *place_of(const GradesComparison *comparison, const char *student) {
     return format_text("%s:%d", comparison->path, int_at(comparison->file.lines, student));
 }
 
-static void remark_untaken(Comparison *comparison, const char *student, const char *heading, const char *text,
-                           const char *file) {
+static void remark_untaken(GradesComparison *comparison, const char *student, const char *heading,
+                           const char *text, const char *file) {
     if (comparison->untaken++ >= MOST_REMARKS) return;
     WORDS_ADD(&comparison->amendments->remarks,
               format_text("grades.csv is as an earlier run wrote it, so its %s for %s in %s was not taken "
@@ -98,7 +98,7 @@ static void remark_untaken(Comparison *comparison, const char *student, const ch
 }
 
 /* An old copy may set a mark, but it cannot change one that has been set by hand since. */
-static void take_mark(Comparison *comparison, const char *student, const char *exam, const char *text) {
+static void take_mark(GradesComparison *comparison, const char *student, const char *exam, const char *text) {
     Amendments *amendments = comparison->amendments;
     const char *before = table_cell(&comparison->base, student, exam),
                *last = table_cell(&amendments->last, student, exam);
@@ -143,7 +143,8 @@ static bool is_ascii(const char *text) {
     return !*text;
 }
 
-static void take_text(Comparison *comparison, const char *student, const char *heading, const char *text) {
+static void take_text(GradesComparison *comparison, const char *student, const char *heading,
+                      const char *text) {
     Table *typed = &comparison->amendments->typed;
     const char *before = table_cell(&comparison->base, student, heading),
                *own = table_cell(typed, student, heading);
@@ -169,7 +170,7 @@ static void take_text(Comparison *comparison, const char *student, const char *h
     comparison->typed_changed = true;
 }
 
-static void drop_deleted_columns(Comparison *comparison) {
+static void drop_deleted_columns(GradesComparison *comparison) {
     Words *headings = &comparison->amendments->typed.headings, kept = {0};
     for (size_t i = 0; i < headings->count; i++) {
         const char *heading = headings->items[i];
@@ -182,7 +183,7 @@ static void drop_deleted_columns(Comparison *comparison) {
     *headings = kept;
 }
 
-static void compare(Comparison *comparison, const Ids *ids) {
+static void compare(GradesComparison *comparison, const Ids *ids) {
     json_t *exams = json_object(), *cells = NULL, *cell = NULL;
     Words names = exams_in(&comparison->base), latest = exams_in(&comparison->amendments->last);
     words_extend(&names, &latest);
@@ -258,7 +259,7 @@ Amendments amendments_take(const Book *book, const char *out) {
         return amendments;
     }
 
-    Comparison comparison = {
+    GradesComparison comparison = {
         .path = grades_path(out), .file = table_read(grades_path(out), &ids), .amendments = &amendments};
     find_base(&comparison, &versions, &ids);
     compare(&comparison, &ids);

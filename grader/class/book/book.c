@@ -36,14 +36,14 @@ typedef struct {
     const Course *course;
     const CourseLab *lab;
     const Person *person;
-} Entry;
+} Entrant;
 
-static bool is_for_entry(const Entry *entry, const Claim *claim) {
+static bool is_for_entry(const Entrant *entry, const Claim *claim) {
     return claim->sender->labs.count == 0 || words_hold(&claim->sender->labs, entry->lab->name);
 }
 
 /* A file that the instructor gives in place of a student's is as late as their last upload was. */
-static Arrival arrival_before(const Entry *entry, const Claim *upload) {
+static Arrival arrival_before(const Entrant *entry, const Claim *upload) {
     for (const Claim *claim = upload; claim-- > entry->person->work.items;) {
         const Sent *last = NULL;
         for (size_t i = 0; i < claim->sender->sent.count; i++)
@@ -55,7 +55,7 @@ static Arrival arrival_before(const Entry *entry, const Claim *upload) {
     return (Arrival){0};
 }
 
-static Choice choose_within(const Entry *entry, const Claim *claim, bool on_time_only) {
+static Choice choose_within(const Entrant *entry, const Claim *claim, bool on_time_only) {
     const LatePolicy *policy = &entry->book->policy;
     Arrival before =
         claim->sender->layout == LAYOUT_ONE_STUDENT ? arrival_before(entry, claim) : (Arrival){0};
@@ -82,7 +82,7 @@ static const char *gist_of(const Choice *choice) {
 }
 
 /* As when a later download adds only a write-up to the files that an emailed one has replaced. */
-static bool repeats_replaced_work(const Entry *entry, const Claim *claim, const Choice *choice) {
+static bool repeats_replaced_work(const Entrant *entry, const Claim *claim, const Choice *choice) {
     bool was_replaced = false;
     for (const Claim *earlier = claim;
          claim->sender->layout != LAYOUT_ONE_STUDENT && earlier-- > entry->person->work.items;) {
@@ -97,7 +97,7 @@ static bool repeats_replaced_work(const Entry *entry, const Claim *claim, const 
 }
 
 /* From the last download that has anything for this lab. One that has only other things is passed over. */
-static Choice choose_latest(const Entry *entry, const Claim **source) {
+static Choice choose_latest(const Entrant *entry, const Claim **source) {
     const Claims *work = &entry->person->work;
     Choice chosen = {0};
     for (size_t i = work->count; i-- > 0;) {
@@ -161,7 +161,7 @@ static void enter_lab(Book *book, const Course *course, const CourseLab *lab, Pe
     const char *key = format_text("%s %s", lab->name, person->id);
     if (!json_object_get(history, key)) json_object_set_new(history, key, json_array());
     json_t *seen = json_object_get(history, key);
-    const Entry entry = {book, course, lab, person};
+    const Entrant entry = {book, course, lab, person};
     const Claim *source = NULL;
     Choice latest = choose_latest(&entry, &source);
     Mark mark = {.latest = attempt_from(book, person, &latest)};
@@ -174,7 +174,7 @@ static void enter_lab(Book *book, const Course *course, const CourseLab *lab, Pe
     if (source) remember(seen, &mark.latest, latest.arrival, source);
     for (size_t i = 0; i < book->exams.count; i++) {
         const Exam *exam = &book->exams.items[i];
-        if (!same_text(exam->bench.lab, lab->name)) continue;
+        if (!same_text(exam->version.lab, lab->name)) continue;
         if (mark.latest.checks.source)
             mark.latest.checks = exam_enter(book->plan, exam, mark.latest.checks.source);
         if (mark.on_time.checks.source)

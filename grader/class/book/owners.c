@@ -18,7 +18,7 @@ typedef struct {
     json_t *names, *groups, *repositories, *github_users;
     json_t *user_starts; /* {Blackboard's download: see user_start} */
     Claims *claims;
-} Search;
+} OwnerSearch;
 
 static void index_place(json_t *index, const char *key, size_t place) {
     if (!*key) return;
@@ -38,16 +38,16 @@ static const char *lower_case(const char *text) {
 
 static const char *group_key(const char *name) { return *squeezed(name) ? squeezed(name) : name; }
 
-static Search search_open(const Roster *roster, const Students *senders) {
-    Search search = {.roster = roster,
-                     .senders = senders,
-                     .ids = json_object(),
-                     .names = json_object(),
-                     .groups = json_object(),
-                     .repositories = json_object(),
-                     .github_users = json_object(),
-                     .user_starts = json_object(),
-                     .claims = allocate(roster->people.count, sizeof(Claims))};
+static OwnerSearch search_open(const Roster *roster, const Students *senders) {
+    OwnerSearch search = {.roster = roster,
+                          .senders = senders,
+                          .ids = json_object(),
+                          .names = json_object(),
+                          .groups = json_object(),
+                          .repositories = json_object(),
+                          .github_users = json_object(),
+                          .user_starts = json_object(),
+                          .claims = allocate(roster->people.count, sizeof(Claims))};
     const Sheet *sheet = &roster->sheet;
     int repository = SHEET_COLUMN(sheet, "student repository name"),
         user = SHEET_COLUMN(sheet, "github username");
@@ -138,7 +138,7 @@ static int agreed(int place, int other) {
     return place == NOBODY_S ? other : other == NOBODY_S || other == place ? place : SEVERAL;
 }
 
-static int place_by_any_id(const Search *search, const Student *sender) {
+static int place_by_any_id(const OwnerSearch *search, const Student *sender) {
     const Roster *roster = search->roster;
     int place = NOBODY_S;
     for (size_t i = 0; i < roster->id_columns.count; i++) {
@@ -163,7 +163,7 @@ static bool is_participant(const Roster *roster, const Student *sender, const En
     return roster->columns[ROLE_GROUP] == NO_COLUMN && !roster->is_named[ROLE_NAME];
 }
 
-static int place_by_own_id(const Search *search, const Student *sender) {
+static int place_by_own_id(const OwnerSearch *search, const Student *sender) {
     const Roster *roster = search->roster;
     int column = platform_column(roster, sender);
     if (column == NO_COLUMN) return sender->is_anonymous ? NOBODY_S : place_by_any_id(search, sender);
@@ -173,14 +173,14 @@ static int place_by_own_id(const Search *search, const Student *sender) {
     return is_another_s ? NOBODY_S : place;
 }
 
-static int place_by_longer_id(const Search *search, Student sender, size_t start) {
+static int place_by_longer_id(const OwnerSearch *search, Student sender, size_t start) {
     sender.id = format_text("%s%s", sender.shared_start + start, sender.id);
     return place_by_own_id(search, &sender);
 }
 
 /* In "Lab3_j_munoz", the user is "j_munoz" or "munoz". It begins at the place in the names' shared start that
  * fits the most rows. Returns SEVERAL if two places fit alike. */
-static int user_start(const Search *search, const Student *sender) {
+static int user_start(const OwnerSearch *search, const Student *sender) {
     const char *shared = sender->shared_start, *key = format_text("%s\n%s", sender->origin, shared);
     if (json_object_get(search->user_starts, key)) return int_at(search->user_starts, key);
     const Students *senders = search->senders;
@@ -197,14 +197,14 @@ static int user_start(const Search *search, const Student *sender) {
     return best;
 }
 
-static int place_by_id(const Search *search, const Student *sender) {
+static int place_by_id(const OwnerSearch *search, const Student *sender) {
     if (!sender->shared_start) return place_by_own_id(search, sender);
     int start = user_start(search, sender);
     return start == SEVERAL ? SEVERAL : place_by_longer_id(search, *sender, (size_t)start);
 }
 
 /* Where the roster has the download's kind of id, one who is not found by it is somebody else. */
-static bool may_go_by_name(const Search *search, const Student *sender) {
+static bool may_go_by_name(const OwnerSearch *search, const Student *sender) {
     if (sender->is_anonymous || platform_column(search->roster, sender) != NO_COLUMN) return false;
     bool has_chosen_id = sender->layout == LAYOUT_BLACKBOARD || sender->layout == LAYOUT_GRADESCOPE;
     for (size_t i = 0; has_chosen_id && i < search->senders->count; i++)
@@ -217,7 +217,7 @@ static bool may_go_by_name(const Search *search, const Student *sender) {
 /* Teams */
 
 /* Those of `places` whose group is `name` when both are put in one `form`, if they are all in one group. */
-static const json_t *one_group_among(const Search *search, const json_t *places, const char *name,
+static const json_t *one_group_among(const OwnerSearch *search, const json_t *places, const char *name,
                                      char *(*form)(const char *)) {
     const Enrolled *people = search->roster->people.items;
     json_t *members = json_array();
@@ -231,20 +231,20 @@ static const json_t *one_group_among(const Search *search, const json_t *places,
 }
 
 /* Platforms drop a name's spaces or signs. Where that makes two groups alike, only the exact name will do. */
-static const json_t *group_called(const Search *search, const char *name) {
+static const json_t *group_called(const OwnerSearch *search, const char *name) {
     const json_t *places = name ? json_object_get(search->groups, group_key(name)) : NULL,
                  *members = one_group_among(search, places, name, caseless);
     if (!members) members = one_group_among(search, places, name, folded);
     return members ? members : one_group_among(search, places, name, squeezed);
 }
 
-static void add_claim(Search *search, int place, Claim claim) {
+static void add_claim(OwnerSearch *search, int place, Claim claim) {
     if (!claim.submitted) claim.submitted = search->roster->people.items[place].submitted;
     LIST_ADD(search->claims[place], claim);
 }
 
 /* A team's work came when the last of its members changed it. */
-static void claim_for_team(Search *search, const json_t *members, Claim claim, int sender_s_place) {
+static void claim_for_team(OwnerSearch *search, const json_t *members, Claim claim, int sender_s_place) {
     for (size_t i = 0; i < json_array_size(members); i++) {
         time_t submitted = search->roster->people.items[place_at(members, i)].submitted;
         if (submitted > claim.submitted) claim.submitted = submitted;
@@ -257,7 +257,7 @@ static void claim_for_team(Search *search, const json_t *members, Claim claim, i
 }
 
 /* Canvas names a group's file for the group, and numbers it for one member. */
-static bool is_canvas_group_s(const Search *search, const Student *sender) {
+static bool is_canvas_group_s(const OwnerSearch *search, const Student *sender) {
     int place = place_by_id(search, sender);
     if (place < 0 || sender->is_anonymous) return false;
     const Enrolled *person = &search->roster->people.items[place];
@@ -266,7 +266,7 @@ static bool is_canvas_group_s(const Search *search, const Student *sender) {
 }
 
 /* One odd name is a student who has changed it. In a group assignment, most are odd. */
-static bool is_from_group_assignment(const Search *search, const Student *sender) {
+static bool is_from_group_assignment(const OwnerSearch *search, const Student *sender) {
     size_t groups = 0, all = 0;
     for (const Student *one = search->senders->items; one < search->senders->items + search->senders->count;
          one++) {
@@ -277,7 +277,7 @@ static bool is_from_group_assignment(const Search *search, const Student *sender
     return 2 * groups > all;
 }
 
-static void claim_from_canvas(Search *search, const Student *sender, int place) {
+static void claim_from_canvas(OwnerSearch *search, const Student *sender, int place) {
     const char *group = search->roster->people.items[place].group;
     Claim claim = {.sender = sender, .kind = CLAIM_BY_ID};
     if (is_canvas_group_s(search, sender) &&
@@ -296,12 +296,12 @@ static void claim_from_canvas(Search *search, const Student *sender, int place) 
 
 /* GitHub Classroom */
 
-static const json_t *github_owners(const Search *search, const char *name) {
+static const json_t *github_owners(const OwnerSearch *search, const char *name) {
     const json_t *places = json_object_get(search->github_users, lower_case(name));
     return places ? places : group_called(search, name);
 }
 
-static int count_with_prefix(const Search *search, const Student *sender, const char *prefix) {
+static int count_with_prefix(const OwnerSearch *search, const Student *sender, const char *prefix) {
     int count = 0;
     for (const Student *one = search->senders->items; one < search->senders->items + search->senders->count;
          one++)
@@ -312,7 +312,7 @@ static int count_with_prefix(const Search *search, const Student *sender, const 
 
 /* "ASSIGNMENT-USER", where both may hold hyphens. The assignment is the beginning that leaves the most
  * repositories with a known user. */
-static const char *classroom_prefix(const Search *search, const Student *sender) {
+static const char *classroom_prefix(const OwnerSearch *search, const Student *sender) {
     const char *best = NULL;
     int most = 0;
     json_t *tried = json_object();
@@ -329,7 +329,7 @@ static const char *classroom_prefix(const Search *search, const Student *sender)
     return best;
 }
 
-static bool claim_repository(Search *search, const Student *sender, json_t *prefixes) {
+static bool claim_repository(OwnerSearch *search, const Student *sender, json_t *prefixes) {
     const json_t *owners = json_object_get(search->repositories, lower_case(sender->id));
     if (!owners && json_object_size(search->github_users) > 0) {
         if (!json_object_get(prefixes, sender->origin)) {
@@ -351,7 +351,7 @@ static bool claim_repository(Search *search, const Student *sender, json_t *pref
 
 /* All together */
 
-static void claim_work(Search *search, const Student *sender) {
+static void claim_work(OwnerSearch *search, const Student *sender) {
     const Enrolled *people = search->roster->people.items;
     const char *name = *sender->name && sender->layout != LAYOUT_BLACKBOARD ? sender->name : sender->id;
     int place = place_by_id(search, sender);
@@ -408,7 +408,7 @@ static Claims unbeaten(const Claims *claims) {
 }
 
 Claims *owners_find(const Roster *roster, const Students *senders) {
-    Search search = search_open(roster, senders);
+    OwnerSearch search = search_open(roster, senders);
     json_t *prefixes = json_object();
     for (const Student *sender = senders->items; sender < senders->items + senders->count; sender++) {
         if (sender->layout == LAYOUT_ONE_STUDENT) continue;

@@ -11,7 +11,7 @@ Sheet own_sheet_open(const char *path, bool *was_recoded) {
     Sheet sheet = sheet_open(path, student_heading, "Put that heading back over the ids");
     *was_recoded = !same_text(valid_text(sheet.bytes), sheet.bytes);
     for (const Row *row = sheet.rows.items; *was_recoded && row < sheet.rows.items + sheet.rows.count; row++)
-        for (Cell *cell = row->cells.items; cell < row->cells.items + row->cells.count; cell++)
+        for (SheetCell *cell = row->cells.items; cell < row->cells.items + row->cells.count; cell++)
             cell->text = trimmed(typed_text(cell->text));
     return sheet;
 }

@@ -105,15 +105,17 @@ static int column_naming(const Roster *roster, const char *exam, const Words *al
 static const char *value_for(const char *exam, const Words *values) {
     const char *value = NULL, *prefix = format_text("%s=", exam);
     for (size_t i = 0; i < values->count; i++) {
-        if (starts_with(values->items[i], prefix)) value = values->items[i] + strlen(prefix);
-        if (!value && !strchr(values->items[i], '=')) value = values->items[i];
+        if (starts_with(values->items[i], prefix))
+            value = values->items[i] + strlen(prefix);
+        else if (!value && !strchr(values->items[i], '='))
+            value = values->items[i];
     }
     return value;
 }
 
-static int chosen_column(const Roster *roster, const char *exam, const Placing *placing) {
-    const char *heading = value_for(exam, &placing->columns);
-    if (!heading) return column_naming(roster, exam, &placing->all_labs);
+static int chosen_column(const Roster *roster, const char *exam, const ColumnWishes *wishes) {
+    const char *heading = value_for(exam, &wishes->columns);
+    if (!heading) return column_naming(roster, exam, &wishes->all_labs);
     int column = column_headed(roster, heading, exam);
     if (column == NO_COLUMN)
         ask_for_column(roster, exam, format_text("there is no column \"%s\" for", heading));
@@ -136,9 +138,9 @@ static Target add_column(Roster *roster, const char *exam, const char *points) {
 
 /* For an exam that no heading names. A lone, empty assignment is plainly meant; among several, none is.
  * Returns NO_COLUMN where a column may be added, which of the platforms only Canvas allows. */
-static int remaining_column(const Roster *roster, const Placing *placing, const Target *targets,
+static int remaining_column(const Roster *roster, const ColumnWishes *wishes, const Target *targets,
                             size_t exam) {
-    const Words *exams = &placing->exams;
+    const Words *exams = &wishes->exams;
     int spare = NO_COLUMN, spares = 0;
     bool is_gradebook = false;
     for (int column = 0; column < sheet_width(&roster->sheet); column++) {
@@ -153,7 +155,7 @@ static int remaining_column(const Roster *roster, const Placing *placing, const 
     bool is_for_one = only_grade_column(roster) != NO_COLUMN;
     if (exams->count == 1 && spares == 1 &&
         (is_for_one || (is_gradebook && !has_marks(roster, spare) &&
-                        !tells_of_other_work(scale_of(roster, spare).title, name, &placing->all_labs))))
+                        !tells_of_other_work(scale_of(roster, spare).title, name, &wishes->all_labs))))
         return spare;
     bool may_add = !is_gradebook || (roster->points_row && (spares == 0 || ends_with(name, "-tune")));
     if (is_for_one || roster->participant || !may_add) ask_for_column(roster, name, NOT_CLEAR);
@@ -209,21 +211,21 @@ static void require_known_exams(const char *option, const Words *values, const W
     }
 }
 
-Target *upload_targets(Roster *roster, const Placing *placing) {
-    const Words *exams = &placing->exams, *points = &placing->points;
-    require_known_exams("column", &placing->columns, exams);
+Target *upload_targets(Roster *roster, const ColumnWishes *wishes) {
+    const Words *exams = &wishes->exams, *points = &wishes->points;
+    require_known_exams("column", &wishes->columns, exams);
     require_known_exams("points", points, exams);
     if (roster->participant && SHEET_COLUMN(&roster->sheet, "scale") != NO_COLUMN)
         fail("%s: this assignment is graded on a scale. In Moodle, give it points instead",
              roster->sheet.path);
     Target *targets = allocate(exams->count, sizeof *targets);
     for (size_t i = 0; i < exams->count; i++)
-        targets[i].column = chosen_column(roster, exams->items[i], placing);
+        targets[i].column = chosen_column(roster, exams->items[i], wishes);
     for (size_t i = 0; i < exams->count; i++) {
         const char *exam = exams->items[i], *given = value_for(exam, points);
         if (given && number_in(given) == 0) fail("--points takes a number above 0, not \"%s\"", given);
-        int column = targets[i].column == NO_COLUMN ? remaining_column(roster, placing, targets, i)
-                                                    : targets[i].column;
+        int column =
+            targets[i].column == NO_COLUMN ? remaining_column(roster, wishes, targets, i) : targets[i].column;
         targets[i] =
             column == NO_COLUMN ? add_column(roster, exam, given) : with_scale(roster, column, exam, given);
     }

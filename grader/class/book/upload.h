@@ -15,10 +15,10 @@ typedef struct {
     Words exams;
     Words all_labs;        /* graded or not, since a heading may name any */
     Words columns, points; /* of --column and --points: each "EXAM=VALUE", or a value for all */
-} Placing;
+} ColumnWishes;
 
 /* One for each of the exams. New columns are added where that is safe, and any doubt ends the process. */
-Target *upload_targets(Roster *roster, const Placing *placing);
+Target *upload_targets(Roster *roster, const ColumnWishes *wishes);
 
 /* `percent` is out of 100. The result is in the column's points, and written as the roster writes numbers. */
 const char *upload_grade(const Roster *roster, const Enrolled *person, Target target, double percent);

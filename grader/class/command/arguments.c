@@ -1,13 +1,12 @@
 #include "class/command/arguments.h"
 
+#include "base/text.h"
+#include "clinic/cli/command_line.h"
 #include "clinic/cli/options.h"
 #include "clinic/system/paths.h"
 #include "clinic/system/trouble.h"
 
-#include <getopt.h>
 #include <stdlib.h>
-
-enum { OPERAND = 1, FIRST_OPTION = 256 };
 
 static _Noreturn void print_help(const Syntax *syntax) {
     syntax_print(syntax);
@@ -27,30 +26,22 @@ static void take(json_t *arguments, const char *name, Takes takes, const char *t
 }
 
 json_t *arguments_parse(int count, char **words, const Syntax *syntax) {
-    LIST(struct option) table = {0};
-    for (const Option *option = syntax->options; option->name; option++)
-        LIST_ADD(table, (struct option){option->name,
-                                        option->takes == TAKES_NOTHING ? no_argument : required_argument,
-                                        NULL, FIRST_OPTION + (int)(option - syntax->options)});
-    LIST_ADD(table, (struct option){"help", no_argument, NULL, 'h'});
-    LIST_ADD(table, (struct option){0});
-    json_t *arguments = json_object();
-    for (;;) {
-        const char *word = words[optind];
-        int letter = getopt_long(count, words, "-:ho:", table.items, NULL);
-        if (letter == -1) break;
-        if (letter == 'h') print_help(syntax);
-        if (letter == ':') fail("%s needs a value", word);
-        if (letter == '?') fail("%s has no option %s. See: clinic %s --help", words[0], word, words[0]);
-        if (letter == OPERAND)
-            take(arguments, "operands", TAKES_TEXTS, optarg);
-        else if (letter == 'o')
-            take(arguments, "out", TAKES_TEXT, optarg);
-        else
-            take(arguments, syntax->options[letter - FIRST_OPTION].name,
-                 syntax->options[letter - FIRST_OPTION].takes, optarg);
+    KnownOptions known = {0};
+    for (const Option *option = syntax->options; option->name; option++) {
+        LIST_ADD(known,
+                 (KnownOption){format_text("--%s", option->name), option->takes != TAKES_NOTHING, option});
+        if (same_text(option->name, "out")) LIST_ADD(known, (KnownOption){"-o", true, option});
     }
-    for (; optind < count; optind++) take(arguments, "operands", TAKES_TEXTS, words[optind]);
+    CommandLine line = command_line_read(count, words, &known);
+    if (line.wants_help) print_help(syntax);
+    json_t *arguments = json_object();
+    for (size_t i = 0; i < line.options.count; i++) {
+        const Option *option = line.options.items[i].meaning;
+        take(arguments, option->name, option->takes, line.options.items[i].value);
+    }
+    words_extend(&line.operands, &line.arguments);
+    for (size_t i = 0; i < line.operands.count; i++)
+        take(arguments, "operands", TAKES_TEXTS, line.operands.items[i]);
     return arguments;
 }
 

@@ -25,7 +25,7 @@ typedef struct {
     Choice choice;
     LIST(Exam) exams;
     const char *source, *results_path;
-} Run;
+} Autograding;
 
 static json_t *read_settings(const char *folder) {
     Words names = folder_names(folder);
@@ -35,7 +35,7 @@ static json_t *read_settings(const char *folder) {
     return settings;
 }
 
-static void save_results(Run *run) {
+static void save_results(Autograding *run) {
     json_t *results = results_start(run->choice.note, run->choice.diagnosis);
     for (size_t i = 0; i < run->exams.count; i++) {
         const Exam *exam = &run->exams.items[i];
@@ -47,7 +47,7 @@ static void save_results(Run *run) {
 }
 
 /* The private cases go last, since here a program can leave a file for the next to print. */
-static Jobs jobs_in_order(Run *run) {
+static Jobs jobs_in_order(Autograding *run) {
     Words keys = {0};
     for (size_t i = 0; i < run->exams.count; i++)
         WORDS_ADD(&keys, exam_enter(&run->plan, &run->exams.items[i], run->source).key);
@@ -59,7 +59,7 @@ static Jobs jobs_in_order(Run *run) {
 }
 
 /* Each check but the last may take two thirds of what is left. What it does not need goes to the next. */
-static void do_checks(Run *run, time_t end) {
+static void do_checks(Autograding *run, time_t end) {
     Jobs jobs = jobs_in_order(run);
     for (size_t i = 0; i < jobs.count; i++) {
         int left = (int)(end - time(NULL));
@@ -71,7 +71,7 @@ static void do_checks(Run *run, time_t end) {
 int autograde_main(int count, char **words) {
     if (count != 4 || geteuid() != 0) fail(AUTOGRADE_COMMAND " is for the run_autograder script, as root");
     time_t start = time(NULL);
-    Run run = {.results_path = words[3]};
+    Autograding run = {.results_path = words[3]};
     save_json(run.results_path, results_of_fault("the grader stopped before it had checked anything"));
     json_t *settings = read_settings(words[1]);
     int timeout =

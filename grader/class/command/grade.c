@@ -147,10 +147,10 @@ static Roster *open_roster(const json_t *arguments, const char *store, const Lat
 
 static const Target *find_targets(const Book *book, const Course *course, const Words *exams,
                                   const json_t *arguments) {
-    Placing placing = {
+    ColumnWishes wishes = {
         .exams = *exams, .columns = words_at(arguments, "column"), .points = words_at(arguments, "points")};
-    for (size_t i = 0; i < course->count; i++) WORDS_ADD(&placing.all_labs, course->items[i].name);
-    return upload_targets(book->roster, &placing);
+    for (size_t i = 0; i < course->count; i++) WORDS_ADD(&wishes.all_labs, course->items[i].name);
+    return upload_targets(book->roster, &wishes);
 }
 
 static void keep_for_later_runs(const Book *book, const Words *labs, const Students *senders,

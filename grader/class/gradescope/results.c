@@ -32,16 +32,15 @@ static void keep_own_place(Place *place, const Parcel *files, const char *folder
         own ? (Place){format_text("%s/%s", folder, place->file), place->line, place->column} : (Place){0};
 }
 
-static const char *describe_findings(const json_t *findings, const Parcel *files) {
+static const char *describe_findings(const Findings *findings, const Parcel *files) {
     const char *folder = scratch_folder("shown");
     parcel_write_folder(files, folder);
     char *text = NULL;
     size_t size = 0;
     FILE *stream = open_memstream(&text, &size);
     if (!stream) out_of_memory();
-    for (size_t i = 0; i < json_array_size(findings) && i < MOST_FINDINGS; i++) {
-        Finding finding = {0};
-        if (!finding_from_json(json_array_get(findings, i), &finding)) continue;
+    for (size_t i = 0; i < findings->count && i < MOST_FINDINGS; i++) {
+        Finding finding = findings->items[i];
         keep_own_place(&finding.place, files, folder);
         for (int j = 0; j < finding.related_count; j++)
             keep_own_place(&finding.related[j].place, files, folder);
@@ -82,33 +81,29 @@ json_t *results_of_fault(const char *why) {
 }
 
 void results_add(json_t *results, const Exam *exam, const Score *score, const Parcel *files) {
-    const json_t *report = json_object_get(score->result, "report"), *cases = result_parts(score->result);
+    const Result *result = &score->result;
     double all_points = LAB_POINTS;
-    for (size_t i = 0; i < json_array_size(exam->private_cases); i++)
-        all_points += number_at(json_array_get(exam->private_cases, i), "points");
+    for (size_t i = 0; i < exam->private_points.count; i++) all_points += exam->private_points.items[i];
     double scale = LAB_POINTS / all_points;
-    if (!result_is_settled(score->result))
-        add_fault(results, exam->bench.tune ? "tune: not graded" : "not graded", scale * LAB_POINTS,
-                  score->result ? text_at(score->result, "why") : "the grader stopped before this check");
+    if (!result_is_settled(result))
+        add_fault(results, exam->version.tune ? "tune: not graded" : "not graded", scale * LAB_POINTS,
+                  result->exists ? result->ending.why : "the grader stopped before this check");
     else if (!score->graded)
         add_fault(results, "private cases: not graded", 0, "the check of the private cases did not finish");
-    for (size_t i = 0; i < json_array_size(cases); i++) {
-        const json_t *one = json_array_get(cases, i);
-        add_test(results, format_text("%s%s", exam->bench.tune ? "tune: " : "", text_at(one, "name")),
-                 flag_at(one, "passed"), scale * number_at(one, "score"), scale * number_at(one, "max_score"),
-                 text_at(one, "message"), "visible");
-    }
-    for (size_t i = 0; i < json_array_size(exam->private_cases); i++) {
-        double points = scale * number_at(json_array_get(exam->private_cases, i), "points");
-        bool passed = case_passed(score->private_result, i);
+    const ScoredParts *parts = result_parts(result);
+    for (const ScoredPart *part = parts->items; part < parts->items + parts->count; part++)
+        add_test(results, format_text("%s%s", exam->version.tune ? "tune: " : "", part->name), part->passed,
+                 scale * part->score, scale * part->max_score, part->message, "visible");
+    for (size_t i = 0; i < exam->private_points.count; i++) {
+        double points = scale * exam->private_points.items[i];
+        bool passed = case_passed(&score->private_result, i);
         add_test(results, format_text("private case %zu", i + 1), passed, passed ? points : 0, points, "",
                  "after_published");
     }
-    if (result_is_settled(score->result))
-        add_output(results,
-                   format_text("%s%s%sTo replay this: make %s SEED=%.0f\n", text_at(score->result, "why"),
-                               report ? "" : "\n",
-                               describe_findings(json_object_get(report, "findings"), files),
-                               exam->bench.tune ? "tune" : "check", number_at(score->result, "seed")));
+    if (result_is_settled(result))
+        add_output(results, format_text("%s%sTo replay this: make %s SEED=%u\n",
+                                        result->ending.why ? format_text("%s\n", result->ending.why) : "",
+                                        describe_findings(&result->findings, files),
+                                        exam->version.tune ? "tune" : "check", result->seed));
     json_object_set_new(results, "score", json_real(number_at(results, "score") + score->score));
 }

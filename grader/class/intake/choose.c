@@ -24,7 +24,7 @@ typedef struct {
     const Course *course;
     const CourseLab *lab;
     const Student *student;
-} Search;
+} FileSearch;
 
 static void add_lab(Course *course, const char *folder, bool graded) {
     for (size_t i = 0; i < course->count; i++)
@@ -147,7 +147,7 @@ static Candidates distinct(Candidates all, const ParcelFile *starter) {
 }
 
 /* With a `starter`, also the files that a browser or an editor has renamed, as in "dot (1).cu". */
-static Candidates candidates(const Search *search, const char *name, const ParcelFile *starter) {
+static Candidates candidates(const FileSearch *search, const char *name, const ParcelFile *starter) {
     Candidates exact = {0}, all = {0};
     for (const Sent *sent = search->student->sent.items;
          sent < search->student->sent.items + search->student->sent.count; sent++) {
@@ -179,7 +179,7 @@ static bool is_file_of_any_lab(const Course *course, const char *name) {
 }
 
 /* With several labs to grade, the file's name or its folder must say which it is for. */
-static bool is_meant_for_lab(const Search *search, const Sent *sent, const char *name) {
+static bool is_meant_for_lab(const FileSearch *search, const Sent *sent, const char *name) {
     const CourseLab *around = lab_around(search->course, format_text("%s/", sent->item.path), NULL);
     if (around) return around == search->lab;
     bool is_alone = true;
@@ -192,7 +192,7 @@ static bool is_meant_for_lab(const Search *search, const Sent *sent, const char 
     return is_alone || recalls_name(name_of(sent->item.path), name);
 }
 
-static bool answers_another_lab(const Search *search, const char *text) {
+static bool answers_another_lab(const FileSearch *search, const char *text) {
     for (const CourseLab *lab = search->course->items; lab < search->course->items + search->course->count;
          lab++)
         if (lab != search->lab && does_the_job_of(text, lab->starter.items[0].bytes)) return true;
@@ -201,7 +201,7 @@ static bool answers_another_lab(const Search *search, const char *text) {
 
 /* The sources under other names that could be the lab's file `starter`. Those that are like it, in their name
  * or in what they define, come before all others, which count only if `any_name`. */
-static Candidates misnamed(const Search *search, const ParcelFile *starter, bool any_name) {
+static Candidates misnamed(const FileSearch *search, const ParcelFile *starter, bool any_name) {
     Candidates alike = {0}, others = {0};
     for (const Sent *sent = search->student->sent.items;
          sent < search->student->sent.items + search->student->sent.count; sent++) {
@@ -221,7 +221,7 @@ static Candidates misnamed(const Search *search, const ParcelFile *starter, bool
 }
 
 /* The file by its own name, or else by any other. */
-static Candidates answers_for(const Search *search, const ParcelFile *starter) {
+static Candidates answers_for(const FileSearch *search, const ParcelFile *starter) {
     Candidates found = candidates(search, starter->name, starter);
     if (!is_source_file(starter->name) || found.count > 1) return found;
     if (found.count == 0) return misnamed(search, starter, search->lab->starter.count == 1);
@@ -254,7 +254,7 @@ static const char *refusal_of(const Sent *sent) {
                            : "is too large, or is a kind of file that only `make submit` sends");
 }
 
-static const char *doubt(const Search *search, const char *name, const Candidates *found) {
+static const char *doubt(const FileSearch *search, const char *name, const Candidates *found) {
     const Sent *sent = found->items[0];
     if (found->count > 1) return format_text("unclear which %s is meant: %s", name, some_paths(found));
     if (!sent->item.bytes) return refusal_of(sent);
@@ -268,7 +268,7 @@ static const char *doubt(const Search *search, const char *name, const Candidate
 }
 
 /* A refused archive may hold the work, unless a later upload replaces it. */
-static const Sent *refused_archive(const Search *search, const Sent *chosen) {
+static const Sent *refused_archive(const FileSearch *search, const Sent *chosen) {
     const Student *student = search->student;
     const Sent *latest = NULL;
     for (const Sent *sent = student->sent.items; sent < student->sent.items + student->sent.count; sent++) {
@@ -286,7 +286,7 @@ static bool is_for_a_graded_lab(const Course *course, const Sent *sent) {
     return false;
 }
 
-static const char *explain_absence(const Search *search) {
+static const char *explain_absence(const FileSearch *search) {
     const Student *student = search->student;
     const Sent *refused = refused_archive(search, NULL);
     if (refused) return refusal_of(refused);
@@ -304,7 +304,7 @@ static const char *explain_absence(const Search *search) {
 }
 
 /* A diagnosis carries no marks of its own, so where there are several the marker sees them all. */
-static const char *gather_diagnosis(const Search *search) {
+static const char *gather_diagnosis(const FileSearch *search) {
     static const char *const names[] = {DIAGNOSIS_FILE, "diagnosis.txt"};
     const char *all = NULL;
     for (size_t i = 0; i < COUNT_OF(names); i++) {
@@ -321,7 +321,7 @@ static bool came_later(const Sent *one, const Sent *other) {
 }
 
 Choice choose_files(const Course *course, const CourseLab *lab, const Student *student) {
-    const Search search = {course, lab, student};
+    const FileSearch search = {course, lab, student};
     Choice choice = {.is_starter = true};
     const Sent *first = NULL, *last = NULL;
     const char *absent = NULL;

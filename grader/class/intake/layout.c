@@ -25,9 +25,9 @@ typedef struct {
     const char *name;
     bool is_folder;
     Items items; /* their paths follow the name: empty for the entry itself */
-} Entry;
+} TopEntry;
 
-typedef LIST(Entry) Entries;
+typedef LIST(TopEntry) Entries;
 
 typedef struct {
     Download download;
@@ -77,9 +77,9 @@ static Entries split_entries(const Items *items) {
         char *name = format_text("%.*s", (int)length, item.path);
         if (!json_object_get(places, name)) {
             json_object_set_new(places, name, json_integer((json_int_t)entries.count));
-            LIST_ADD(entries, (Entry){.name = format_text("%s", name)});
+            LIST_ADD(entries, (TopEntry){.name = format_text("%s", name)});
         }
-        Entry *entry = &entries.items[(size_t)number_at(places, name)];
+        TopEntry *entry = &entries.items[(size_t)number_at(places, name)];
         entry->is_folder |= !archive_ending(name) && (item.is_folder || item.path[length]);
         item.path += length + (item.path[length] == '/');
         LIST_ADD(entry->items, item);
@@ -103,7 +103,7 @@ static Student *student_with(Sorting *sorting, const char *id, const char *name)
 }
 
 /* `name` is the entry's as the student gave it: empty for a folder that the platform made. */
-static void give(Student *student, const Entry *entry, const char *name, int64_t order, Arrival arrival) {
+static void give(Student *student, const TopEntry *entry, const char *name, int64_t order, Arrival arrival) {
     name = format_text("%s", name);
     for (size_t i = 0; i < entry->items.count; i++) {
         Sent sent = {.item = entry->items.items[i], .order = order, .arrival = arrival};
@@ -141,7 +141,7 @@ static bool may_be_own_number(const Sorting *sorting, const char *id, const char
     return numbered > 1;
 }
 
-static bool sort_canvas(Sorting *sorting, const Entry *entry) {
+static bool sort_canvas(Sorting *sorting, const TopEntry *entry) {
     Match match, copy;
     bool is_anonymous = is_canvas_name(CANVAS_ANONYMOUS, entry->name, &match);
     if (!is_anonymous && !is_canvas_name(CANVAS_OWNER, entry->name, &match)) return false;
@@ -162,7 +162,7 @@ static bool sort_canvas(Sorting *sorting, const Entry *entry) {
     return true;
 }
 
-static bool sort_moodle(Sorting *sorting, const Entry *entry) {
+static bool sort_moodle(Sorting *sorting, const TopEntry *entry) {
     Match match;
     /* The team of those who are in no group has no number. */
     if (!pattern_find("^(.*)_([0-9]+)_assignsubmission_[a-z]+_?(.*)$", entry->name, &match) &&
@@ -182,7 +182,7 @@ static bool read_brightspace_time(const char *text, Moment *moment) {
 }
 
 /* "USER-FOLDER - [GROUP OR ID - ]NAME - TIME" is a folder, or is followed by " - FILE". */
-static bool sort_brightspace(Sorting *sorting, const Entry *entry) {
+static bool sort_brightspace(Sorting *sorting, const TopEntry *entry) {
     Match match;
     if (!pattern_find("^([0-9]+)-[0-9]+ - (.+- .*[0-9]{4}.*)$", entry->name, &match))
         return same_text(entry->name, "index.html");
@@ -212,7 +212,7 @@ static bool sort_brightspace(Sorting *sorting, const Entry *entry) {
 static const char *blackboard_assignment(const Entries *entries, bool *has_receipt) {
     char *shared = NULL;
     Match match, receipt;
-    for (const Entry *entry = entries->items; entry < entries->items + entries->count; entry++) {
+    for (const TopEntry *entry = entries->items; entry < entries->items + entries->count; entry++) {
         if (!pattern_find("^(.+)" BLACKBOARD_ATTEMPT "(.*)$", entry->name, &match)) continue;
         const char *head = match.group[1], *text = entry->items.items[0].bytes;
         *has_receipt = text && same_text(match.group[4], ".txt") &&
@@ -228,7 +228,7 @@ static const char *blackboard_assignment(const Entries *entries, bool *has_recei
     return shared ? shared : "";
 }
 
-static bool sort_blackboard(Sorting *sorting, const Entry *entry) {
+static bool sort_blackboard(Sorting *sorting, const TopEntry *entry) {
     Match match, receipt;
     Moment moment = {0};
     if (!sorting->assignment)
@@ -245,7 +245,7 @@ static bool sort_blackboard(Sorting *sorting, const Entry *entry) {
     return true;
 }
 
-static bool sort_gradescope(Sorting *sorting, const Entry *entry) {
+static bool sort_gradescope(Sorting *sorting, const TopEntry *entry) {
     for (size_t i = 0; i < sorting->entries.count && !sorting->metadata; i++)
         if (same_text(sorting->entries.items[i].name, METADATA_FILE))
             sorting->metadata = metadata_read(&sorting->entries.items[i].items.items[0]);
@@ -270,7 +270,7 @@ static bool sort_gradescope(Sorting *sorting, const Entry *entry) {
     return json_array_size(submitters) > 0 || same_text(entry->name, METADATA_FILE);
 }
 
-static bool sort_folders(Sorting *sorting, const Entry *entry) {
+static bool sort_folders(Sorting *sorting, const TopEntry *entry) {
     size_t ending = archive_ending(entry->name);
     if (!*entry->name || entry->name[0] == '.' ||
         (!entry->is_folder && !ending && !entry->items.items[0].refusal))
@@ -282,7 +282,7 @@ static bool sort_folders(Sorting *sorting, const Entry *entry) {
 
 static const struct {
     const char *name;
-    bool (*sort)(Sorting *sorting, const Entry *entry); /* false if the entry is not of this layout */
+    bool (*sort)(Sorting *sorting, const TopEntry *entry); /* false if the entry is not of this layout */
 } layouts[] = {[LAYOUT_FOLDERS] = {"one folder for each student", sort_folders},
                [LAYOUT_CANVAS] = {"Canvas", sort_canvas},
                [LAYOUT_MOODLE] = {"Moodle", sort_moodle},
@@ -290,12 +290,12 @@ static const struct {
                [LAYOUT_GRADESCOPE] = {"Gradescope", sort_gradescope},
                [LAYOUT_BRIGHTSPACE] = {"Brightspace", sort_brightspace}};
 
-const char *layout_name(Layout layout) { return layouts[layout].name; }
+const char *layout_name(DownloadLayout layout) { return layouts[layout].name; }
 
-static Download sort_as(Layout layout, const Entries *entries, const Words *file_names) {
+static Download sort_as(DownloadLayout layout, const Entries *entries, const Words *file_names) {
     Sorting sorting = {
         .download.layout = layout, .entries = *entries, .places = json_object(), .file_names = file_names};
-    for (const Entry *entry = entries->items; entry < entries->items + entries->count; entry++) {
+    for (const TopEntry *entry = entries->items; entry < entries->items + entries->count; entry++) {
         if (!(layout == LAYOUT_CANVAS && entry->is_folder) && layouts[layout].sort(&sorting, entry)) continue;
         const Item *item = &entry->items.items[0];
         if (item->refusal)
@@ -308,7 +308,7 @@ static Download sort_as(Layout layout, const Entries *entries, const Words *file
 
 /* The platform whose names most of the entries have. The more particular forms are tried first. */
 static bool sort_by_platform(const Entries *entries, const Words *file_names, Download *download) {
-    for (Layout layout = LAYOUT_BRIGHTSPACE; layout > LAYOUT_FOLDERS; layout--) {
+    for (DownloadLayout layout = LAYOUT_BRIGHTSPACE; layout > LAYOUT_FOLDERS; layout--) {
         *download = sort_as(layout, entries, file_names);
         if (download->students.count > 0 && 2 * download->strays.count <= entries->count) return true;
     }
@@ -347,7 +347,7 @@ Download download_open(const char *path, const char *skipped_folder, const Words
 
 Student student_open(const char *path, const Words *file_names) {
     Student student = {.id = "", .name = "", .layout = LAYOUT_ONE_STUDENT, .origin = valid_text(path)};
-    give(&student, &(Entry){.name = "", .items = unpack_upload(path, wanted_file, file_names)}, "", 0,
+    give(&student, &(TopEntry){.name = "", .items = unpack_upload(path, wanted_file, file_names)}, "", 0,
          (Arrival){0});
     return student;
 }

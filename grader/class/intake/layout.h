@@ -8,6 +8,6 @@
 Download download_open(const char *path, const char *skipped_folder, const Words *file_names);
 /* One student's folder, archive or bare file. */
 Student student_open(const char *path, const Words *file_names);
-const char *layout_name(Layout layout);
+const char *layout_name(DownloadLayout layout);
 
 #endif

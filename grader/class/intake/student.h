@@ -16,7 +16,7 @@ typedef enum {
     LAYOUT_GRADESCOPE,
     LAYOUT_BRIGHTSPACE,
     LAYOUT_ONE_STUDENT, /* the instructor has said whose it is */
-} Layout;
+} DownloadLayout;
 
 /* Canvas says only whether work was late, and others only when it came. */
 typedef struct {
@@ -38,7 +38,7 @@ typedef struct {
     const char
         *shared_start; /* of Blackboard's names, where no receipt says that the id begins after it; or NULL */
     bool is_anonymous;
-    Layout layout;
+    DownloadLayout layout;
     const char *origin;     /* the path of the download */
     bool is_withdrawn;      /* the download at that path no longer has it */
     Words labs;             /* that it has been graded for; empty if that is not known */
@@ -50,7 +50,7 @@ typedef struct {
 typedef LIST(Student) Students;
 
 typedef struct {
-    Layout layout;
+    DownloadLayout layout;
     Students students;
     Words strays; /* what belongs to nobody */
 } Download;

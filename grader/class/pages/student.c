@@ -39,11 +39,11 @@ static void write_notes(FILE *page, const void *subject) {
 
 static void write_diagnosis(FILE *page, const void *subject) {
     const Report *report = subject;
-    if (!report->mark->counted || report->exam->bench.tune) return;
+    if (!report->mark->counted || report->exam->version.tune) return;
     const char *text = report->mark->counted->diagnosis;
     fputs("<h3>The student's diagnosis</h3>\n", page);
     if (text &&
-        diagnosis_is_written(text, diagnosis_form(bench_folder(report->book->plan, report->exam->bench))))
+        diagnosis_is_written(text, diagnosis_form(version_folder(report->book->plan, report->exam->version))))
         fprintf(page, "<pre class='diagnosis'>%s</pre>", escaped(text));
     else
         fputs("<p class='faint'>None was written.</p>", page);
@@ -53,7 +53,8 @@ static void write_diagnosis(FILE *page, const void *subject) {
  * ids of its lines can be found, and made to differ from those of the other exams. */
 static void write_check(FILE *page, const void *subject) {
     const Report *report = subject;
-    const char *body = text_between(text_at(report->score.result, "page"), "</h1>", "</body>");
+    const char *checked = report->score.result.ending.page;
+    const char *body = text_between(checked ? checked : "", "</h1>", "</body>");
     if (*body) fputs("<h3>The check</h3>", page);
     for (const char *at = body; *at; at++) {
         if (starts_with(at, "file") && at - body > 1 && (at[-1] == '\'' || (at[-1] == '#' && at[-2] == '\'')))
@@ -64,33 +65,33 @@ static void write_check(FILE *page, const void *subject) {
 
 static void write_private(FILE *page, const void *subject) {
     const Report *report = subject;
-    const json_t *cases = report->exam->private_cases;
-    if (!cases || !report->score.graded) return;
+    size_t cases = report->exam->private_points.count;
+    if (cases == 0 || !report->score.graded) return;
     double earned = 0, most = 0;
     size_t passed = 0;
-    for (size_t i = 0; i < json_array_size(cases); i++) {
-        double points = number_at(json_array_get(cases, i), "points");
+    for (size_t i = 0; i < cases; i++) {
+        double points = report->exam->private_points.items[i];
         most += points;
-        earned += case_passed(report->score.private_result, i) ? points : 0;
-        passed += case_passed(report->score.private_result, i);
+        earned += case_passed(&report->score.private_result, i) ? points : 0;
+        passed += case_passed(&report->score.private_result, i);
     }
     fprintf(page,
             "<h2>Private cases</h2>\n<p>%zu of %zu passed, for %s of %s points. With the cases above, that "
             "makes %s / %d.</p>",
-            passed, json_array_size(cases), number_text(earned), number_text(most),
-            number_text(report->score.score), LAB_POINTS);
+            passed, cases, number_text(earned), number_text(most), number_text(report->score.score),
+            LAB_POINTS);
 }
 
 static void write_replay(FILE *page, const void *subject) {
     const Report *report = subject;
     const Sandbox *sandbox = &report->book->plan->sandbox;
     if (!report->mark->counted) return;
-    const char *lab = escaped(report->exam->bench.lab);
+    const char *lab = escaped(report->exam->version.lab);
     fprintf(
         page,
         "<p>To replay this check, with the same files in <code>labs/%s</code>, run in the kit's folder:</p>\n"
         "<pre class='command'>build/bin/clinic check %s --seed %u%s%s</pre>\n<p class='faint'>Source %s</p>",
-        lab, lab, sandbox->seed, report->exam->bench.tune ? " --tune" : "",
+        lab, lab, sandbox->seed, report->exam->version.tune ? " --tune" : "",
         sandbox->backend == BACKEND_GPU ? " --backend gpu" : "", report->mark->counted->checks.source);
 }
 

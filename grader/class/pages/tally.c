@@ -1,6 +1,5 @@
 #include "class/pages/tally.h"
 
-#include "base/fields.h"
 #include "base/text.h"
 #include "class/basics/text.h"
 #include "clinic/judge/lab.h"
@@ -9,27 +8,23 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void count_cases(Tally *tally, const json_t *result, bool is_private) {
-    json_t *cases = result_parts(result);
-    for (size_t i = 0; i < json_array_size(cases); i++) {
-        const char *name = text_at(json_array_get(cases, i), "name");
-        int ranks = (int)number_at(json_array_get(cases, i), "ranks");
+static void count_cases(Tally *tally, const Result *result, bool is_private) {
+    const ScoredParts *parts = result_parts(result);
+    for (const ScoredPart *part = parts->items; part < parts->items + parts->count; part++) {
         size_t at = 0;
-        while (at < tally->cases.count &&
-               !(same_text(tally->cases.items[at].name, name) && tally->cases.items[at].ranks == ranks &&
-                 tally->cases.items[at].is_private == is_private))
+        while (at < tally->cases.count && !(same_text(tally->cases.items[at].name, part->name) &&
+                                            tally->cases.items[at].ranks == part->ranks &&
+                                            tally->cases.items[at].is_private == is_private))
             at++;
         if (at == tally->cases.count)
-            LIST_ADD(tally->cases, (CaseTally){format_text("%s", name), ranks, 0, is_private});
-        tally->cases.items[at].passed += flag_at(json_array_get(cases, i), "passed");
+            LIST_ADD(tally->cases, (CaseTally){format_text("%s", part->name), part->ranks, 0, is_private});
+        tally->cases.items[at].passed += part->passed;
     }
-    json_decref(cases);
 }
 
 /* Students give their arrays different names, and meet one mistake on different ranks. */
-static char *pattern_of(const json_t *finding) {
-    char *pattern = format_text("%s %s", text_at(finding, "kind"), text_at(finding, "message")),
-         *to = pattern;
+static char *pattern_of(const Finding *finding) {
+    char *pattern = format_text("%s %s", finding_kind_name(finding->kind), finding->message), *to = pattern;
     bool quoted = false;
     for (const char *from = pattern; *from; from++) {
         if (strchr("`\"", *from) || (*from == '\'' && (quoted || from[-1] == ' '))) quoted = !quoted;
@@ -39,18 +34,16 @@ static char *pattern_of(const json_t *finding) {
     return pattern;
 }
 
-static void count_findings(Tally *tally, const json_t *result, const Person *person) {
-    const json_t *findings = json_object_get(json_object_get(result, "report"), "findings");
-    for (size_t i = 0; i < json_array_size(findings); i++) {
-        const json_t *finding = json_array_get(findings, i);
+static void count_findings(Tally *tally, const Result *result, const Person *person) {
+    for (size_t i = 0; i < result->findings.count; i++) {
+        const Finding *finding = &result->findings.items[i];
         const char *pattern = pattern_of(finding);
         size_t at = 0;
         while (at < tally->findings.count && !same_text(tally->findings.items[at].pattern, pattern)) at++;
         if (at == tally->findings.count)
-            LIST_ADD(tally->findings,
-                     (FindingTally){valid_text(text_at(finding, "kind")),
-                                    valid_text(text_at(finding, "message")),
-                                    valid_text(text_at(finding, "idea")), .pattern = pattern});
+            LIST_ADD(tally->findings, (FindingTally){valid_text(finding_kind_name(finding->kind)),
+                                                     valid_text(finding->message), valid_text(finding->idea),
+                                                     .pattern = pattern});
         tally->findings.items[at].students += tally->findings.items[at].last != person;
         tally->findings.items[at].last = person;
     }
@@ -80,10 +73,10 @@ Tally tally_exam(const Book *book, size_t exam) {
         Score score = mark->counted ? exam_score(book->plan, tally.exam, &mark->counted->checks) : (Score){0};
         if (score.graded) {
             tally.checked++;
-            count_cases(&tally, score.result, false);
-            count_cases(&tally, score.private_result, true);
-            count_findings(&tally, score.result, person);
-            count_findings(&tally, score.private_result, person);
+            count_cases(&tally, &score.result, false);
+            count_cases(&tally, &score.private_result, true);
+            count_findings(&tally, &score.result, person);
+            count_findings(&tally, &score.private_result, person);
         }
         score_free(&score);
     }

@@ -18,7 +18,7 @@
 typedef struct {
     char **word;
     int opened;
-} Source;
+} OpenedSource;
 
 static void require(bool done, const char *what) {
     if (!done) fail("root cannot %s (%s). Grade as an ordinary user", what, strerror(errno));
@@ -29,10 +29,10 @@ static void require(bool done, const char *what) {
 static void bring_within_reach(char **words) {
     require(unshare(CLONE_NEWNS) == 0 && mount(NULL, "/", NULL, MS_REC | MS_SLAVE, NULL) == 0,
             "make a mount namespace");
-    LIST(Source) sources = {0};
+    LIST(OpenedSource) sources = {0};
     for (char **word = words; *word && !same_text(*word, "--"); word++) {
         if (!same_text(*word, "--ro-bind") && !same_text(*word, "--bind")) continue;
-        LIST_ADD(sources, (Source){word + 1, open(word[1], O_PATH | O_CLOEXEC)});
+        LIST_ADD(sources, (OpenedSource){word + 1, open(word[1], O_PATH | O_CLOEXEC)});
         require(sources.items[sources.count - 1].opened >= 0, format_text("open %s", word[1]));
     }
     require(mount("tmpfs", "/tmp", "tmpfs", 0, "mode=755") == 0, "mount a /tmp");

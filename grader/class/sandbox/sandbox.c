@@ -1,6 +1,5 @@
 #include "class/sandbox/sandbox.h"
 
-#include "base/fields.h"
 #include "base/text.h"
 #include "class/basics/text.h"
 #include "class/sandbox/demote.h"
@@ -50,7 +49,7 @@ static const char *shown_in_tmp(const Words *view) {
 /* The same paths in every sandbox let all share a cache. What lies in /tmp is hidden from the ranks. */
 static Task add_walls(Words *words, const Sandbox *sandbox, const Task *task) {
     const char *bwrap = bubblewrap();
-    bool writes_cache = same_text(task->name, TASK_WARM);
+    bool writes_cache = task->kind == TASK_WARM;
     WORDS_ADD(words, format_text(CELL_BWRAP "=%s", bwrap), bwrap, "--unshare-all", "--unshare-user",
               "--die-with-parent", "--new-session");
     add_disk(words, bwrap, "/tmp");
@@ -83,17 +82,13 @@ static Words sandbox_words(const Sandbox *sandbox, const Task *task) {
         WORDS_ADD(&words, format_text(CELL_USER "=%d", NOBODY), self);
     else
         WORDS_ADD(&words, format_text("TMPDIR=%s", scratch_folder("tmp")), self);
-    json_t *order =
-        json_pack("{ss ss? ss? ss? sb ss sI si sb}", "task", inside.name, "lab", inside.lab, "source",
-                  inside.source, "cache", inside.cache, "tune", inside.tune, "backend",
-                  backend_name(sandbox->backend), "seed", (json_int_t)sandbox->seed, "compile_seconds",
-                  sandbox->compile_seconds, "own_disk", sandbox->walls == WALLS_BUBBLEWRAP);
-    if (task->stop_after) json_object_set_new(order, "stop_after", json_integer(task->stop_after));
-    WORDS_ADD(&words, WARDEN_COMMAND, json_dumps(order, 0));
+    const Order order = {inside, sandbox->backend, sandbox->seed, sandbox->compile_seconds,
+                         .has_own_disk = sandbox->walls == WALLS_BUBBLEWRAP};
+    WORDS_ADD(&words, WARDEN_COMMAND, order_to_text(&order));
     return words;
 }
 
-json_t *sandbox_run(const Sandbox *sandbox, const Task *task) {
+Ending sandbox_run(const Sandbox *sandbox, const Task *task) {
     const char *folder = scratch_folder("sandbox");
     Command command = {.words = sandbox_words(sandbox, task),
                        .output = format_text("%s/outcome", folder),
@@ -101,10 +96,10 @@ json_t *sandbox_run(const Sandbox *sandbox, const Task *task) {
     int status = process_run(&command);
     const char *errors = log_close(command.log);
     json_t *outcome = status == 0 ? json_load_file(command.output, 0, NULL) : NULL;
-    if (outcome) return outcome;
+    if (outcome) return ending_from_json(outcome);
     if (room_to_build().trouble) errors = room_to_build().trouble;
     if (!*errors) errors = format_text("the sandbox ended with status %d", status);
-    return json_pack("{ss ss}", "outcome", OUTCOME_FAULT, "why", valid_text(trimmed(errors)));
+    return (Ending){ENDED_IN_FAULT, .why = valid_text(trimmed(errors))};
 }
 
 /* Ubuntu 24.04 restricts user namespaces, and leaves the rules that let bubblewrap use them switched off. */
@@ -124,8 +119,8 @@ static const char *cure_for_walls(void) {
 
 void sandbox_require(const Sandbox *sandbox) {
     heed_advice(sandbox->walls == WALLS_BUBBLEWRAP ? room_to_build() : room_to_run(1));
-    const json_t *outcome = sandbox_run(sandbox, &(Task){.name = TASK_PROBE});
-    if (same_text(text_at(outcome, "outcome"), OUTCOME_GRADED)) return;
-    fail("the sandbox cannot start, so nothing was graded:\n  %s\n%s\n%s", text_at(outcome, "why"),
-         cure_for_walls(), without_walls);
+    Ending ending = sandbox_run(sandbox, &(Task){.kind = TASK_PROBE});
+    if (ending.kind == ENDED_GRADED) return;
+    fail("the sandbox cannot start, so nothing was graded:\n  %s\n%s\n%s", ending.why, cure_for_walls(),
+         without_walls);
 }

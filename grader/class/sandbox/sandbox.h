@@ -4,11 +4,8 @@
 #ifndef CLINIC_CLASS_SANDBOX_SANDBOX_H
 #define CLINIC_CLASS_SANDBOX_SANDBOX_H
 
+#include "class/sandbox/task.h"
 #include "class/sandbox/warden.h"
-#include "clinic/build/toolchain.h"
-
-#include <jansson.h>
-#include <stdint.h>
 
 typedef enum {
     WALLS_BUBBLEWRAP,
@@ -26,15 +23,8 @@ typedef struct {
     Words shared, hidden; /* as in view.h */
 } Sandbox;
 
-typedef struct {
-    const char *name;
-    const char *lab, *source, *cache; /* folders, where the task has them */
-    bool tune;
-    int stop_after; /* seconds of the clock after which no case runs, or 0 */
-} Task;
-
-/* The warden's outcome. If there is none, that is a fault of the grader, and the outcome says so. */
-json_t *sandbox_run(const Sandbox *sandbox, const Task *task);
+/* If the warden says nothing, that is a fault of the grader. */
+Ending sandbox_run(const Sandbox *sandbox, const Task *task);
 /* Ends the process, with the reason, if the walls cannot be put up on this machine. */
 void sandbox_require(const Sandbox *sandbox);
 

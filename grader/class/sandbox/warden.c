@@ -1,8 +1,8 @@
 #include "class/sandbox/warden.h"
 
-#include "base/fields.h"
 #include "base/text.h"
 #include "class/basics/text.h"
+#include "class/sandbox/task.h"
 #include "clinic/judge/lab.h"
 #include "clinic/launch/memcheck.h"
 #include "clinic/system/cell.h"
@@ -35,10 +35,10 @@ enum {
 };
 
 typedef struct {
-    const json_t *order;
+    const Order *order;
     pid_t check;
     int idle_looks;
-} Vigil;
+} Watched;
 
 static const char *disk_breach(void) {
     static const char *const disks[] = {"/tmp", SHARED_MEMORY};
@@ -54,9 +54,9 @@ static const char *disk_breach(void) {
 }
 
 /* Ranks are in sessions of their own, so what shares ours is the check and its compilers. */
-static const char *compiler_breach(const Vigil *vigil, const Descendant *process) {
-    int seconds = (int)number_at(vigil->order, "compile_seconds");
-    if (process->session != getsid(0) || process->id == vigil->check || !process->awake) return NULL;
+static const char *compiler_breach(const Watched *watched, const Descendant *process) {
+    int seconds = watched->order->compile_seconds;
+    if (process->session != getsid(0) || process->id == watched->check || !process->awake) return NULL;
     if (process->cpu_seconds > seconds)
         return format_text("compiling it took more than %d seconds of CPU time", seconds);
     if (process->resident_bytes > (int64_t)COMPILER_GIB << 30)
@@ -64,41 +64,41 @@ static const char *compiler_breach(const Vigil *vigil, const Descendant *process
     return NULL;
 }
 
-static const char *look(Vigil *vigil) {
+static const char *look(Watched *watched) {
     Descendants processes = descendants_list();
-    const char *breach = flag_at(vigil->order, "own_disk") ? disk_breach() : NULL;
+    const char *breach = watched->order->has_own_disk ? disk_breach() : NULL;
     double cpu = 0;
     int64_t resident = 0;
     bool awake = false;
     for (const Descendant *process = processes.items; process < processes.items + processes.count;
          process++) {
-        if (!breach) breach = compiler_breach(vigil, process);
+        if (!breach) breach = compiler_breach(watched, process);
         cpu += process->cpu_seconds;
         resident += process->resident_bytes;
         awake |= process->awake;
     }
     free(processes.items);
-    vigil->idle_looks += !awake;
-    int gib = same_text(text_at(vigil->order, "backend"), "gpu") ? WHOLE_GIB_GPU : WHOLE_GIB_SIM;
+    watched->idle_looks += !awake;
+    int gib = watched->order->backend == BACKEND_GPU ? WHOLE_GIB_GPU : WHOLE_GIB_SIM;
     if (resident > (int64_t)gib << 30) return format_text("it used more than %d GiB of memory", gib);
     if (cpu > WHOLE_CPU_SECONDS)
         return format_text("it used more than %d seconds of CPU time", WHOLE_CPU_SECONDS);
-    if (vigil->idle_looks > WHOLE_IDLE_SECONDS * LOOKS_A_SECOND)
+    if (watched->idle_looks > WHOLE_IDLE_SECONDS * LOOKS_A_SECOND)
         return format_text("it slept or waited for more than %d seconds", WHOLE_IDLE_SECONDS);
     return breach;
 }
 
 /* Returns the limit that was broken, or else NULL and the check's status. A launcher that has just reaped its
  * ranks shows their time as its own for an instant, so a breach counts when it is seen twice running. */
-static const char *keep_vigil(Vigil *vigil, int *status) {
+static const char *watch_check(Watched *watched, int *status) {
     sigset_t child_ended;
     sigemptyset(&child_ended);
     sigaddset(&child_ended, SIGCHLD);
     sigprocmask(SIG_BLOCK, &child_ended, NULL);
-    for (const char *before = NULL; waitpid(vigil->check, status, WNOHANG) != vigil->check;) {
+    for (const char *before = NULL; waitpid(watched->check, status, WNOHANG) != watched->check;) {
         sigtimedwait(&child_ended, NULL, &(struct timespec){.tv_nsec = 1000000000 / LOOKS_A_SECOND});
         process_heed_interrupt();
-        const char *breach = look(vigil);
+        const char *breach = look(watched);
         if (breach && before) return breach;
         before = breach;
     }
@@ -118,10 +118,9 @@ static void link_cache(const char *from, const char *to) {
     }
 }
 
-static json_t *without_report(const char *outcome, const char *why) {
+static Ending without_report(EndingKind kind, const char *why) {
     if (starts_with(why, "clinic: ")) why += strlen("clinic: ");
-    return json_pack("{ss ss}", "outcome", outcome, "why",
-                     valid_text(trimmed(format_text("%.*s", LONGEST_WHY, why))));
+    return (Ending){kind, .why = valid_text(trimmed(format_text("%.*s", LONGEST_WHY, why)))};
 }
 
 /* The compiler runs as another user, who cannot enter the store. */
@@ -134,42 +133,41 @@ static const char *source_within_reach(const char *source) {
     return copy;
 }
 
-static json_t *run_check(const json_t *order) {
+static Ending run_check(const Order *order) {
     const char *folder = scratch_folder("verdict"), *cache = scratch_folder("cache");
     const char *report_path = format_text("%s/report.json", folder),
                *page_path = format_text("%s/page.html", folder);
-    link_cache(text_at(order, "cache"), cache);
+    link_cache(order->task.cache, cache);
     Command check = {
-        .folder = source_within_reach(text_at(order, "source")), .output = "/dev/null", .log = log_open()};
+        .folder = source_within_reach(order->task.source), .output = "/dev/null", .log = log_open()};
     WORDS_ADD(&check.environment, format_text("CLINIC_CACHE=%s", cache));
-    WORDS_ADD(&check.words, kit_path("build/bin/clinic"), "check", text_at(order, "lab"), "--source", ".",
-              "--backend", text_at(order, "backend"), "--seed", format_text("%.0f", number_at(order, "seed")),
-              "--json", report_path, "--html", page_path, flag_at(order, "tune") ? "--tune" : NULL);
-    if (int_at(order, "stop_after"))
-        WORDS_ADD(&check.words, "--stop-after", format_text("%d", int_at(order, "stop_after")));
+    WORDS_ADD(&check.words, kit_path("build/bin/clinic"), "check", order->task.lab, "--source", ".",
+              "--backend", backend_name(order->backend), "--seed", format_text("%u", order->seed), "--json",
+              report_path, "--html", page_path, order->task.tune ? "--tune" : NULL);
+    if (order->task.stop_after)
+        WORDS_ADD(&check.words, "--stop-after", format_text("%d", order->task.stop_after));
     int status = 0;
-    const char *breach = keep_vigil(&(Vigil){.order = order, .check = process_start(&check)}, &status);
+    const char *breach = watch_check(&(Watched){.order = order, .check = process_start(&check)}, &status);
     descendants_end();
-    if (!breach && flag_at(order, "own_disk")) breach = disk_breach();
-    if (breach) return without_report(OUTCOME_STOPPED, breach);
+    if (!breach && order->has_own_disk) breach = disk_breach();
+    if (breach) return without_report(ENDED_STOPPED, breach);
 
     json_t *report = json_load_file(report_path, 0, NULL);
     const char *page = read_file(page_path, NULL), *errors = log_close(check.log);
     if (WIFEXITED(status) && WEXITSTATUS(status) <= EXIT_FINDINGS && report && page)
-        return json_pack("{ss so ss}", "outcome", OUTCOME_GRADED, "report", report, "page", valid_text(page));
+        return (Ending){ENDED_GRADED, .report = report, .page = valid_text(page)};
     if (WIFSIGNALED(status))
         errors = format_text("the check was ended by a signal: %s", strsignal(WTERMSIG(status)));
-    return without_report(OUTCOME_FAULT, *errors ? errors : "the check gave no report");
+    return without_report(ENDED_IN_FAULT, *errors ? errors : "the check gave no report");
 }
 
-static void warm_cache(const json_t *order) {
-    setenv("CLINIC_CACHE", text_at(order, "cache"), 1);
-    Lab lab = lab_open(text_at(order, "lab"), NULL);
-    Backend backend = backend_named(text_at(order, "backend"));
-    Build build = lab_build(&lab, backend);
+static void warm_cache(const Order *order) {
+    setenv("CLINIC_CACHE", order->task.cache, 1);
+    Lab lab = lab_open(order->task.lab, NULL);
+    Build build = lab_build(&lab, order->backend);
     build_given_files(&build);
     build_suite(format_text("%s/suite.c", lab.folder));
-    if (backend == BACKEND_GPU) memcheck_tool();
+    if (order->backend == BACKEND_GPU) memcheck_tool();
 }
 
 /* Returns what is wrong, or NULL. */
@@ -209,14 +207,11 @@ static void lower_own_standing(void) {
 }
 
 int warden_main(const char *order_text) {
-    const json_t *order = json_loads(order_text, 0, NULL);
-    const char *task = text_at(order, "task");
+    const Order order = order_from_text(order_text);
     lower_own_standing();
     choose_cell();
-    json_t *outcome = json_pack("{ss}", "outcome", OUTCOME_GRADED);
-    if (same_text(task, TASK_CHECK))
-        outcome = run_check(order);
-    else if (same_text(task, TASK_WARM))
-        warm_cache(order);
-    return json_dumpf(outcome, stdout, 0) == 0 ? EXIT_SUCCESS : EXIT_TROUBLE;
+    Ending ending = {.kind = ENDED_GRADED};
+    if (order.task.kind == TASK_CHECK) ending = run_check(&order);
+    if (order.task.kind == TASK_WARM) warm_cache(&order);
+    return json_dumpf(ending_to_json(&ending), stdout, 0) == 0 ? EXIT_SUCCESS : EXIT_TROUBLE;
 }

@@ -65,14 +65,15 @@ static Parcel with_private_cases(const char *folder, const json_t *private_cases
 }
 
 static Checks enter(Plan *plan, const Exam *exam, const char *source, bool is_proof) {
-    Checks checks = {.source = source, .key = plan_add(plan, exam->bench, source, is_proof)};
-    if (exam->private_cases) checks.private_key = plan_add(plan, exam->private_bench, source, is_proof);
+    Checks checks = {.source = source, .key = plan_add(plan, exam->version, source, is_proof)};
+    if (exam->private_points.count > 0)
+        checks.private_key = plan_add(plan, exam->private_version, source, is_proof);
     return checks;
 }
 
 static void plan_proof(Plan *plan, const Exam *exam, const char *lab_folder) {
     const char *folder =
-        format_text("%s%s", lab_counterpart(lab_folder, "solutions"), exam->bench.tune ? "/tuned" : "");
+        format_text("%s%s", lab_counterpart(lab_folder, "solutions"), exam->version.tune ? "/tuned" : "");
     Parcel files = starter_files(lab_folder);
     for (size_t i = 0; i < files.count; i++) {
         const char *name = files.items[i].name, *path = format_text("%s/%s", folder, name);
@@ -86,11 +87,12 @@ Exam exam_open(Plan *plan, const char *lab_folder, bool tune, const json_t *priv
     const char *lab = name_of(lab_folder);
     Parcel files = given_files(lab_folder);
     Exam exam = {.name = tune ? format_text("%s-tune", lab) : lab,
-                 .bench = plan_keep_bench(plan, lab, &files, tune),
-                 .private_cases = private_cases};
+                 .version = plan_keep_lab(plan, lab, &files, tune)};
+    for (size_t i = 0; i < json_array_size(private_cases); i++)
+        LIST_ADD(exam.private_points, number_at(json_array_get(private_cases, i), "points"));
     if (private_cases) {
         files = with_private_cases(lab_folder, private_cases);
-        exam.private_bench = plan_keep_bench(plan, lab, &files, false);
+        exam.private_version = plan_keep_lab(plan, lab, &files, false);
     }
     plan_proof(plan, &exam, lab_folder);
     return exam;
@@ -100,54 +102,28 @@ Checks exam_enter(Plan *plan, const Exam *exam, const char *source) {
     return enter(plan, exam, source, false);
 }
 
-bool case_passed(const json_t *result, size_t index) {
-    const json_t *cases = json_object_get(json_object_get(result, "report"), "cases");
-    return flag_at(json_array_get(cases, index), "passed");
-}
-
-json_t *result_parts(const json_t *result) {
-    const json_t *report = json_object_get(result, "report"), *budgets = json_object_get(report, "budgets");
-    if (!budgets) return json_incref(json_object_get(report, "cases"));
-    json_t *parts = json_array();
-    for (size_t i = 0; i < json_array_size(budgets); i++) {
-        const json_t *budget = json_array_get(budgets, i);
-        const char *name = format_text("%s: %s", text_at(budget, "case"), text_at(budget, "measure"));
-        const char *message =
-            format_text("spent %.0f of %.0f", number_at(budget, "spent"), number_at(budget, "limit"));
-        json_array_append_new(parts, json_pack("{ss ss sb sf sf}", "name", name, "message", message, "passed",
-                                               flag_at(budget, "met"), "score", number_at(budget, "score"),
-                                               "max_score", number_at(budget, "max_score")));
-    }
-    return parts;
-}
-
-bool result_is_settled(const json_t *result) {
-    return result && !same_text(text_at(result, "outcome"), OUTCOME_FAULT);
-}
-
-static const char *explain(const json_t *result) {
-    if (!result) return "not graded yet: run the same command again";
-    return *text_at(result, "why") ? format_text("%s: %s", text_at(result, "outcome"), text_at(result, "why"))
-                                   : NULL;
+static const char *explain(const Result *result) {
+    if (!result->exists) return "not graded yet: run the same command again";
+    return result->ending.why ? format_text("%s: %s", ending_name(result->ending.kind), result->ending.why)
+                              : NULL;
 }
 
 Score exam_score(const Plan *plan, const Exam *exam, const Checks *checks) {
     Score score = {.result = result_read(plan, checks->key)};
-    score.graded = result_is_settled(score.result);
-    score.why = score.public_why = explain(score.result);
-    double earned = number_at(json_object_get(score.result, "report"), "score"), most = LAB_POINTS;
-    if (exam->private_cases) {
+    score.graded = result_is_settled(&score.result);
+    score.why = score.public_why = explain(&score.result);
+    double earned = score.result.score, most = LAB_POINTS;
+    if (exam->private_points.count > 0) {
         score.private_result = result_read(plan, checks->private_key);
-        score.graded &= result_is_settled(score.private_result);
-        if (!score.why && explain(score.private_result)) {
-            score.why = format_text("in the private cases, %s", explain(score.private_result));
+        score.graded &= result_is_settled(&score.private_result);
+        if (!score.why && explain(&score.private_result)) {
+            score.why = format_text("in the private cases, %s", explain(&score.private_result));
             score.public_why =
                 score.graded ? "stopped in the private cases" : "the private cases are not graded yet";
         }
-        for (size_t i = 0; i < json_array_size(exam->private_cases); i++) {
-            double points = number_at(json_array_get(exam->private_cases, i), "points");
-            most += points;
-            earned += case_passed(score.private_result, i) ? points : 0;
+        for (size_t i = 0; i < exam->private_points.count; i++) {
+            most += exam->private_points.items[i];
+            earned += case_passed(&score.private_result, i) ? exam->private_points.items[i] : 0;
         }
     }
     score.score = LAB_POINTS * earned / most;
@@ -155,7 +131,6 @@ Score exam_score(const Plan *plan, const Exam *exam, const Checks *checks) {
 }
 
 void score_free(Score *score) {
-    json_decref(score->result);
-    json_decref(score->private_result);
-    score->result = score->private_result = NULL;
+    result_free(&score->result);
+    result_free(&score->private_result);
 }

@@ -4,12 +4,12 @@
 #ifndef CLINIC_CLASS_WORK_EXAM_H
 #define CLINIC_CLASS_WORK_EXAM_H
 
-#include "class/work/plan.h"
+#include "class/work/result.h"
 
 typedef struct {
     const char *name; /* LAB or LAB-tune */
-    Bench bench, private_bench;
-    const json_t *private_cases; /* or NULL */
+    LabVersion version, private_version;
+    LIST(double) private_points; /* of each private case */
 } Exam;
 
 /* A source's checks, by their keys. */
@@ -22,7 +22,7 @@ typedef struct {
     double score;           /* out of 100, with the private cases */
     const char *why;        /* it was not graded, or was stopped; or NULL */
     const char *public_why; /* the same, fit for the student to read */
-    json_t *result, *private_result;
+    Result result, private_result;
 } Score;
 
 /* The file holds {"LAB": [case, ...], ...}, with cases as in a manifest. */
@@ -36,11 +36,5 @@ Exam exam_open(Plan *plan, const char *lab_folder, bool tune, const json_t *priv
 Checks exam_enter(Plan *plan, const Exam *exam, const char *source);
 Score exam_score(const Plan *plan, const Exam *exam, const Checks *checks);
 void score_free(Score *score);
-
-/* What a result's points were for: its cases or, in a tune stage, its budgets. Each has a case's fields. The
- * caller frees the array. */
-json_t *result_parts(const json_t *result);
-bool result_is_settled(const json_t *result); /* it is there, and no fault of the grader */
-bool case_passed(const json_t *result, size_t index);
 
 #endif

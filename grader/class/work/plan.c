@@ -71,25 +71,25 @@ const char *plan_keep_source(const Plan *plan, const Parcel *files) {
     return hash;
 }
 
-char *bench_folder(const Plan *plan, Bench bench) {
-    return format_text("%s/labs/%s/%s", plan->store, bench.hash, bench.lab);
+char *version_folder(const Plan *plan, LabVersion version) {
+    return format_text("%s/labs/%s/%s", plan->store, version.hash, version.lab);
 }
 
-Bench plan_keep_bench(const Plan *plan, const char *lab, const Parcel *files, bool tune) {
-    Bench bench = {lab, hash_text(format_text("%s %s", hash_parcel(files), lab)), tune};
-    keep_readable(bench_folder(plan, bench), files);
-    return bench;
+LabVersion plan_keep_lab(const Plan *plan, const char *lab, const Parcel *files, bool tune) {
+    LabVersion version = {lab, hash_text(format_text("%s %s", hash_parcel(files), lab)), tune};
+    keep_readable(version_folder(plan, version), files);
+    return version;
 }
 
-const char *plan_add(Plan *plan, Bench bench, const char *source, bool is_proof) {
+const char *plan_add(Plan *plan, LabVersion version, const char *source, bool is_proof) {
     const Sandbox *sandbox = &plan->sandbox;
     const char *key =
-        hash_text(format_text("%d %s %d %s %u %d %d %d %s", STORE_FORMAT, bench.hash, bench.tune, source,
+        hash_text(format_text("%d %s %d %s %u %d %d %d %s", STORE_FORMAT, version.hash, version.tune, source,
                               sandbox->seed, sandbox->backend, sandbox->walls, sandbox->compile_seconds,
                               json_dumps(plan->toolchain, JSON_SORT_KEYS)));
     if (!json_object_get(plan->places, key)) {
         json_object_set_new(plan->places, key, json_integer((json_int_t)plan->jobs.count));
-        LIST_ADD(plan->jobs, (Job){key, source, bench, false});
+        LIST_ADD(plan->jobs, (Job){key, source, version, false});
     }
     plan->jobs.items[(size_t)number_at(plan->places, key)].is_proof |= is_proof;
     return key;
@@ -99,21 +99,6 @@ char *result_path(const Plan *plan, const char *key) {
     return format_text("%s/results/%s.json", plan->store, key);
 }
 
-json_t *result_read(const Plan *plan, const char *key) {
-    char *path = result_path(plan, key);
-    json_t *result = json_load_file(path, 0, NULL);
-    free(path);
-    if (number_at(result, "format") == STORE_FORMAT) return result;
-    json_decref(result);
-    return NULL;
-}
-
-void result_drop_fault(const Plan *plan, const char *key) {
-    json_t *result = result_read(plan, key);
-    if (!result || same_text(text_at(result, "outcome"), OUTCOME_FAULT)) remove(result_path(plan, key));
-    json_decref(result);
-}
-
 Jobs plan_pending(const Plan *plan, const Jobs *wanted) {
     Jobs left = {0}, pending = {0};
     for (size_t i = 0; i < wanted->count; i++)
@@ -121,8 +106,8 @@ Jobs plan_pending(const Plan *plan, const Jobs *wanted) {
     for (const Job *proof = plan->jobs.items; proof < plan->jobs.items + plan->jobs.count; proof++) {
         bool needed = false;
         for (size_t i = 0; proof->is_proof && i < left.count; i++)
-            needed |= same_text(left.items[i].bench.hash, proof->bench.hash) &&
-                      left.items[i].bench.tune == proof->bench.tune;
+            needed |= same_text(left.items[i].version.hash, proof->version.hash) &&
+                      left.items[i].version.tune == proof->version.tune;
         if (needed) LIST_ADD(pending, *proof);
     }
     for (size_t i = 0; i < left.count; i++)
@@ -134,8 +119,8 @@ json_t *plan_to_json(const Plan *plan, const Jobs *jobs) {
     const Sandbox *sandbox = &plan->sandbox;
     json_t *list = json_array();
     for (const Job *job = jobs->items; job < jobs->items + jobs->count; job++)
-        json_array_append_new(list, json_pack("[ssssbb]", job->key, job->source, job->bench.lab,
-                                              job->bench.hash, job->bench.tune, job->is_proof));
+        json_array_append_new(list, json_pack("[ssssbb]", job->key, job->source, job->version.lab,
+                                              job->version.hash, job->version.tune, job->is_proof));
     return json_pack("{si ss sO so sb sb sI si so so}", "format", STORE_FORMAT, "store", plan->store,
                      "toolchain", plan->toolchain, "jobs", list, "walled", sandbox->walls != WALLS_NONE,
                      "gpu", sandbox->backend == BACKEND_GPU, "seed", (json_int_t)sandbox->seed,
@@ -158,9 +143,9 @@ Plan plan_from_json(json_t *json) {
     for (size_t i = 0; i < json_array_size(jobs); i++) {
         Job job = {0};
         int tune = 0, is_proof = 0;
-        json_unpack(json_array_get(jobs, i), "[ssssbb]", &job.key, &job.source, &job.bench.lab,
-                    &job.bench.hash, &tune, &is_proof);
-        job.bench.tune = tune;
+        json_unpack(json_array_get(jobs, i), "[ssssbb]", &job.key, &job.source, &job.version.lab,
+                    &job.version.hash, &tune, &is_proof);
+        job.version.tune = tune;
         job.is_proof = is_proof;
         LIST_ADD(plan.jobs, job);
     }

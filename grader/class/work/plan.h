@@ -17,11 +17,11 @@ enum { STORE_FORMAT = 1 };
 typedef struct {
     const char *lab, *hash;
     bool tune;
-} Bench;
+} LabVersion;
 
 typedef struct {
     const char *key, *source;
-    Bench bench;
+    LabVersion version;
     bool is_proof; /* of the lab's own solution, which must get full marks before any student is judged */
 } Job;
 
@@ -40,17 +40,14 @@ char *store_path(const Plan *plan, const char *kind, const char *name);
 
 /* Both keep the files in the store. */
 const char *plan_keep_source(const Plan *plan, const Parcel *files);
-Bench plan_keep_bench(const Plan *plan, const char *lab, const Parcel *files, bool tune);
-char *bench_folder(const Plan *plan, Bench bench);
+LabVersion plan_keep_lab(const Plan *plan, const char *lab, const Parcel *files, bool tune);
+char *version_folder(const Plan *plan, LabVersion version);
 /* Returns the job's key. The same check is added only once. */
-const char *plan_add(Plan *plan, Bench bench, const char *source, bool is_proof);
+const char *plan_add(Plan *plan, LabVersion version, const char *source, bool is_proof);
 
 char *result_path(const Plan *plan, const char *key);
-json_t *result_read(const Plan *plan, const char *key); /* NULL if there is none; the caller frees it */
-/* Removes a result that is not there to stay: a fault, which may have passed. */
-void result_drop_fault(const Plan *plan, const char *key);
 
-/* Of `wanted`, those with no result yet, after the proofs of their benches. */
+/* Of `wanted`, those with no result yet, after the proofs of their labs. */
 Jobs plan_pending(const Plan *plan, const Jobs *wanted);
 
 json_t *plan_to_json(const Plan *plan, const Jobs *jobs);

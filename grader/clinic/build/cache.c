@@ -230,15 +230,12 @@ static bool unchanged_since(const Words *files, struct timespec then) {
 /* A full disk only loses the entry. */
 static void store(const char *from, const char *to) {
     size_t size = 0;
-    char *bytes = read_file(from, &size), *partial = format_text("%s.XXXXXX", to);
-    int file = bytes ? mkstemp(partial) : -1;
-    if (file >= 0) {
-        bool whole = write(file, bytes, size) == (ssize_t)size &&
-                     write(file, checksum(to, bytes, size), HASH_LETTERS) == HASH_LETTERS &&
-                     fchmod(file, 0644) == 0;
-        if (close(file) != 0 || !whole || rename(partial, to) != 0) unlink(partial);
-    }
-    free(partial);
+    char *bytes = read_file(from, &size);
+    if (!bytes) return;
+    char *entry = allocate(size + HASH_LETTERS, 1);
+    memcpy(mempcpy(entry, bytes, size), checksum(to, bytes, size), HASH_LETTERS);
+    if (try_replace_file(to, entry, size + HASH_LETTERS, MAY_BE_LOST)) chmod(to, 0644);
+    free(entry);
     free(bytes);
 }
 

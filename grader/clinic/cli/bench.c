@@ -121,7 +121,7 @@ static int command_bench(const Options *options) {
 }
 
 const Subcommand bench_subcommand = {
-    "bench", "sbejo", command_bench,
+    "bench", OPTION_SOURCE | OPTION_BACKEND | OPTION_SEED | OPTION_JSON | OPTION_OUTPUT, command_bench,
     "clinic bench [LAB] --backend gpu [--source DIR] [--seed N] [--json FILE] [-o ROOFLINE.svg]\n"
     "    Times a lab on a real GPU, beside NVIDIA's library. Without LAB it times all that have a "
     "benchmark,\n"

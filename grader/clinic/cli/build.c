@@ -38,6 +38,6 @@ static int command_build(const Options *options) {
 }
 
 const Subcommand build_subcommand = {
-    "build", "so", command_build,
+    "build", OPTION_SOURCE | OPTION_OUTPUT, command_build,
     "clinic build LAB [--source DIR] [-o FILE]\n"
     "    Builds a lab as an ordinary program, with no checks, for plain mpiexec on a GPU.\n"};

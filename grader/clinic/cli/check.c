@@ -31,7 +31,7 @@ static void remark_on_lost_cases(const Verdict *verdict, const Options *options)
     for (size_t i = 0; i < lab->cases.count; i++)
         if (verdict->cases[i].passed) WORDS_ADD(&passing, lab->cases.items[i].name);
     Words lost =
-        work_note_passes(&(Work){.starter = {.folder = lab->folder}, .folder = lab->folder}, &passing);
+        work_note_passes(&(StudentWork){.starter = {.folder = lab->folder}, .folder = lab->folder}, &passing);
     if (lost.count > 0)
         printf("\"%s\" passed before your last change, and fails now. Is that change complete?\n",
                lost.items[0]);
@@ -72,7 +72,10 @@ static int command_check(const Options *options) {
 }
 
 const Subcommand check_subcommand = {
-    "check", "sbejaHTS", command_check,
+    "check",
+    OPTION_SOURCE | OPTION_BACKEND | OPTION_SEED | OPTION_JSON | OPTION_ALL | OPTION_HTML | OPTION_TUNE |
+        OPTION_STOP_AFTER,
+    command_check,
     "clinic check LAB [--source DIR] [--backend sim|gpu] [--seed N] [--tune] [--all] [--json FILE] [--html "
     "FILE]\n"
     "    Grades a lab, and diagnoses the first fault. DIR holds the student's files.\n"

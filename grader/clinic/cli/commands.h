@@ -6,9 +6,7 @@
 
 typedef struct {
     const char *name;
-    /* The letters of its options, as in options.c. With NULL, nothing is parsed: `arguments` holds the
-     * command's name and every word after it. */
-    const char *options;
+    OptionSet options;
     int (*run)(const Options *options); /* returns the exit status */
     const char *usage;                  /* its forms, and then indented lines on what it does */
 } Subcommand;

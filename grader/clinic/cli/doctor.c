@@ -15,6 +15,6 @@ static int command_doctor(const Options *options) {
 }
 
 const Subcommand doctor_subcommand = {
-    "doctor", "", command_doctor,
+    "doctor", NO_OPTIONS, command_doctor,
     "clinic doctor\n"
     "    Tries the compilers, MPI and the GPU's driver, and gives the command that cures each trouble.\n"};

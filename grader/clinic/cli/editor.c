@@ -19,6 +19,6 @@ static int command_editor(const Options *options) {
 }
 
 const Subcommand editor_subcommand = {
-    "editor", "", command_editor,
+    "editor", NO_OPTIONS, command_editor,
     "clinic editor [DIR]\n"
     "    Writes build/compile_commands.json, for clangd, in the folder above labs/. make does this too.\n"};

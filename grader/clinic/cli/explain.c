@@ -26,6 +26,6 @@ static int command_explain(const Options *options) {
     return EXIT_SUCCESS;
 }
 
-const Subcommand explain_subcommand = {"explain", "", command_explain,
+const Subcommand explain_subcommand = {"explain", NO_OPTIONS, command_explain,
                                        "clinic explain [KIND]\n"
                                        "    Says what a kind of finding means, or lists the kinds.\n"};

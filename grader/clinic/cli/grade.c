@@ -46,9 +46,9 @@ static int hand_over(const Options *options) {
 }
 
 const Subcommand grade_subcommand = {
-    "grade", NULL, hand_over,
+    "grade", OPTIONS_PASSED_ON, hand_over,
     "clinic grade SUBMISSIONS --out DIR [--lab LAB]... [--roster CSV] [--student ID] [OPTION]...\n"
     "    For instructors: grades a class. More: clinic grade --help\n"};
-const Subcommand package_subcommand = {"package", NULL, hand_over,
+const Subcommand package_subcommand = {"package", OPTIONS_PASSED_ON, hand_over,
                                        "clinic package gradescope LAB [-o FILE] [OPTION]...\n"
                                        "    For instructors: writes an autograder for Gradescope.\n"};

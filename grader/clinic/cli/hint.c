@@ -130,7 +130,7 @@ static int command_hint(const Options *options) {
 }
 
 const Subcommand hint_subcommand = {
-    "hint", "sbegT", command_hint,
+    "hint", OPTION_SOURCE | OPTION_BACKEND | OPTION_SEED | OPTION_BUG | OPTION_TUNE, command_hint,
     "clinic hint LAB [--source DIR] [--backend sim|gpu] [--seed N] [--bug N | --tune]\n"
     "    Gives the next of three hints on the fault that check leads with, or on the lab's bug N.\n"
     "    With --tune, on the budget that check --tune leads with.\n"};

@@ -100,7 +100,7 @@ static int command_init(const Options *options) {
 }
 
 const Subcommand init_subcommand = {
-    "init", "NG", command_init,
+    "init", OPTION_HINTS | OPTION_GIVEN_ONLY, command_init,
     "clinic init DIR [LAB]... [--hints N] [--given-only]\n"
     "    Lays out the labs and their handouts in DIR, or brings DIR up to date. It never overwrites an "
     "edit.\n"

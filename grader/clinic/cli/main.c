@@ -42,7 +42,7 @@ int main(int argc, char **argv) {
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
         if (strcmp(argv[1], commands[i]->name) != 0) continue;
         Options options = {0};
-        if (!commands[i]->options)
+        if (commands[i]->options == OPTIONS_PASSED_ON)
             words_add(&options.arguments, (const char *const *)argv + 1);
         else if (!options_parse(argc - 1, argv + 1, commands[i]->options, &options)) {
             fputs(commands[i]->usage, stdout);

@@ -6,6 +6,32 @@
 
 #include <stdint.h>
 
+/* Those that a command takes, joined with |. */
+typedef enum {
+    NO_OPTIONS = 0,
+    OPTION_ALL = 1 << 0,
+    OPTION_BACKEND = 1 << 1,
+    OPTION_BUG = 1 << 2,
+    OPTION_DEVICES = 1 << 3,
+    OPTION_GIVEN_ONLY = 1 << 4,
+    OPTION_HINTS = 1 << 5,
+    OPTION_HTML = 1 << 6,
+    OPTION_INCLUDE = 1 << 7,
+    OPTION_JSON = 1 << 8,
+    OPTION_LAB = 1 << 9,
+    OPTION_MACRO = 1 << 10,
+    OPTION_MEMORY_LIMIT = 1 << 11,
+    OPTION_OUTPUT = 1 << 12,
+    OPTION_PROFILE = 1 << 13,
+    OPTION_RANKS = 1 << 14,
+    OPTION_SEED = 1 << 15,
+    OPTION_SOURCE = 1 << 16,
+    OPTION_STOP_AFTER = 1 << 17,
+    OPTION_TIME_LIMIT = 1 << 18,
+    OPTION_TUNE = 1 << 19,
+    OPTIONS_PASSED_ON = 1 << 20, /* nothing is parsed: `arguments` has the command's name and all after it */
+} OptionSet;
+
 typedef struct {
     Backend backend;
     const char *lab, *source, *json, *output, *html;
@@ -21,9 +47,8 @@ typedef struct {
     Words arguments; /* after -- */
 } Options;
 
-/* `words` starts at the command's name. `allowed` holds the letters of the options that it takes, as in
- * options.c. Returns false if help was asked for. */
-bool options_parse(int count, char **words, const char *allowed, Options *options);
+/* `words` starts at the command's name. Returns false if help was asked for. */
+bool options_parse(int count, char **words, OptionSet allowed, Options *options);
 
 /* An option's value. A bad one ends the process. */
 int64_t option_number(const char *option, const char *text, int64_t least, int64_t most);

@@ -10,7 +10,7 @@
 typedef struct {
     const Lab *lab;
     bool tunes;
-    Work work;
+    StudentWork work;
     Verdict verdict;
     Suspect suspect;      /* the bug that --bug names, if it does */
     const Budget *budget; /* with --tune, the one that the first finding is about, if it is */

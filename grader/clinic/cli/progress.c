@@ -12,7 +12,7 @@
 
 /* Returns whether the lab is cured. An untouched starter is known to fail, and is not run. */
 static bool print_lab(const char *folder, uint32_t seed) {
-    Work work = work_open(folder, NULL);
+    StudentWork work = work_open(folder, NULL);
     printf("  %-20s ", name_of(folder));
     fflush(stdout);
     for (size_t i = 0; i < work.starter.files.count; i++) {
@@ -54,6 +54,6 @@ static int command_progress(const Options *options) {
     return next ? EXIT_FINDINGS : EXIT_SUCCESS;
 }
 
-const Subcommand progress_subcommand = {"progress", "e", command_progress,
+const Subcommand progress_subcommand = {"progress", OPTION_SEED, command_progress,
                                         "clinic progress [FOLDER] [--seed N]\n"
                                         "    Shows the score of every lab in the kit, or in FOLDER.\n"};

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-static void begin_again(const Work *work, bool blank) {
+static void begin_again(const StudentWork *work, bool blank) {
     const char *copy = work_is_starter(work) ? NULL : work_keep_copy(work);
     if (copy) printf("Your work is kept in %s/ (copy it back to go on with it)\n", short_path(copy));
     for (size_t i = 0; i < work->starter.files.count; i++) {
@@ -18,14 +18,14 @@ static void begin_again(const Work *work, bool blank) {
 }
 
 static int command_reset(const Options *options) {
-    Work work = work_open(options_lab(options, "reset"), options->source);
+    StudentWork work = work_open(options_lab(options, "reset"), options->source);
     begin_again(&work, false);
     puts("The starter is back, with all its bugs. Next: make check");
     return EXIT_SUCCESS;
 }
 
 static int command_blank(const Options *options) {
-    Work work = work_open(options_lab(options, "blank"), options->source);
+    StudentWork work = work_open(options_lab(options, "blank"), options->source);
     begin_again(&work, true);
     puts("The functions are now empty. Write them, and `make check` judges them by the same cases.\n"
          "For the starter again: make reset");
@@ -33,10 +33,10 @@ static int command_blank(const Options *options) {
 }
 
 const Subcommand reset_subcommand = {
-    "reset", "s", command_reset,
+    "reset", OPTION_SOURCE, command_reset,
     "clinic reset LAB [--source DIR]\n"
     "    Brings the starter back, and keeps the student's files in DIR/saved/N.\n"};
 
-const Subcommand blank_subcommand = {"blank", "s", command_blank,
+const Subcommand blank_subcommand = {"blank", OPTION_SOURCE, command_blank,
                                      "clinic blank LAB [--source DIR]\n"
                                      "    The same, but with every function's body empty.\n"};

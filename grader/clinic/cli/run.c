@@ -35,12 +35,12 @@ static Words operand_files(const Options *options) {
     return files;
 }
 
-static Launch plan_launch(const Options *options) {
+static RankLaunch plan_launch(const Options *options) {
     if (options->devices && options->backend == BACKEND_GPU) fail("--devices counts simulated GPUs only");
     if (options->profile && options->backend == BACKEND_GPU)
         fail("--profile counts on the simulator only. On a GPU, Nsight Compute (ncu) does that");
     int64_t seconds = options->time_limit ? options->time_limit : DEFAULT_SECONDS;
-    return (Launch){
+    return (RankLaunch){
         .backend = options->backend,
         .ranks = options->ranks,
         .settings = {.conditions.devices = options->devices,
@@ -56,7 +56,7 @@ static Launch plan_launch(const Options *options) {
 }
 
 static int command_run(const Options *options) {
-    Launch launch = plan_launch(options);
+    RankLaunch launch = plan_launch(options);
     Build build = {.backend = options->backend};
     if (options->lab) {
         if (options->operands.count > 0) fail("--lab takes no files. The program's arguments go after --");
@@ -99,7 +99,10 @@ static int command_run(const Options *options) {
 }
 
 const Subcommand run_subcommand = {
-    "run", "nbdjIDlstmp", command_run,
+    "run",
+    OPTION_RANKS | OPTION_BACKEND | OPTION_DEVICES | OPTION_JSON | OPTION_INCLUDE | OPTION_MACRO |
+        OPTION_LAB | OPTION_SOURCE | OPTION_TIME_LIMIT | OPTION_MEMORY_LIMIT | OPTION_PROFILE,
+    command_run,
     "clinic run [-n RANKS] [--backend sim|gpu] [--devices N] [--json FILE] [-I DIR] [-D X] FILE... [-- "
     "ARGS]\n"
     "clinic run --lab LAB [--source DIR] [-n RANKS] [--backend sim|gpu] [-- ARGS]\n"

@@ -28,7 +28,7 @@ static const char *instructors_section(const char *lab_folder, const char *name)
 }
 
 /* Tuning is not a matter of single lines, so the whole of each file is replaced. */
-static int take_tuned_solution(const Work *work) {
+static int take_tuned_solution(const StudentWork *work) {
     const char *tuned = format_text("%s/tuned", lab_counterpart(work->starter.folder, "solutions"));
     Words texts = {0};
     for (size_t i = 0; i < work->starter.files.count; i++) {
@@ -101,7 +101,7 @@ static int command_skip(const Options *options) {
 }
 
 const Subcommand skip_subcommand = {
-    "skip", "sbegT", command_skip,
+    "skip", OPTION_SOURCE | OPTION_BACKEND | OPTION_SEED | OPTION_BUG | OPTION_TUNE, command_skip,
     "clinic skip LAB [--source DIR] [--backend sim|gpu] [--seed N] [--bug N | --tune]\n"
     "    Cures that bug and explains it. It needs the solutions.\n"
     "    With --tune, once the lab is cured, puts the tuned solution in place of your work.\n"};

@@ -21,6 +21,6 @@ static int command_starters(const Options *options) {
 }
 
 const Subcommand starters_subcommand = {
-    "starters", "", command_starters,
+    "starters", NO_OPTIONS, command_starters,
     "clinic starters [LAB]...\n"
     "    For a lab's author: records each starter and the places of its bugs, in .starter.json.\n"};

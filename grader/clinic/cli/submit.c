@@ -69,6 +69,6 @@ static int command_submit(const Options *options) {
 }
 
 const Subcommand submit_subcommand = {
-    "submit", "se", command_submit,
+    "submit", OPTION_SOURCE | OPTION_SEED, command_submit,
     "clinic submit LAB [--source DIR] [--seed N]\n"
     "    Packs your files and your diagnosis.md as a zip, and checks the pack.\n"};

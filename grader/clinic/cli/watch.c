@@ -66,6 +66,6 @@ static _Noreturn int command_watch(const Options *options) {
 }
 
 const Subcommand watch_subcommand = {
-    "watch", "sbeHT", command_watch,
+    "watch", OPTION_SOURCE | OPTION_BACKEND | OPTION_SEED | OPTION_HTML | OPTION_TUNE, command_watch,
     "clinic watch LAB [--source DIR] [--backend sim|gpu] [--seed N] [--tune] [--html FILE]\n"
     "    Checks a lab again whenever one of the student's files is saved.\n"};

@@ -6,19 +6,19 @@
 
 #include <string.h>
 
-static void add_lines(Words *to, const Words *from, Span span) {
+static void add_lines(Words *to, const Words *from, LineSpan span) {
     for (size_t i = (size_t)span.start; (int)i < span.end && i < from->count; i++)
         LIST_ADD(*to, from->items[i]);
 }
 
 /* Restoring the starter's lines over another bug's place would plant that bug again. */
-static bool covers_another_bug(const Starter *starter, const Bug *bug, Span reach) {
+static bool covers_another_bug(const Starter *starter, const Bug *bug, LineSpan reach) {
     for (const Bug *other = starter->bugs.items; other < starter->bugs.items + starter->bugs.count; other++)
         if (other != bug && other->file == bug->file && span_disturbs(reach, other->place)) return true;
     return false;
 }
 
-Cure plan_cure(const Work *work, const Bug *bug) {
+Cure plan_cure(const StudentWork *work, const Bug *bug) {
     const StarterFile *starter = &work->starter.files.items[bug->file];
     Edits edits = work_edits(work, bug->file);
     Edit place = follow_span(&edits, bug->place);
@@ -31,13 +31,13 @@ Cure plan_cure(const Work *work, const Bug *bug) {
         file_lines(format_text("%s/%s", lab_counterpart(work->starter.folder, "solutions"), starter->name));
     Cure cure = {.line = place.after.start + 1};
     add_lines(&cure.removed, &student, place.after);
-    add_lines(&cure.added, &starter->lines, (Span){place.before.start, bug->place.start});
+    add_lines(&cure.added, &starter->lines, (LineSpan){place.before.start, bug->place.start});
     add_lines(&cure.added, &solution, bug->cure);
-    add_lines(&cure.added, &starter->lines, (Span){bug->place.end, place.before.end});
+    add_lines(&cure.added, &starter->lines, (LineSpan){bug->place.end, place.before.end});
 
-    add_lines(&cured, &student, (Span){0, place.after.start});
+    add_lines(&cured, &student, (LineSpan){0, place.after.start});
     words_extend(&cured, &cure.added);
-    add_lines(&cured, &student, (Span){place.after.end, (int)student.count});
+    add_lines(&cured, &student, (LineSpan){place.after.end, (int)student.count});
     cure.text = format_text("%s%s", starts_with(original, BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "",
                             join_lines(&cured, strstr(original, "\r\n") ? "\r\n" : "\n"));
     return cure;

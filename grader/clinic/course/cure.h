@@ -10,6 +10,6 @@ typedef struct {
     Words removed, added;
 } Cure;
 
-Cure plan_cure(const Work *work, const Bug *bug);
+Cure plan_cure(const StudentWork *work, const Bug *bug);
 
 #endif

@@ -18,10 +18,10 @@ static const char *scratch_copy(const Words *lines) {
 }
 
 /* diff writes START,COUNT from 1, and names a gap by the line before it. */
-static Span read_span(const Match *match, int group) {
+static LineSpan read_span(const Match *match, int group) {
     int count = *match->group[group + 1] ? match_number(match, group + 1) : 1;
     int start = match_number(match, group) - (count > 0);
-    return (Span){start, start + count};
+    return (LineSpan){start, start + count};
 }
 
 Edits find_edits(const Words *before, const Words *after, Spacing spacing) {
@@ -41,13 +41,13 @@ Edits find_edits(const Words *before, const Words *after, Spacing spacing) {
     return edits;
 }
 
-bool span_disturbs(Span edited, Span place) {
+bool span_disturbs(LineSpan edited, LineSpan place) {
     if (span_length(place) == 0) return edited.start <= place.start && place.start <= edited.end;
     return edited.start < place.end && place.start < edited.end;
 }
 
-Edit follow_span(const Edits *edits, Span place) {
-    Span reach = place;
+Edit follow_span(const Edits *edits, LineSpan place) {
+    LineSpan reach = place;
     int shift = 0, growth = 0;
     for (size_t i = 0; i < edits->count; i++) {
         Edit edit = edits->items[i];

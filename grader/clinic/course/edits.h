@@ -7,10 +7,10 @@
 /* Lines count from 0, and a span leaves out its end. An empty one is the gap before line `start`. */
 typedef struct {
     int start, end;
-} Span;
+} LineSpan;
 
 typedef struct {
-    Span before, after;
+    LineSpan before, after;
 } Edit;
 
 typedef LIST(Edit) Edits;
@@ -18,10 +18,10 @@ typedef LIST(Edit) Edits;
 typedef enum { SPACING_COUNTS, SPACING_IGNORED } Spacing;
 Edits find_edits(const Words *before, const Words *after, Spacing spacing);
 
-static inline int span_length(Span span) { return span.end - span.start; }
+static inline int span_length(LineSpan span) { return span.end - span.start; }
 /* Whether an edit of `edited` changes `place`. A gap is changed by any edit that borders on it. */
-bool span_disturbs(Span edited, Span place);
+bool span_disturbs(LineSpan edited, LineSpan place);
 /* What a span has become: wider than it was, where an edit reaches over its ends. */
-Edit follow_span(const Edits *edits, Span place);
+Edit follow_span(const Edits *edits, LineSpan place);
 
 #endif

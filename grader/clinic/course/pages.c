@@ -15,16 +15,16 @@ static const char link_pattern[] = "\\[([^]]*)\\]\\(([^)#:]+)(#[^)]*)?\\)";
 typedef struct {
     const Words *left_out;
     const char *for_instructors; /* the end of the index */
-} Choice;
+} PageChoice;
 
-static bool is_withheld(const Choice *choice, const char *target) {
+static bool is_withheld(const PageChoice *choice, const char *target) {
     for (size_t i = 0; i < choice->left_out->count; i++)
         if (strcmp(target, format_text("%s.md", choice->left_out->items[i])) == 0) return true;
     return starts_with(target, "../") || strstr(choice->for_instructors, format_text("](%s)", target));
 }
 
 /* Turns links to withheld pages into their text, and brings along the figures that the line shows. */
-static const char *mend_links(Placing *placing, const Choice *choice, const char *line) {
+static const char *mend_links(Placing *placing, const PageChoice *choice, const char *line) {
     const char *mended = "";
     for (Match link; pattern_find(link_pattern, line, &link);) {
         const char *at = strstr(line, link.group[0]), *path = format_text("handouts/%s", link.group[2]);
@@ -36,7 +36,7 @@ static const char *mend_links(Placing *placing, const Choice *choice, const char
     return format_text("%s%s", mended, line);
 }
 
-static const char *students_page(Placing *placing, const Choice *choice, const char *text) {
+static const char *students_page(Placing *placing, const PageChoice *choice, const char *text) {
     Words lines = text_lines(text), kept = {0};
     for (size_t i = 0; i < lines.count; i++) {
         const char *line = lines.items[i];
@@ -57,7 +57,7 @@ void place_handouts(Placing *placing, const Words *left_out) {
     const char *index = read_file(kit_path("handouts/README.md"), NULL);
     if (!index) fail("%s is missing", kit_path("handouts/README.md"));
     const char *for_instructors = strstr(index, instructors_heading);
-    Choice choice = {left_out, for_instructors ? for_instructors : ""};
+    PageChoice choice = {left_out, for_instructors ? for_instructors : ""};
     Words pages = folder_entries(kit_path("handouts"));
     for (size_t i = 0; i < pages.count; i++) {
         const char *name = name_of(pages.items[i]);

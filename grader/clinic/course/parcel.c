@@ -9,6 +9,7 @@
 #include <archive_entry.h>
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
@@ -58,17 +59,21 @@ static bool write_member(struct archive *zip, const ParcelFile *file) {
 }
 
 void parcel_write_zip(const Parcel *parcel, const char *path) {
-    const char *draft = format_text("%s.new", path);
+    char *bytes = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&bytes, &size);
+    if (!stream) out_of_memory();
     struct archive *zip = archive_write_new();
     bool written = archive_write_set_format_zip(zip) == ARCHIVE_OK &&
-                   archive_write_open_filename(zip, draft) == ARCHIVE_OK;
+                   archive_write_set_bytes_in_last_block(zip, 1) == ARCHIVE_OK &&
+                   archive_write_open_FILE(zip, stream) == ARCHIVE_OK;
     for (size_t i = 0; i < parcel->count && written; i++) written = write_member(zip, &parcel->items[i]);
-    if (!written || archive_write_close(zip) != ARCHIVE_OK || rename(draft, path) != 0) {
-        int error = archive_errno(zip) > 0 ? archive_errno(zip) : errno;
-        remove(draft);
-        fail("cannot write %s: %s", path, strerror(error));
-    }
+    if (!written || archive_write_close(zip) != ARCHIVE_OK)
+        fail("cannot write %s: %s", path, archive_error_string(zip));
     archive_write_free(zip);
+    fclose(stream);
+    replace_file(path, bytes, size);
+    free(bytes);
 }
 
 Parcel parcel_read_zip(const char *path) {

@@ -29,7 +29,7 @@ json_t *starter_record(const char *lab_folder) {
         json_array_append_new(files, json_pack("{ss so}", "name", name, "lines", lines));
         Edits planted = find_edits(&solution, &starter, SPACING_COUNTS);
         for (size_t j = 0; j < planted.count; j++) {
-            Span place = planted.items[j].after, cure = planted.items[j].before;
+            LineSpan place = planted.items[j].after, cure = planted.items[j].before;
             json_array_append_new(bugs, json_pack("{si s[ii] s[ii]}", "file", (int)i, "place", place.start,
                                                   place.end, "cure", cure.start, cure.end));
         }

@@ -16,8 +16,8 @@ typedef struct {
 
 typedef struct {
     size_t file;
-    Span place; /* in the starter */
-    Span cure;  /* the solution's lines that belong there */
+    LineSpan place; /* in the starter */
+    LineSpan cure;  /* the solution's lines that belong there */
     FindingKind kind;
     int line;                      /* of its finding, as in the manifest */
     const char *smallest_case;     /* that it gives a wrong answer in, or NULL */

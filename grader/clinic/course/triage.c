@@ -13,20 +13,20 @@ static bool is_rewritten(const StarterFile *file, const Edits *edits) {
     return 100 * gone > REWRITTEN_PERCENT * file->lines.count;
 }
 
-static bool mends_a_bug(const Starter *starter, size_t file, Span edited) {
+static bool mends_a_bug(const Starter *starter, size_t file, LineSpan edited) {
     for (size_t i = 0; i < starter->bugs.count; i++)
         if (starter->bugs.items[i].file == file && span_disturbs(edited, starter->bugs.items[i].place))
             return true;
     return false;
 }
 
-PlaceState place_state(const Work *work, const Bug *bug) {
+PlaceState place_state(const StudentWork *work, const Bug *bug) {
     Edits edits = work_edits(work, bug->file);
     if (is_rewritten(&work->starter.files.items[bug->file], &edits)) return PLACE_REWRITTEN;
-    Span around = {bug->place.start - NEARBY_LINES, bug->place.end + NEARBY_LINES};
+    LineSpan around = {bug->place.start - NEARBY_LINES, bug->place.end + NEARBY_LINES};
     PlaceState state = PLACE_UNTOUCHED;
     for (size_t i = 0; i < edits.count; i++) {
-        Span edited = edits.items[i].before;
+        LineSpan edited = edits.items[i].before;
         if (span_disturbs(edited, bug->place))
             return span_length(edited) > span_length(bug->place) + LARGEST_MEND ? PLACE_REWRITTEN
                                                                                 : PLACE_EDITED;
@@ -36,19 +36,19 @@ PlaceState place_state(const Work *work, const Bug *bug) {
     return state;
 }
 
-static bool span_holds_line(Span span, int line) { return span.start < line && line <= span.end; }
+static bool span_holds_line(LineSpan span, int line) { return span.start < line && line <= span.end; }
 
 /* None if the place is in no file of the student's. */
-static Edits edits_at(const Work *work, Place place) {
+static Edits edits_at(const StudentWork *work, Place place) {
     for (size_t i = 0; place.file && i < work->starter.files.count; i++)
         if (strcmp(real_path(work_path(work, i)), place.file) == 0) return work_edits(work, i);
     return (Edits){0};
 }
 
-static bool is_at_starter_line(const Work *work, Place place, int line) {
+static bool is_at_starter_line(const StudentWork *work, Place place, int line) {
     if (line == 0 || place.line == 0) return line == place.line;
     Edits edits = edits_at(work, place);
-    return span_holds_line(follow_span(&edits, (Span){line - 1, line}).after, place.line);
+    return span_holds_line(follow_span(&edits, (LineSpan){line - 1, line}).after, place.line);
 }
 
 /* With several bugs present, the smallest wrong answer is the smallest that any of them gives alone. */
@@ -59,7 +59,7 @@ static bool belongs_to_another_case(const Bug *bug, const Verdict *verdict) {
 }
 
 /* A race has two accesses, and either may lead. */
-bool gives_finding(const Work *work, const Bug *bug, const Verdict *verdict) {
+bool gives_finding(const StudentWork *work, const Bug *bug, const Verdict *verdict) {
     const Finding *finding = &verdict->findings.items[0];
     if (bug->kind != finding->kind || belongs_to_another_case(bug, verdict)) return false;
     return is_at_starter_line(work, finding->place, bug->line) ||
@@ -67,7 +67,7 @@ bool gives_finding(const Work *work, const Bug *bug, const Verdict *verdict) {
 }
 
 /* No planted bug can be behind code that does not compile, a shortcut, or a line that the student wrote. */
-static bool is_students_own(const Work *work, const Finding *finding) {
+static bool is_students_own(const StudentWork *work, const Finding *finding) {
     if (finding->kind == KIND_BUILD_ERROR || finding->kind == KIND_METHOD) return true;
     Edits edits = edits_at(work, finding->place);
     for (size_t i = 0; i < edits.count; i++)
@@ -85,7 +85,7 @@ typedef enum {
     FITS_UNTOUCHED
 } Likelihood;
 
-static Likelihood likelihood(const Work *work, Suspect suspect, const Finding *finding) {
+static Likelihood likelihood(const StudentWork *work, Suspect suspect, const Finding *finding) {
     if (suspect.fits && suspect.state == PLACE_UNTOUCHED) return FITS_UNTOUCHED;
     if (suspect.fits && suspect.state == PLACE_EDITED_NEARBY) return FITS_NEARBY;
     /* Without a line or a case, nothing tells a mend that failed from one that worked. */
@@ -97,7 +97,7 @@ static Likelihood likelihood(const Work *work, Suspect suspect, const Finding *f
     return suspect.bug->kind == finding->kind ? SAME_KIND : STILL_THERE;
 }
 
-Suspect find_suspect(const Work *work, const Verdict *verdict) {
+Suspect find_suspect(const StudentWork *work, const Verdict *verdict) {
     Suspect best = {0};
     Likelihood highest = NO_MATCH;
     for (size_t i = 0; i < work->starter.bugs.count; i++) {

@@ -20,10 +20,10 @@ typedef struct {
     bool fits; /* false if the bug is still there, but alone gives another finding */
 } Suspect;
 
-PlaceState place_state(const Work *work, const Bug *bug);
+PlaceState place_state(const StudentWork *work, const Bug *bug);
 /* Whether the bug alone gives the verdict's first finding: of this kind, in this case, at what has become of
  * this line. */
-bool gives_finding(const Work *work, const Bug *bug, const Verdict *verdict);
-Suspect find_suspect(const Work *work, const Verdict *verdict);
+bool gives_finding(const StudentWork *work, const Bug *bug, const Verdict *verdict);
+Suspect find_suspect(const StudentWork *work, const Verdict *verdict);
 
 #endif

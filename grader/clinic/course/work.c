@@ -13,22 +13,22 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-Work work_open(const char *lab, const char *source) {
+StudentWork work_open(const char *lab, const char *source) {
     const char *folder = lab_find_folder(lab);
     if (source && !is_folder(source)) fail("--source takes a folder, and %s is not one", source);
-    return (Work){starter_open(folder), source ? real_path(source) : folder};
+    return (StudentWork){starter_open(folder), source ? real_path(source) : folder};
 }
 
-char *work_path(const Work *work, size_t file) {
+char *work_path(const StudentWork *work, size_t file) {
     return format_text("%s/%s", work->folder, work->starter.files.items[file].name);
 }
 
-Edits work_edits(const Work *work, size_t file) {
+Edits work_edits(const StudentWork *work, size_t file) {
     Words lines = file_lines(work_path(work, file));
     return find_edits(&work->starter.files.items[file].lines, &lines, SPACING_IGNORED);
 }
 
-bool work_is_starter(const Work *work) {
+bool work_is_starter(const StudentWork *work) {
     for (size_t i = 0; i < work->starter.files.count; i++) {
         size_t size = 0;
         const char *text = read_file(work_path(work, i), &size);
@@ -40,7 +40,7 @@ bool work_is_starter(const Work *work) {
 }
 
 /* mkdir fails on a name that is taken, so no earlier copy can be overwritten. */
-static const char *new_copy_folder(const Work *work) {
+static const char *new_copy_folder(const StudentWork *work) {
     const char *parent = format_text("%s/saved", work->folder);
     make_folders(parent);
     for (int number = 1;; number++) {
@@ -50,7 +50,7 @@ static const char *new_copy_folder(const Work *work) {
     }
 }
 
-const char *work_keep_copy(const Work *work) {
+const char *work_keep_copy(const StudentWork *work) {
     const char *folder = NULL;
     for (size_t i = 0; i < work->starter.files.count; i++) {
         const char *path = work_path(work, i);
@@ -64,21 +64,21 @@ const char *work_keep_copy(const Work *work) {
     return folder;
 }
 
-void work_write(const Work *work, size_t file, const char *text) {
+void work_write(const StudentWork *work, size_t file, const char *text) {
     replace_file(real_path(work_path(work, file)), text, strlen(text));
 }
 
-static char *hints_path(const Work *work) {
+static char *hints_path(const StudentWork *work) {
     return format_text("%s/.hints-%s.json", work->folder, name_of(work->starter.folder));
 }
 
-static json_t *read_notes(const Work *work) {
+static json_t *read_notes(const StudentWork *work) {
     json_t *notes = json_load_file(hints_path(work), 0, NULL);
     return json_is_object(notes) ? notes : json_object();
 }
 
 /* If this cannot be written, only a remark is lost. */
-Words work_note_passes(const Work *work, const Words *passing) {
+Words work_note_passes(const StudentWork *work, const Words *passing) {
     json_t *notes = read_notes(work), *before = json_object_get(notes, "passing");
     Words lost = {0};
     for (size_t i = 0; i < json_array_size(before); i++) {
@@ -91,7 +91,7 @@ Words work_note_passes(const Work *work, const Words *passing) {
     return lost;
 }
 
-int work_take_hint(const Work *work, const char *subject) {
+int work_take_hint(const StudentWork *work, const char *subject) {
     json_t *counts = read_notes(work);
     json_int_t given = json_integer_value(json_object_get(counts, subject));
     if (given < 0 || given >= HINT_STEPS) return HINT_STEPS;
@@ -101,4 +101,4 @@ int work_take_hint(const Work *work, const char *subject) {
     return (int)given;
 }
 
-void work_forget_hints(const Work *work) { remove(hints_path(work)); }
+void work_forget_hints(const StudentWork *work) { remove(hints_path(work)); }

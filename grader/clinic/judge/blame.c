@@ -15,9 +15,9 @@ static void require_sound_machine(Backend backend, int ranks) {
     if (proved[ranks]) return;
     Build build = {.backend = backend};
     WORDS_ADD(&build.sources, kit_path("grader/clinic/build/trial.cu"));
-    Launch launch = {.backend = backend,
-                     .ranks = ranks,
-                     .limits = {.seconds = 30, .memory_bytes = 8LL << 30, .output_bytes = 1 << 20}};
+    RankLaunch launch = {.backend = backend,
+                         .ranks = ranks,
+                         .limits = {.seconds = 30, .memory_bytes = 8LL << 30, .output_bytes = 1 << 20}};
     Findings findings = {0};
     const char *output = "";
     WORDS_ADD(&launch.command, build_program(&build, &findings));

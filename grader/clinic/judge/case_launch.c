@@ -47,10 +47,10 @@ static Settings settings_for(const LabCase *lab_case, const Allowance *allowance
     return settings;
 }
 
-Launch plan_launch(const Grading *grading, const Batch *batch, Patience patience) {
+RankLaunch plan_launch(const Grading *grading, const Batch *batch, Patience patience) {
     const Lab *lab = grading->verdict->lab;
     const LabCase *first = &lab->cases.items[batch->items[0]];
-    Launch launch = {
+    RankLaunch launch = {
         .backend = grading->verdict->backend, .exchange = grading->suite->folder, .ranks = first->ranks};
     WORDS_ADD(&launch.command, grading->program, "--cases", launch.exchange);
     double megabytes = 0;
@@ -73,7 +73,7 @@ Launch plan_launch(const Grading *grading, const Batch *batch, Patience patience
     return launch;
 }
 
-Trace launch_batch(const Grading *grading, const Batch *batch, const Launch *launch) {
+Trace launch_batch(const Grading *grading, const Batch *batch, const RankLaunch *launch) {
     for (size_t i = 0; i < batch->count; i++) suite_forget_answer(grading->suite, batch->items[i]);
     return launch_program(launch);
 }

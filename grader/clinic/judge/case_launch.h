@@ -20,7 +20,7 @@ typedef LIST(size_t) Batch;
  * full ones can fail a case: see clinic/judge/cases.h. */
 typedef enum { PATIENCE_SHORT, PATIENCE_FULL } Patience;
 
-Launch plan_launch(const Grading *grading, const Batch *batch, Patience patience);
-Trace launch_batch(const Grading *grading, const Batch *batch, const Launch *launch);
+RankLaunch plan_launch(const Grading *grading, const Batch *batch, Patience patience);
+Trace launch_batch(const Grading *grading, const Batch *batch, const RankLaunch *launch);
 
 #endif

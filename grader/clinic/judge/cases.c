@@ -10,7 +10,7 @@
 typedef struct {
     Trace trace;
     bool cut_short; /* by the short limits, so that its timeout is not yet proved */
-} Attempt;
+} CaseAttempt;
 
 static Batch next_batch(const Verdict *verdict, bool alone) {
     const Lab *lab = verdict->lab;
@@ -51,7 +51,7 @@ static bool has_kind(const Findings *findings, FindingKind kind) {
 }
 
 /* Returns whether the launch can be trusted for the next case. */
-static bool record_case(const Grading *grading, Attempt *attempt, size_t index, bool alone,
+static bool record_case(const Grading *grading, CaseAttempt *attempt, size_t index, bool alone,
                         Patience patience) {
     const Trace *trace = &attempt->trace;
     const LabCase *lab_case = &grading->verdict->lab->cases.items[index];
@@ -88,9 +88,9 @@ static bool has_stray_finding(const Trace *trace, const Batch *batch) {
 }
 
 /* Returns false once there is no time left. */
-static bool attempt_batch(const Grading *grading, const Batch *batch, Patience patience, Attempt *attempts,
-                          bool *alone) {
-    Launch launch = plan_launch(grading, batch, patience);
+static bool attempt_batch(const Grading *grading, const Batch *batch, Patience patience,
+                          CaseAttempt *attempts, bool *alone) {
+    RankLaunch launch = plan_launch(grading, batch, patience);
     if (is_past(launch.limits.stop_at)) return false;
     Trace trace = launch_batch(grading, batch, &launch);
     if (batch->count > 1 && has_stray_finding(&trace, batch)) {
@@ -106,7 +106,7 @@ static bool attempt_batch(const Grading *grading, const Batch *batch, Patience p
 }
 
 /* A loop around launches is known by its kernels, and any other by its lines. */
-static bool hang_alike(const Verdict *verdict, const Attempt *attempts, size_t a, size_t b) {
+static bool hang_alike(const Verdict *verdict, const CaseAttempt *attempts, size_t a, size_t b) {
     const Trace *first = &attempts[a].trace, *second = &attempts[b].trace;
     if (trace_spent_budget(first) || trace_spent_budget(second))
         return trace_spent_budget(first) && trace_spent_budget(second) &&
@@ -118,7 +118,7 @@ static bool hang_alike(const Verdict *verdict, const Attempt *attempts, size_t a
            other.place.line <= one.last_line;
 }
 
-static bool find_largest_cut_short(const Grading *grading, const Attempt *attempts, size_t *largest) {
+static bool find_largest_cut_short(const Grading *grading, const CaseAttempt *attempts, size_t *largest) {
     int64_t most = -1;
     for (size_t i = 0; i < grading->verdict->lab->cases.count; i++) {
         if (!attempts[i].cut_short || suite_input_bytes(grading->suite, i) <= most) continue;
@@ -128,7 +128,7 @@ static bool find_largest_cut_short(const Grading *grading, const Attempt *attemp
     return most >= 0;
 }
 
-static void prove_hangs(const Grading *grading, Attempt *attempts) {
+static void prove_hangs(const Grading *grading, CaseAttempt *attempts) {
     const Verdict *verdict = grading->verdict;
     for (size_t tried = 0; find_largest_cut_short(grading, attempts, &tried);) {
         if (!attempt_batch(grading, &(Batch){&tried, 1, 1}, PATIENCE_FULL, attempts, &(bool){true})) return;
@@ -140,7 +140,7 @@ static void prove_hangs(const Grading *grading, Attempt *attempts) {
 
 void run_cases(const Grading *grading) {
     Verdict *verdict = grading->verdict;
-    Attempt *attempts = allocate(verdict->lab->cases.count, sizeof *attempts);
+    CaseAttempt *attempts = allocate(verdict->lab->cases.count, sizeof *attempts);
     bool alone = false;
     for (Batch batch; (batch = next_batch(verdict, alone)).count > 0; free(batch.items)) {
         /* A case with a time limit of its own is one of a few large ones, which are slow by design. */

@@ -12,11 +12,11 @@ enum { DEEPEST_SCOPE = 64 };
 typedef struct {
     const char *text; /* a name, one sign, or a quotation mark for a whole literal */
     bool is_conditional;
-} Token;
+} SourceToken;
 
 typedef struct {
     Outline outline;
-    LIST(Token) tokens;
+    LIST(SourceToken) tokens;
     int conditions; /* the #if lines that are open */
     int dead_from;  /* which of them is an #if 0, or 0 */
 } Reader;
@@ -31,7 +31,7 @@ typedef struct {
 /* The tokens from `first` up to, and without, `end`. */
 typedef struct {
     size_t first, end;
-} Span;
+} TokenSpan;
 
 static const char plain_types[] = "void bool char short int long unsigned float double size_t";
 
@@ -104,7 +104,7 @@ static void read_tokens(Reader *reader, const char *text) {
             continue;
         }
         for (const char *token; !reader->dead_from && (token = cut_token(&line));)
-            LIST_ADD(reader->tokens, (Token){token, reader->conditions > 0});
+            LIST_ADD(reader->tokens, (SourceToken){token, reader->conditions > 0});
     }
     free(plain);
 }
@@ -122,7 +122,7 @@ static bool is_one_of(const Reader *reader, size_t at, const char *choices) {
     return false;
 }
 
-static bool span_has(const Reader *reader, Span span, const char *choices) {
+static bool span_has(const Reader *reader, TokenSpan span, const char *choices) {
     for (size_t at = span.first; at < span.end; at++)
         if (is_one_of(reader, at, choices)) return true;
     return false;
@@ -138,7 +138,7 @@ static size_t closing(const Reader *reader, size_t at) {
 }
 
 /* Where the name of the function is, if the statement is about one; or else its end. */
-static size_t function_name(const Reader *reader, Span statement) {
+static size_t function_name(const Reader *reader, TokenSpan statement) {
     int template_depth = 0;
     for (size_t at = statement.first; at < statement.end; at++) {
         if (is_one_of(reader, at, "operator")) return at;
@@ -153,7 +153,7 @@ static size_t function_name(const Reader *reader, Span statement) {
     return statement.end;
 }
 
-static Symbol function_at(const Reader *reader, Scope scope, Span statement, size_t name) {
+static Symbol function_at(const Reader *reader, Scope scope, TokenSpan statement, size_t name) {
     bool is_destructor = is_one_of(reader, name - 1, "~");
     size_t before = name - 1 - is_destructor;
     const char *owner = is_one_of(reader, before, "::") ? token_at(reader, before - 1) : scope.name;
@@ -162,7 +162,7 @@ static Symbol function_at(const Reader *reader, Scope scope, Span statement, siz
         if (is_one_of(reader, at, ",") ||
             (is_one_of(reader, at, plain_types) && !is_one_of(reader, at, "void")))
             signature = joined(signature, " ", token_at(reader, at));
-    Span head = {statement.first, name};
+    TokenSpan head = {statement.first, name};
     bool is_device_only = span_has(reader, head, "__device__") && !span_has(reader, head, "__host__");
     bool is_shared = !scope.is_private && !is_device_only && !span_has(reader, head, "static");
     return (Symbol){token_at(reader, name), signature, is_shared,
@@ -170,7 +170,7 @@ static Symbol function_at(const Reader *reader, Scope scope, Span statement, siz
                         !span_has(reader, head, "inline __forceinline__ constexpr template operator")};
 }
 
-static void read_variables(Reader *reader, Scope scope, Span statement) {
+static void read_variables(Reader *reader, Scope scope, TokenSpan statement) {
     bool is_declaration = span_has(reader, statement, "extern") && !span_has(reader, statement, "=");
     bool is_shared = !scope.is_private && !span_has(reader, statement, "static");
     for (size_t at = statement.first + 1; at < statement.end; at++) {
@@ -182,7 +182,7 @@ static void read_variables(Reader *reader, Scope scope, Span statement) {
 }
 
 /* A statement that ends in a semicolon. */
-static void read_declaration(Reader *reader, Scope scope, Span statement) {
+static void read_declaration(Reader *reader, Scope scope, TokenSpan statement) {
     if (span_has(reader, statement, "typedef using __shared__")) return;
     size_t name = function_name(reader, statement);
     if (name == statement.end)
@@ -192,11 +192,11 @@ static void read_declaration(Reader *reader, Scope scope, Span statement) {
 }
 
 /* A function's body may declare a function or a variable of another file, too. */
-static void read_body(Reader *reader, Span body) {
+static void read_body(Reader *reader, TokenSpan body) {
     for (size_t at = body.first, first = at; at < body.end; at++) {
         if (is_name_letter(*token_at(reader, at))) WORDS_ADD(&reader->outline.used, token_at(reader, at));
         if (!is_one_of(reader, at, "; { }")) continue;
-        Span statement = {first, at};
+        TokenSpan statement = {first, at};
         if (is_one_of(reader, first, "extern") ||
             (is_one_of(reader, first, plain_types) && function_name(reader, statement) < at))
             read_declaration(reader, (Scope){.name = ""}, statement);
@@ -205,7 +205,7 @@ static void read_body(Reader *reader, Span body) {
 }
 
 /* Whether the brace after `head` opens a scope, and which. */
-static bool opens_scope(const Reader *reader, Span head, Scope outer, Scope *inner) {
+static bool opens_scope(const Reader *reader, TokenSpan head, Scope outer, Scope *inner) {
     *inner = (Scope){outer.name, outer.is_private, outer.depth + 1};
     if (inner->depth > DEEPEST_SCOPE || function_name(reader, head) < head.end ||
         span_has(reader, head, "enum"))
@@ -220,14 +220,14 @@ static bool opens_scope(const Reader *reader, Span head, Scope outer, Scope *inn
     return is_one_of(reader, head.end - 1, "\"");
 }
 
-static void read_scope(Reader *reader, Scope scope, Span span) {
+static void read_scope(Reader *reader, Scope scope, TokenSpan span) {
     for (size_t at = span.first, first = at; at < span.end; at++) {
-        Span head = {first, at};
+        TokenSpan head = {first, at};
         if (is_one_of(reader, at, ";")) {
             read_declaration(reader, scope, head);
             first = at + 1;
         } else if (is_one_of(reader, at, "{")) {
-            Span inside = {at + 1, closing(reader, at)};
+            TokenSpan inside = {at + 1, closing(reader, at)};
             size_t name = function_name(reader, head);
             Scope inner;
             if (opens_scope(reader, head, scope, &inner))
@@ -247,7 +247,7 @@ static void read_scope(Reader *reader, Scope scope, Span span) {
 Outline outline_of(const char *text) {
     Reader reader = {0};
     read_tokens(&reader, text);
-    read_scope(&reader, (Scope){.name = ""}, (Span){0, reader.tokens.count});
+    read_scope(&reader, (Scope){.name = ""}, (TokenSpan){0, reader.tokens.count});
     free(reader.tokens.items);
     return reader.outline;
 }

@@ -29,7 +29,7 @@ static const Effort *run_trial(const Grading *grading, size_t index, int ranks, 
     Effort total = efforts_total(result->efforts, grading->verdict->lab->cases.items[index].ranks);
     Batch batch = {0};
     LIST_ADD(batch, index);
-    Launch launch = plan_launch(grading, &batch, PATIENCE_SHORT);
+    RankLaunch launch = plan_launch(grading, &batch, PATIENCE_SHORT);
     trial.is_trial = true;
     trial.spoiled_steps = 2 * (int64_t)total.steps + SPARE_STEPS;
     launch.settings.trial = trial;

@@ -18,7 +18,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static void write_settings(const Launch *launch, const char *folder) {
+static void write_settings(const RankLaunch *launch, const char *folder) {
     Settings settings = launch->settings;
     settings.system_folders = toolchain_system_folders();
     if (!settings_write(&settings, folder)) heed_advice(temporary_folder_fails(strerror(errno)));
@@ -55,7 +55,7 @@ static int open_news_channel(int *far_end) {
     return split_channel(ends, far_end);
 }
 
-static void start_ranks(const Launch *launch, const Room *room, int log, Watch *watch) {
+static void start_ranks(const RankLaunch *launch, const Room *room, int log, Watch *watch) {
     KeeperChannels far = {.input = launch->attached ? hand_down(STDIN_FILENO) : -1};
     watch->news = open_news_channel(&far.news);
     watch->output = open_channel(&far.output);
@@ -201,7 +201,7 @@ static int common_status(const Watch *watch, int ranks) {
 }
 
 /* What the ranks say once we have interfered is not part of their story, so the trace is taken first. */
-static Trace end_stuck_launch(const Watch *watch, const Launch *launch) {
+static Trace end_stuck_launch(const Watch *watch, const RankLaunch *launch) {
     Trace trace = trace_read(watch->folder, launch->ranks);
     Watch aftermath = *watch;
     trace.stuck_in = watch_interrogate(&aftermath, launch);
@@ -210,7 +210,7 @@ static Trace end_stuck_launch(const Watch *watch, const Launch *launch) {
     return trace;
 }
 
-Trace launch_program(const Launch *launch) {
+Trace launch_program(const RankLaunch *launch) {
     Watch watch = {.folder = scratch_folder("launch")};
     Room room = room_prepare(watch.folder, launch->ranks);
     int log = log_open();

@@ -30,10 +30,10 @@ typedef struct {
     Settings settings;
     Limits limits;
     bool attached; /* rank 0 reads our stdin, and the output is passed on in place of being kept */
-} Launch;
+} RankLaunch;
 
 /* Nothing that was started is alive when this returns. A fault of the machine, or a feature that the kit does
  * not support, ends the process by fail(). */
-Trace launch_program(const Launch *launch);
+Trace launch_program(const RankLaunch *launch);
 
 #endif

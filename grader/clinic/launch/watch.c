@@ -44,7 +44,7 @@ static void keep(Watch *watch, const char *bytes, size_t size) {
     watch->kept[have + size] = '\0';
 }
 
-static bool relay(Watch *watch, const Launch *launch, int channel, FILE *stream) {
+static bool relay(Watch *watch, const RankLaunch *launch, int channel, FILE *stream) {
     char bytes[KEPT_OUTPUT - 1];
     ssize_t size = read(channel, bytes, sizeof bytes);
     if (size <= 0) return false;
@@ -81,7 +81,7 @@ static pid_t receive_news(int channel, KeeperNews *news) {
     return sender.pid;
 }
 
-static void read_news(Watch *watch, const Launch *launch) {
+static void read_news(Watch *watch, const RankLaunch *launch) {
     KeeperNews news = {0};
     for (pid_t sender; (sender = receive_news(watch->news, &news));) {
         if (news.rank < 0 || news.rank >= launch->ranks) continue;
@@ -115,7 +115,7 @@ static void renew_allowance(Watch *watch, int index) {
 
 /* For each process, the rank whose keeper it descends from, or NO_RANK. A keeper adopts its rank's orphans,
  * so no process can leave its rank's account. */
-static int *find_owners(const Watch *watch, const Launch *launch, const Descendants *processes) {
+static int *find_owners(const Watch *watch, const RankLaunch *launch, const Descendants *processes) {
     int *owners = allocate(processes->count + 1, sizeof *owners);
     for (size_t i = 0; i < processes->count; i++) {
         owners[i] = NO_RANK;
@@ -146,7 +146,7 @@ static bool has_ready_thread(pid_t process) {
 }
 
 /* Returns whether the rank is at work. */
-static bool look_at_rank(Watch *watch, const Launch *launch, int index, const Descendants *processes,
+static bool look_at_rank(Watch *watch, const RankLaunch *launch, int index, const Descendants *processes,
                          const int *owners, bool on_host) {
     WatchedRank *rank = &watch->ranks[index];
     double cpu = 0;
@@ -180,7 +180,7 @@ static bool look_at_rank(Watch *watch, const Launch *launch, int index, const De
 }
 
 /* Ranks that wait in MPI wake up to poll, so the one that holds them up has used the least CPU time. */
-static int deepest_sleeper(const Watch *watch, const Launch *launch) {
+static int deepest_sleeper(const Watch *watch, const RankLaunch *launch) {
     int deepest = 0;
     for (int i = 1; i < launch->ranks; i++) {
         const WatchedRank *rank = &watch->ranks[i], *best = &watch->ranks[deepest];
@@ -192,14 +192,14 @@ static int deepest_sleeper(const Watch *watch, const Launch *launch) {
 
 static char *host_time_path(const Watch *watch) { return format_text("%s/" HOST_TIME_FILE, watch->folder); }
 
-void watch_prepare(const Watch *watch, const Launch *launch) {
+void watch_prepare(const Watch *watch, const RankLaunch *launch) {
     if (launch->limits.host_seconds <= 0) return;
     write_file(host_time_path(watch), (char[MOST_RANKS]){0}, (size_t)launch->ranks);
     chmod(host_time_path(watch), 0666); /* the ranks may be another user's */
 }
 
 /* While any rank simulates a kernel, the others may be polling for it, so nobody's time counts. */
-static bool all_on_host(const Watch *watch, const Launch *launch) {
+static bool all_on_host(const Watch *watch, const RankLaunch *launch) {
     size_t size = 0;
     char *path = host_time_path(watch), *flags = read_file(path, &size);
     bool all = size == (size_t)launch->ranks && !watch->bereaved;
@@ -210,7 +210,7 @@ static bool all_on_host(const Watch *watch, const Launch *launch) {
 }
 
 /* The ranks share this limit, so that many that spin on few cores reach it as soon as one does. */
-static void check_host_time(Watch *watch, const Launch *launch) {
+static void check_host_time(Watch *watch, const RankLaunch *launch) {
     double spent = 0;
     int busiest = 0;
     for (int i = 0; i < launch->ranks; i++) {
@@ -221,7 +221,7 @@ static void check_host_time(Watch *watch, const Launch *launch) {
     if (spent > launch->limits.host_seconds) breach(watch, BREACH_HOST_CPU, busiest);
 }
 
-static void look(Watch *watch, const Launch *launch) {
+static void look(Watch *watch, const RankLaunch *launch) {
     Descendants processes = descendants_list();
     int *owners = find_owners(watch, launch, &processes);
     bool awake = false, on_host = all_on_host(watch, launch);
@@ -247,7 +247,7 @@ static void look(Watch *watch, const Launch *launch) {
     if (is_past(launch->limits.stop_at)) breach(watch, BREACH_DEADLINE, 0);
 }
 
-static bool is_over(const Watch *watch, const Launch *launch) {
+static bool is_over(const Watch *watch, const RankLaunch *launch) {
     for (int i = 0; i < launch->ranks; i++) {
         const WatchedRank *rank = &watch->ranks[i];
         bool settled =
@@ -257,7 +257,7 @@ static bool is_over(const Watch *watch, const Launch *launch) {
     return true;
 }
 
-void watch_ranks(Watch *watch, const Launch *launch) {
+void watch_ranks(Watch *watch, const RankLaunch *launch) {
     struct pollfd channels[] = {
         {watch->news, POLLIN, 0}, {watch->output, POLLIN, 0}, {watch->errors, POLLIN, 0}};
     double last_look = seconds_now();
@@ -298,7 +298,7 @@ static void sample_stack(pid_t process) {
 }
 
 /* Signals go to the main thread by name. One sent to the process may be taken by a thread of MPI's. */
-Loop watch_interrogate(Watch *watch, const Launch *launch) {
+Loop watch_interrogate(Watch *watch, const RankLaunch *launch) {
     const WatchedRank *culprit = &watch->ranks[watch->culprit];
     Loop loop = {0};
     if (culprit->ended || !culprit->innermost) return loop;
@@ -316,7 +316,7 @@ Loop watch_interrogate(Watch *watch, const Launch *launch) {
     return loop;
 }
 
-void watch_close(Watch *watch, const Launch *launch) {
+void watch_close(Watch *watch, const RankLaunch *launch) {
     while (relay(watch, launch, watch->output, stdout) || relay(watch, launch, watch->errors, stderr))
         continue;
     close(watch->news);

@@ -47,11 +47,11 @@ typedef struct {
 } Watch;
 
 /* Before the ranks start. */
-void watch_prepare(const Watch *watch, const Launch *launch);
-void watch_ranks(Watch *watch, const Launch *launch);
+void watch_prepare(const Watch *watch, const RankLaunch *launch);
+void watch_ranks(Watch *watch, const RankLaunch *launch);
 /* Has the culprit abort, so that the probe reports where it was. Waits only a little. */
-Loop watch_interrogate(Watch *watch, const Launch *launch);
+Loop watch_interrogate(Watch *watch, const RankLaunch *launch);
 /* Once the ranks are dead: relays what is left, and closes the channels. */
-void watch_close(Watch *watch, const Launch *launch);
+void watch_close(Watch *watch, const RankLaunch *launch);
 
 #endif

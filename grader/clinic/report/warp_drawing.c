@@ -70,13 +70,13 @@ void draw_sectors(FILE *page, const Picture *picture) {
 typedef struct {
     int wavefront, bank, sharers;
     bool conflicts;
-} Turn;
+} DrawnTurn;
 
 static int64_t word_of(const WarpAccess *access, int lane) { return access->offsets[lane] / BANK_BYTES; }
 
 /* A lane that reads the word of an earlier one in its group gets no turn of its own. Returns the number of
  * wavefronts. */
-static int take_turns(const WarpAccess *access, Turn turns[static WARP_LANES]) {
+static int take_turns(const WarpAccess *access, DrawnTurn turns[static WARP_LANES]) {
     int wavefronts = 0;
     for (int start = 0; start < WARP_LANES; start += access->group) {
         int waiting[BANK_COUNT] = {0}, first_wavefront = wavefronts;
@@ -86,7 +86,7 @@ static int take_turns(const WarpAccess *access, Turn turns[static WARP_LANES]) {
             while (access->offsets[first] == IDLE_LANE || word_of(access, first) != word_of(access, lane))
                 first++;
             if (first == lane) {
-                turns[lane] = (Turn){first_wavefront + waiting[bank], bank, 0, waiting[bank] > 0};
+                turns[lane] = (DrawnTurn){first_wavefront + waiting[bank], bank, 0, waiting[bank] > 0};
                 waiting[bank]++;
             }
             turns[first].sharers++;
@@ -99,7 +99,7 @@ static int take_turns(const WarpAccess *access, Turn turns[static WARP_LANES]) {
 void draw_banks(FILE *page, const Picture *picture) {
     const WarpAccess *access = &picture->access;
     if (!access->size) return;
-    Turn turns[WARP_LANES] = {0};
+    DrawnTurn turns[WARP_LANES] = {0};
     int wavefronts = take_turns(access, turns), banks = (access->size + BANK_BYTES - 1) / BANK_BYTES;
     begin_figure(
         page, TOP + (wavefronts + 1) * ROW,
@@ -114,7 +114,7 @@ void draw_banks(FILE *page, const Picture *picture) {
         draw_box(page, "unused", LABELS + SPAN / 2.0, TOP + row * ROW, SPAN, ROW);
     }
     for (int lane = 0; lane < WARP_LANES; lane++) {
-        const Turn *turn = &turns[lane];
+        const DrawnTurn *turn = &turns[lane];
         if (!turn->sharers) continue;
         double x = column_x(turn->bank + (banks - 1) / 2.0), y = TOP + (turn->wavefront + 1) * ROW;
         draw_box(page, turn->conflicts ? "conflict" : "", x, y, banks * COLUMN, ROW);

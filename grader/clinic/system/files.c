@@ -33,12 +33,26 @@ void write_file(const char *path, const void *bytes, size_t size) {
         fail("cannot write %s: %s", path, strerror(errno));
 }
 
-void replace_file(const char *path, const void *bytes, size_t size) {
-    const char *draft = format_text("%s.%d.new", path, (int)getpid());
+bool try_replace_file(const char *path, const void *bytes, size_t size, Durability durability) {
+    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    char *draft = format_text("%.*s.%s.%d.new", (int)(name - path), path, name, (int)getpid());
+    FILE *file = fopen(draft, "wbe");
     struct stat old;
-    write_file(draft, bytes, size);
-    if (stat(path, &old) == 0) chmod(draft, old.st_mode & ACCESSPERMS);
-    if (rename(draft, path) != 0) fail("cannot write %s: %s", path, strerror(errno));
+    if (file && stat(path, &old) == 0) fchmod(fileno(file), old.st_mode & ACCESSPERMS);
+    bool is_whole = file && fwrite(bytes, 1, size, file) == size && fflush(file) == 0 &&
+                    (durability == MAY_BE_LOST || fsync(fileno(file)) == 0);
+    if (file) is_whole &= fclose(file) == 0;
+    bool replaced = is_whole && rename(draft, path) == 0;
+    int cause = errno;
+    if (!replaced) unlink(draft);
+    free(draft);
+    errno = cause;
+    return replaced;
+}
+
+void replace_file(const char *path, const void *bytes, size_t size) {
+    if (!try_replace_file(path, bytes, size, OUTLASTS_A_CRASH))
+        fail("cannot write %s: %s", path, strerror(errno));
 }
 
 bool is_file(const char *path) {

@@ -16,6 +16,9 @@ char *file_line(const char *path, int number); /* from 1, for the caller to free
 void write_file(const char *path, const void *bytes, size_t size);
 /* The same in one step, so that the file is never seen or left half written. It keeps its mode. */
 void replace_file(const char *path, const void *bytes, size_t size);
+typedef enum { MAY_BE_LOST, OUTLASTS_A_CRASH } Durability;
+/* The same, but it returns false and sets errno where that would end the process. */
+bool try_replace_file(const char *path, const void *bytes, size_t size, Durability durability);
 
 bool is_file(const char *path);
 bool is_folder(const char *path);

@@ -23,10 +23,10 @@ typedef struct {
 typedef struct {
     const char *code;
     double intensity, flops, ratio;
-} Point;
+} RooflinePoint;
 
 typedef struct {
-    LIST(Point) points;
+    LIST(RooflinePoint) points;
     const char *precision;
     double bandwidth, flops; /* the peaks */
     Axis x, y;
@@ -47,9 +47,9 @@ static Plot plot_of(const json_t *lab, const json_t *peak) {
                      *entries = json_object_get(workload, "entries");
         for (size_t j = 0; j < json_array_size(entries); j++) {
             const json_t *entry = json_array_get(entries, j);
-            Point point = {text_at(entry, "code"),
-                           number_at(workload, "flops") / number_at(workload, "bytes"),
-                           number_at(entry, "flops_per_second"), number_at(entry, "ratio")};
+            RooflinePoint point = {text_at(entry, "code"),
+                                   number_at(workload, "flops") / number_at(workload, "bytes"),
+                                   number_at(entry, "flops_per_second"), number_at(entry, "ratio")};
             LIST_ADD(plot.points, point);
             include(&plot.x, point.intensity);
             include(&plot.y, point.flops);
@@ -98,7 +98,7 @@ static void write_roof(FILE *page, const Plot *plot) {
 static void write_points(FILE *page, const Plot *plot) {
     const char *ratios = "";
     for (size_t i = 0; i < plot->points.count; i++) {
-        const Point *point = &plot->points.items[i];
+        const RooflinePoint *point = &plot->points.items[i];
         const char *ratio = format_text("%s %.3gx", point->code, point->ratio);
         fprintf(page, "<use href=\"#%s\" x=\"%.1f\" y=\"%.1f\"><title>%s</title></use>\n",
                 escaped(point->code), x_of(plot, point->intensity), y_of(plot, point->flops), escaped(ratio));

@@ -12,14 +12,14 @@
 typedef struct {
     const char *name;
     uint64_t launches, threads;
-} Kernel;
+} GpuKernel;
 
 static Map kernels_by_handle; /* under their host functions and their cudaKernel_t alike */
-static LIST(Kernel *) kernels;
+static LIST(GpuKernel *) kernels;
 
 static void report_kernels(void) {
     for (size_t i = 0; i < kernels.count; i++) {
-        Kernel *kernel = kernels.items[i];
+        GpuKernel *kernel = kernels.items[i];
         if (!kernel->launches) continue;
         KernelCosts costs = {
             .name = plain_name(kernel->name), .launches = kernel->launches, .threads = kernel->threads};
@@ -35,7 +35,7 @@ __attribute__((constructor)) static void install(void) {
 
 static cudaError_t launched(cudaError_t result, const void *handle, dim3 grid, dim3 block, Site site) {
     STREAMS_LOCKED;
-    Kernel *kernel = map_get(&kernels_by_handle, (uintptr_t)handle).pointer;
+    GpuKernel *kernel = map_get(&kernels_by_handle, (uintptr_t)handle).pointer;
     uint64_t blocks = (uint64_t)grid.x * grid.y * grid.z, threads = (uint64_t)block.x * block.y * block.z;
     if (result == cudaSuccess) {
         note_launch(site);
@@ -62,7 +62,7 @@ __typeof__(__cudaRegisterFunction) REAL(__cudaRegisterFunction), __wrap___cudaRe
 void __wrap___cudaRegisterFunction(void **handle, const char *host_function, char *device_function,
                                    const char *name, int thread_limit, uint3 *thread, uint3 *block,
                                    dim3 *block_shape, dim3 *grid_shape, int *warp_size) {
-    Kernel *kernel = allocate(1, sizeof *kernel);
+    GpuKernel *kernel = allocate(1, sizeof *kernel);
     kernel->name = name;
     LIST_ADD(kernels, kernel);
     map_slot(&kernels_by_handle, (uintptr_t)host_function)->pointer = kernel;

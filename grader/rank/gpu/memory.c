@@ -8,14 +8,14 @@ typedef struct {
     uintptr_t start;
     size_t size;
     Site site;
-} Allocation;
+} GpuAllocation;
 
-static LIST(Allocation) allocations;
+static LIST(GpuAllocation) allocations;
 
 bool device_owns(const void *address, Finding *finding) {
     STREAMS_LOCKED;
     for (size_t i = 0; i < allocations.count; i++) {
-        const Allocation *allocation = &allocations.items[i];
+        const GpuAllocation *allocation = &allocations.items[i];
         if ((uintptr_t)address - allocation->start >= allocation->size) continue;
         finding_relate(finding, site_place(&allocation->site),
                        "%zu bytes of device memory were allocated here", allocation->size);
@@ -26,7 +26,7 @@ bool device_owns(const void *address, Finding *finding) {
 
 static cudaError_t allocated(cudaError_t result, void *const *pointer, size_t size) {
     STREAMS_LOCKED;
-    if (result == cudaSuccess) LIST_ADD(allocations, (Allocation){(uintptr_t)*pointer, size, site_here()});
+    if (result == cudaSuccess) LIST_ADD(allocations, (GpuAllocation){(uintptr_t)*pointer, size, site_here()});
     return result;
 }
 

@@ -31,8 +31,8 @@ static bool is_live(unsigned byte) {
     return mark == MARK_NONE || mark == MARK_READ_ONLY || mark == MARK_NO_ACCESS;
 }
 
-static Mark stricter(unsigned byte, Mark mark) {
-    Mark present = (Mark)(byte & ~(unsigned)HELD_BITS);
+static ShadowMark stricter(unsigned byte, ShadowMark mark) {
+    ShadowMark present = (ShadowMark)(byte & ~(unsigned)HELD_BITS);
     return present == MARK_NO_ACCESS || mark == MARK_NONE ? present : mark;
 }
 
@@ -44,7 +44,7 @@ static bool is_uniform(const uint8_t *shadow, const uint8_t *last) {
            *(const ShadowWord *)shadow == *shadow * EVERY_BYTE;
 }
 
-void shadow_mark(uintptr_t start, uintptr_t end, Mark mark) {
+void shadow_mark(uintptr_t start, uintptr_t end, ShadowMark mark) {
     if (start >= end) return;
     for (uint8_t *shadow = shadow_of(start), *last = shadow_of(end - 1); shadow <= last; shadow++) {
         if (!is_live(*shadow)) continue;

@@ -11,14 +11,14 @@
 enum { GRANULE = 8 };
 
 /* A mark takes the high bits of a shadow byte. The low three keep what it held, so removing it is exact. */
-typedef enum { MARK_NONE = 0, MARK_READ_ONLY = 0xE0, MARK_NO_ACCESS = 0xD0 } Mark;
+typedef enum { MARK_NONE = 0, MARK_READ_ONLY = 0xE0, MARK_NO_ACCESS = 0xD0 } ShadowMark;
 
 /* Gives every valid granule in the range the mark, unless it has a stricter one. MARK_NONE clears. */
-void shadow_mark(uintptr_t start, uintptr_t end, Mark mark);
+void shadow_mark(uintptr_t start, uintptr_t end, ShadowMark mark);
 
 typedef struct {
-    size_t valid; /* bytes before the first that belongs to no live object */
-    Mark mark;    /* the strictest among them */
+    size_t valid;    /* bytes before the first that belongs to no live object */
+    ShadowMark mark; /* the strictest among them */
 } Survey;
 
 Survey shadow_survey(uintptr_t start, size_t size);

@@ -39,18 +39,18 @@ static uintptr_t stack_top(void) {
     return top;
 }
 
-typedef struct Frame {
-    const struct Frame *caller;
+typedef struct HostFrame {
+    const struct HostFrame *caller;
     uintptr_t return_address;
-} Frame;
+} HostFrame;
 
 __attribute__((noinline)) Site site_here(void) {
     Trail trail = {0};
     uintptr_t top = stack_top();
-    const Frame *frame = __builtin_frame_address(0);
+    const HostFrame *frame = __builtin_frame_address(0);
     while (trail_add(&trail, frame->return_address)) {
         uintptr_t next = (uintptr_t)frame->caller;
-        if (next <= (uintptr_t)frame || next > top - sizeof(Frame) || next % sizeof(void *)) break;
+        if (next <= (uintptr_t)frame || next > top - sizeof(HostFrame) || next % sizeof(void *)) break;
         frame = frame->caller;
     }
     return trail.site;

@@ -23,9 +23,9 @@ typedef struct {
     const char *idea;
     FindingKind kind;
     bool fatal;
-} Rule;
+} UbsanRule;
 
-static const Rule rules[] = {
+static const UbsanRule rules[] = {
     /* A null pointer that is really followed crashes; &v[0] and memcpy(NULL, NULL, 0) on an empty share do
        not. */
     {.name = "null", .text = ""},
@@ -76,7 +76,7 @@ void __ubsan_on_report(void) {
     sanitizer_silence(); /* again, since the library resets it when it starts, at its first report */
     __ubsan_get_current_report_data(&name, &text, &file, &line, &column, &address);
     if (!line) return; /* a note on the report before */
-    const Rule *rule = rules;
+    const UbsanRule *rule = rules;
     while (!strstr(name, rule->name) || !strstr(text, rule->text)) rule++;
     if (!rule->message) return;
     Site site = site_unwound();

@@ -1,4 +1,4 @@
-/* Keeps the board in one anonymous file: seats, then notes, then a spool for large parcels. The file is
+/* Keeps the board in one anonymous file: seats, then notes, then a spool for large payloads. The file is
  * sparse and has no name, so it costs only what is in use and cannot outlive the ranks. */
 #include "rank/mpi/board.h"
 
@@ -144,7 +144,7 @@ NoteId note_new(void) {
         require_size(INT64_MAX, "hold so many operations in flight");
     if (id >= MOST_NOTES)
         probe_unsupported(site_caller(), "more than %d MPI operations in flight", MOST_NOTES);
-    memset(&notes[id], 0, offsetof(Note, parcel.bytes));
+    memset(&notes[id], 0, offsetof(Note, payload.bytes));
     notes[id].holders = 1;
     notes[id].owner = world_rank;
     return id;
@@ -152,10 +152,10 @@ NoteId note_new(void) {
 
 void note_release(NoteId id) {
     if (!id || __atomic_sub_fetch(&notes[id].holders, 1, __ATOMIC_ACQ_REL)) return;
-    const Parcel *parcel = &notes[id].parcel;
-    if (parcel->spool_offset)
-        fallocate(file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, parcel->spool_offset,
-                  aligned(parcel->size));
+    const Payload *payload = &notes[id].payload;
+    if (payload->spool_offset)
+        fallocate(file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, payload->spool_offset,
+                  aligned(payload->size));
     note_release(notes[id].partner);
     board_lock();
     notes[id].next = board->free_notes;
@@ -190,20 +190,20 @@ static void spool(long call, uintptr_t bytes, int64_t size, int64_t offset) {
     }
 }
 
-void parcel_write(Parcel *parcel, const void *bytes, int64_t size) {
-    parcel->size = size;
-    if (size <= PARCEL_INLINE) {
-        unchecked_copy(parcel->bytes, bytes, (size_t)size);
+void payload_write(Payload *payload, const void *bytes, int64_t size) {
+    payload->size = size;
+    if (size <= PAYLOAD_INLINE) {
+        unchecked_copy(payload->bytes, bytes, (size_t)size);
         return;
     }
-    parcel->spool_offset = atomic_fetch_add(&board->spool_end, aligned(size));
-    require_size(parcel->spool_offset + size, "pass a message on");
-    spool(SYS_pwrite64, (uintptr_t)bytes, size, parcel->spool_offset);
+    payload->spool_offset = atomic_fetch_add(&board->spool_end, aligned(size));
+    require_size(payload->spool_offset + size, "pass a message on");
+    spool(SYS_pwrite64, (uintptr_t)bytes, size, payload->spool_offset);
 }
 
-void parcel_read(const Parcel *parcel, int64_t offset, void *bytes, int64_t size) {
-    if (parcel->spool_offset)
-        spool(SYS_pread64, (uintptr_t)bytes, size, parcel->spool_offset + offset);
+void payload_read(const Payload *payload, int64_t offset, void *bytes, int64_t size) {
+    if (payload->spool_offset)
+        spool(SYS_pread64, (uintptr_t)bytes, size, payload->spool_offset + offset);
     else
-        unchecked_copy(bytes, parcel->bytes + offset, (size_t)size);
+        unchecked_copy(bytes, payload->bytes + offset, (size_t)size);
 }

@@ -10,13 +10,13 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-enum { PARCEL_INLINE = 512 };
+enum { PAYLOAD_INLINE = 512 };
 
 /* Bytes on their way between ranks. */
 typedef struct {
     int64_t size, spool_offset;
-    char bytes[PARCEL_INLINE];
-} Parcel;
+    char bytes[PAYLOAD_INLINE];
+} Payload;
 
 typedef uint32_t NoteId; /* 0 is none */
 
@@ -35,7 +35,7 @@ typedef struct {
     uint64_t turn;       /* which of the communicator's collectives */
     int missing, root;
     const char *operation;
-    Parcel parcel; /* a send's data; an arrival's signatures */
+    Payload payload; /* a send's data; an arrival's signatures */
 } Note;
 
 typedef struct {
@@ -97,7 +97,7 @@ void note_release(NoteId id);
 void queue_add(Queue *queue, NoteId id);
 bool queue_remove(Queue *queue, NoteId id);
 
-void parcel_write(Parcel *parcel, const void *bytes, int64_t size);
-void parcel_read(const Parcel *parcel, int64_t offset, void *bytes, int64_t size);
+void payload_write(Payload *payload, const void *bytes, int64_t size);
+void payload_read(const Payload *payload, int64_t offset, void *bytes, int64_t size);
 
 #endif

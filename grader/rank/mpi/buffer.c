@@ -12,18 +12,18 @@
 
 typedef struct {
     MPI_Datatype type;
-    Layout *layout;
+    TypeLayout *layout;
 } KnownType;
 
 static LIST(KnownType) known;
 
-static Layout *layout_find(Call *call, MPI_Datatype type) {
+static TypeLayout *layout_find(Call *call, MPI_Datatype type) {
     for (size_t i = 0; i < known.count; i++)
         if (known.items[i].type == type) return known.items[i].layout;
     int size = 0; /* asked for only so that MPICH checks that the type exists and is committed */
     call->error = PMPI_Pack_size(0, type, call->comm, &size);
     if (call->error) return NULL;
-    Layout *layout = layout_decode(type);
+    TypeLayout *layout = layout_decode(type);
     LIST_ADD(known, (KnownType){type, layout});
     return layout;
 }
@@ -55,11 +55,11 @@ Signature buffer_signature(const Buffer *buffer) {
     return signature_of(buffer->layout, buffer_bytes(buffer));
 }
 
-bool buffer_next(const Buffer *buffer, Stretch *stretch) {
-    const Layout *layout = buffer->layout;
+bool buffer_next(const Buffer *buffer, BufferStretch *stretch) {
+    const TypeLayout *layout = buffer->layout;
     stretch->size = 0;
     while (stretch->element < buffer->count && layout->blocks.count && !layout->opaque) {
-        const Block *block = &layout->blocks.items[stretch->block];
+        const TypeBlock *block = &layout->blocks.items[stretch->block];
         char *start = (char *)(buffer->base + (uintptr_t)(stretch->element * layout->extent + block->offset));
         if (!stretch->size) stretch->start = start;
         if (start != stretch->start + stretch->size) break;
@@ -102,7 +102,8 @@ static void check_on_host(const Call *call, const Buffer *buffer, const char *st
     report_memory(call, buffer, finding, "but there is no memory");
 }
 
-static void check_room(const Call *call, const Buffer *buffer, const Stretch *stretch, Finding *finding) {
+static void check_room(const Call *call, const Buffer *buffer, const BufferStretch *stretch,
+                       Finding *finding) {
     size_t valid = host_bytes_valid(stretch->start, stretch->size, finding);
     if (valid == stretch->size) return;
     if (finding->kind == KIND_INVALID_POINTER) {
@@ -130,7 +131,7 @@ bool check_memory(Call *call, const Buffer *buffer) {
             "cannot take MPI_IN_PLACE as its %s buffer on this rank", role(buffer));
     Finding finding = {0};
     bool first = true, permitted = true;
-    for (Stretch stretch = {0}; buffer_next(buffer, &stretch); first = false) {
+    for (BufferStretch stretch = {0}; buffer_next(buffer, &stretch); first = false) {
         if (first && !buffer->base && (uintptr_t)stretch.start < (uintptr_t)getpagesize() &&
             program_takes_error(call, MPI_ERR_BUFFER))
             return false;
@@ -145,7 +146,7 @@ bool check_memory(Call *call, const Buffer *buffer) {
 
 /* Walks both in step, which finds every overlap where the stretches ascend, and never a false one. */
 void check_apart(const Call *call, const Buffer *a, const Buffer *b) {
-    Stretch x = {0}, y = {0};
+    BufferStretch x = {0}, y = {0};
     for (bool more = buffer_next(a, &x) && buffer_next(b, &y); more;) {
         if (x.start + x.size <= y.start) {
             more = buffer_next(a, &x);
@@ -167,7 +168,7 @@ void check_apart(const Call *call, const Buffer *a, const Buffer *b) {
 
 /* Copies between the buffer and `size` packed bytes, in the direction that the buffer is used. */
 static void transfer(const Buffer *buffer, char *packed, int64_t size) {
-    const Layout *layout = buffer->layout;
+    const TypeLayout *layout = buffer->layout;
     void *base = (void *)buffer->base;
     if (layout->opaque && buffer->written) REAL(Sendrecv_c)
     (packed, size, MPI_PACKED, 0, 0, base, buffer->count, layout->handle, 0, 0, MPI_COMM_SELF,
@@ -175,7 +176,7 @@ static void transfer(const Buffer *buffer, char *packed, int64_t size) {
     else if (layout->opaque) REAL(Sendrecv_c)(base, buffer->count, layout->handle, 0, 0, packed, size,
                                               MPI_PACKED, 0, 0, MPI_COMM_SELF, MPI_STATUS_IGNORE);
     size_t left = (size_t)size;
-    for (Stretch stretch = {0}; left && buffer_next(buffer, &stretch);) {
+    for (BufferStretch stretch = {0}; left && buffer_next(buffer, &stretch);) {
         size_t part = stretch.size < left ? stretch.size : left;
         unchecked_copy(buffer->written ? stretch.start : packed, buffer->written ? packed : stretch.start,
                        part);
@@ -186,22 +187,22 @@ static void transfer(const Buffer *buffer, char *packed, int64_t size) {
 
 /* Where the first `size` bytes lie, if they are adjacent. */
 static char *adjacent_bytes(const Buffer *buffer, int64_t size) {
-    Stretch stretch = {0};
+    BufferStretch stretch = {0};
     return buffer_next(buffer, &stretch) && stretch.size >= (size_t)size ? stretch.start : NULL;
 }
 
-void buffer_pack(const Buffer *buffer, Parcel *parcel) {
+void buffer_pack(const Buffer *buffer, Payload *payload) {
     int64_t size = buffer_bytes(buffer);
     char *direct = adjacent_bytes(buffer, size), *packed = direct ? NULL : allocate((size_t)size, 1);
     if (packed) transfer(buffer, packed, size);
-    parcel_write(parcel, direct ? direct : packed, size);
+    payload_write(payload, direct ? direct : packed, size);
     free(packed);
 }
 
-void buffer_unpack(const Buffer *buffer, const Parcel *parcel) {
-    int64_t size = parcel->size < buffer_bytes(buffer) ? parcel->size : buffer_bytes(buffer);
+void buffer_unpack(const Buffer *buffer, const Payload *payload) {
+    int64_t size = payload->size < buffer_bytes(buffer) ? payload->size : buffer_bytes(buffer);
     char *direct = adjacent_bytes(buffer, size), *packed = direct ? NULL : allocate((size_t)size, 1);
-    parcel_read(parcel, 0, direct ? direct : packed, size);
+    payload_read(payload, 0, direct ? direct : packed, size);
     if (packed) transfer(buffer, packed, size);
     free(packed);
 }

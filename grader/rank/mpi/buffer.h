@@ -9,7 +9,7 @@
 typedef struct {
     uintptr_t base;
     int64_t count;
-    Layout *layout; /* not held: whoever keeps the buffer past the call must hold it */
+    TypeLayout *layout; /* not held: whoever keeps the buffer past the call must hold it */
     bool written;
 } Buffer;
 
@@ -25,9 +25,9 @@ typedef struct {
     size_t size;
     int64_t element;
     size_t block;
-} Stretch;
+} BufferStretch;
 
-bool buffer_next(const Buffer *buffer, Stretch *stretch);
+bool buffer_next(const Buffer *buffer, BufferStretch *stretch);
 
 /* `declared` is the code of the element type that the wrapper mpi.h saw. */
 void check_declared_type(const Call *call, const Buffer *buffer, int declared);
@@ -35,8 +35,8 @@ void check_declared_type(const Call *call, const Buffer *buffer, int declared);
 bool check_memory(Call *call, const Buffer *buffer);
 void check_apart(const Call *call, const Buffer *a, const Buffer *b);
 
-void buffer_pack(const Buffer *buffer, Parcel *parcel);
-void buffer_unpack(const Buffer *buffer, const Parcel *parcel);
+void buffer_pack(const Buffer *buffer, Payload *payload);
+void buffer_unpack(const Buffer *buffer, const Payload *payload);
 
 /* A nonblocking operation's hold on a buffer. */
 typedef struct {

@@ -14,7 +14,7 @@
 #include <stdio.h>
 #include <string.h>
 
-Stage mpi_stage;
+CallStage mpi_stage;
 Site finalize_site;
 bool in_lab_case;
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;

@@ -54,9 +54,9 @@ void call_resume(void);
         error;                                                                                               \
     })
 
-typedef enum { STAGE_BEFORE, STAGE_RUNNING, STAGE_AFTER } Stage;
+typedef enum { STAGE_BEFORE, STAGE_RUNNING, STAGE_AFTER } CallStage;
 
-extern Stage mpi_stage;
+extern CallStage mpi_stage;
 extern Site finalize_site;
 extern bool in_lab_case;
 /* Whether a call is the lab driver's own, made around the student's code. */

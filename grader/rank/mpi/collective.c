@@ -32,14 +32,14 @@ static bool check_operation(Call *call, MPI_Op op) {
     return true;
 }
 
-static bool is_significant(const Side *side, int rank, int root) {
+static bool is_significant(const CollectiveSide *side, int rank, int root) {
     if (side->significant == ON_ROOT || side->significant == ON_OTHERS)
         return (rank == root) == (side->significant == ON_ROOT);
     return side->significant != ON_NONE;
 }
 
-static bool cut(Call *call, const Comm *comm, const Side *side, bool written, Pieces *pieces) {
-    Shape shape = side->shape;
+static bool cut(Call *call, const Comm *comm, const CollectiveSide *side, bool written, Pieces *pieces) {
+    CollectiveShape shape = side->shape;
     int ranks = comm->peer_count;
     bool counted = shape != SHAPE_ONE && shape != SHAPE_EQUAL;
     if ((counted && !check_pointer(call, side->counts, ranks, sizeof(int), "counts")) ||
@@ -64,7 +64,8 @@ static bool cut(Call *call, const Comm *comm, const Side *side, bool written, Pi
 }
 
 /* Pieces that lie end to end are checked as one, so that a finding speaks of the whole buffer. */
-static bool check_pieces(Call *call, Request *lender, const Side *side, Pieces pieces, int declared) {
+static bool check_pieces(Call *call, Request *lender, const CollectiveSide *side, Pieces pieces,
+                         int declared) {
     Buffer whole;
     if (pieces.count && side->shape < SHAPE_PLACED) {
         whole = pieces.items[0];
@@ -92,11 +93,11 @@ static Signature *signatures_of(const Pieces *pieces, int count) {
 typedef struct {
     Pieces out, in;
     Pieces sent; /* what the others get: `out`, or in place a part of `in` */
-} Plan;
+} CollectivePlan;
 
 static bool make_plan(Call *call, Request *lender, const Comm *comm, const Collective *collective,
-                      Plan *plan) {
-    Side send = collective->send, receive = collective->receive;
+                      CollectivePlan *plan) {
+    CollectiveSide send = collective->send, receive = collective->receive;
     bool sends = is_significant(&send, comm->rank, collective->root);
     bool receives = is_significant(&receive, comm->rank, collective->root);
     bool scatters = send.significant == ON_ROOT,
@@ -133,7 +134,7 @@ static void count_messages(const Call *call, const Comm *comm, const Collective 
 static bool join_with_data(Call *call, Request *request, const Collective *collective, bool lends) {
     const Comm *comm = request->comm;
     bool rooted = collective->send.significant == ON_ROOT || collective->receive.significant == ON_ROOT;
-    Plan plan = {0};
+    CollectivePlan plan = {0};
     bool valid = (!rooted || check_rank(call, comm, collective->root, "root")) &&
                  (!collective->reduces || check_operation(call, collective->op)) &&
                  make_plan(call, lends ? request : NULL, comm, collective, &plan);

@@ -13,20 +13,20 @@ typedef enum {
     SHAPE_PACKED,    /* each of its own count, end to end */
     SHAPE_PLACED,    /* each of its own count, at its own displacement */
     SHAPE_TYPED      /* each of its own type too, displaced in bytes */
-} Shape;
+} CollectiveShape;
 
 typedef struct {
     Ranks significant;
-    Shape shape;
+    CollectiveShape shape;
     const void *base;
     MPI_Datatype type;
     int count;
     const int *counts, *displacements;
     const MPI_Datatype *types;
-} Side;
+} CollectiveSide;
 
 typedef struct {
-    Side send, receive;
+    CollectiveSide send, receive;
     bool reduces;
     MPI_Op op;
     int root;

@@ -14,15 +14,16 @@ typedef struct {
     int settled; /* for NEED_ALL: those before this one are finished */
     int completed, error;
     bool any_active;
-} Batch;
+} RequestBatch;
 
-static MPI_Status *status_slot(const Batch *batch, int index) {
+static MPI_Status *status_slot(const RequestBatch *batch, int index) {
     return batch->statuses == MPI_STATUSES_IGNORE ? MPI_STATUS_IGNORE : &batch->statuses[index];
 }
 
 /* One of MPICH's own requests is completed at once, and `status` filled: only a real test makes it advance.
  */
-static Progress attempt_one(Call *call, MPI_Request *handle, MPI_Status *status, Wait *wait, bool *active) {
+static WaitProgress attempt_one(Call *call, MPI_Request *handle, MPI_Status *status, Wait *wait,
+                                bool *active) {
     Request *request = request_find(call, *handle);
     *active = request && request->active;
     if (request || call->error) return *active ? request_attempt(call, request, wait) : PROGRESS_DONE;
@@ -35,7 +36,7 @@ static Progress attempt_one(Call *call, MPI_Request *handle, MPI_Status *status,
     return done || call->error ? PROGRESS_DONE : PROGRESS_WORKING;
 }
 
-static void retire(Call *call, Batch *batch, int index) {
+static void retire(Call *call, RequestBatch *batch, int index) {
     Request *request = request_find(call, batch->handles[index]);
     if (request && request->active) {
         status_copy(status_slot(batch, batch->completed), &request->status);
@@ -51,11 +52,11 @@ static void retire(Call *call, Batch *batch, int index) {
     batch->completed++;
 }
 
-static Progress attempt_all(Call *call, void *subject, Wait *wait) {
-    Batch *batch = subject;
+static WaitProgress attempt_all(Call *call, void *subject, Wait *wait) {
+    RequestBatch *batch = subject;
     for (bool active = false; batch->settled < batch->count; batch->settled++) {
         MPI_Status *status = status_slot(batch, batch->settled);
-        Progress progress = attempt_one(call, &batch->handles[batch->settled], status, wait, &active);
+        WaitProgress progress = attempt_one(call, &batch->handles[batch->settled], status, wait, &active);
         if (progress != PROGRESS_DONE) return progress;
         if (!active && status != MPI_STATUS_IGNORE) status_set(status, MPI_ANY_SOURCE, MPI_ANY_TAG, 0);
     }
@@ -63,12 +64,12 @@ static Progress attempt_all(Call *call, void *subject, Wait *wait) {
     return PROGRESS_DONE;
 }
 
-static Progress attempt_some(Call *call, void *subject, Wait *wait) {
-    Batch *batch = subject;
-    Progress best = PROGRESS_BLOCKED;
+static WaitProgress attempt_some(Call *call, void *subject, Wait *wait) {
+    RequestBatch *batch = subject;
+    WaitProgress best = PROGRESS_BLOCKED;
     for (int i = 0; i < batch->count && !(batch->need == NEED_ANY && batch->completed); i++) {
         bool active = false;
-        Progress progress =
+        WaitProgress progress =
             attempt_one(call, &batch->handles[i], status_slot(batch, batch->completed), wait, &active);
         if (!active) continue;
         batch->any_active = true;
@@ -79,7 +80,7 @@ static Progress attempt_some(Call *call, void *subject, Wait *wait) {
 }
 
 /* Blocks unless it `tests`. `outcome` is the flag of a test, and the count of the "some" calls. */
-static int complete(Call *call, Batch batch, bool tests, int *outcome, bool many_statuses) {
+static int complete(Call *call, RequestBatch batch, bool tests, int *outcome, bool many_statuses) {
     int results = batch.need == NEED_ANY ? 1 : batch.count;
     if (!check_pointer(call, batch.handles, batch.count, sizeof(MPI_Request), "requests") ||
         !check_status(call, batch.statuses, results) ||
@@ -103,7 +104,7 @@ static int complete(Call *call, Batch batch, bool tests, int *outcome, bool many
 }
 
 #define BATCH(need_, count_, handles_, statuses_, indices_)                                                  \
-    (Batch) {                                                                                                \
+    (RequestBatch) {                                                                                         \
         .need = (need_), .count = (count_), .handles = (handles_), .statuses = (statuses_),                  \
         .indices = (indices_)                                                                                \
     }

@@ -33,10 +33,10 @@ static bool suits(const Buffer *buffer, int code, const Basic *basic) {
 }
 
 void check_declared_type(const Call *call, const Buffer *buffer, int declared) {
-    const Layout *layout = buffer->layout;
+    const TypeLayout *layout = buffer->layout;
     if (declared <= CLINIC_UNKNOWN_TYPE || !buffer->base || !buffer_bytes(buffer) || layout->opaque) return;
     /* The pointer says what lies at the start. Further on there may be other members of a struct. */
-    const Block *first = layout->blocks.items;
+    const TypeBlock *first = layout->blocks.items;
     if (first->offset != 0 || suits(buffer, declared, first->basic)) return;
     bool pointers = declared == CLINIC_POINTER_TYPE;
     Finding finding = call_finding(

@@ -7,8 +7,8 @@
 
 enum { MOST_BLOCKS = 1 << 22 };
 
-static void add_block(Layout *layout, Block block) {
-    Block *last = layout->blocks.count ? &layout->blocks.items[layout->blocks.count - 1] : NULL;
+static void add_block(TypeLayout *layout, TypeBlock block) {
+    TypeBlock *last = layout->blocks.count ? &layout->blocks.items[layout->blocks.count - 1] : NULL;
     if (last && last->basic == block.basic && last->offset + last->size == block.offset)
         last->size += block.size;
     else if (layout->blocks.count == MOST_BLOCKS)
@@ -17,40 +17,42 @@ static void add_block(Layout *layout, Block block) {
         LIST_ADD(layout->blocks, block);
 }
 
-static void add_run(Layout *layout, const Layout *old, int64_t offset, int64_t count) {
+static void add_run(TypeLayout *layout, const TypeLayout *old, int64_t offset, int64_t count) {
     layout->opaque |= old->opaque;
     if (old->blocks.count == 1 && old->size == old->extent) {
-        const Block *block = old->blocks.items;
-        add_block(layout, (Block){offset + block->offset, count * block->size, block->basic});
+        const TypeBlock *block = old->blocks.items;
+        add_block(layout, (TypeBlock){offset + block->offset, count * block->size, block->basic});
         return;
     }
     for (int64_t i = 0; i < count && !layout->opaque; i++)
         for (size_t b = 0; b < old->blocks.count; b++) {
-            Block block = old->blocks.items[b];
+            TypeBlock block = old->blocks.items[b];
             block.offset += offset + i * old->extent;
             add_block(layout, block);
         }
 }
 
-static void add_predefined(Layout *layout, MPI_Datatype type) {
+static void add_predefined(TypeLayout *layout, MPI_Datatype type) {
     static const struct {
         MPI_Datatype pair, first;
     } pairs[] = {{MPI_2INT, MPI_INT},          {MPI_FLOAT_INT, MPI_FLOAT},
                  {MPI_DOUBLE_INT, MPI_DOUBLE}, {MPI_LONG_INT, MPI_LONG},
                  {MPI_SHORT_INT, MPI_SHORT},   {MPI_LONG_DOUBLE_INT, MPI_LONG_DOUBLE}};
     layout->basic = basic_of(type);
-    if (layout->basic) add_block(layout, (Block){0, layout->size, layout->basic});
+    if (layout->basic) add_block(layout, (TypeBlock){0, layout->size, layout->basic});
     for (size_t i = 0; i < COUNT_OF(pairs); i++) {
         if (pairs[i].pair != type) continue;
         const Basic *first = basic_of(pairs[i].first), *index = basic_of(MPI_INT);
-        add_block(layout, (Block){0, first->size, first});
-        add_block(layout, (Block){first->size > index->size ? first->size : index->size, index->size, index});
+        add_block(layout, (TypeBlock){0, first->size, first});
+        add_block(layout,
+                  (TypeBlock){first->size > index->size ? first->size : index->size, index->size, index});
     }
     layout->opaque = layout->size && !layout->blocks.count;
 }
 
 /* `numbers` holds the count of dimensions, their sizes, subsizes and starts, and the order. */
-static void add_subarray(Layout *layout, const Layout *old, const int *numbers, int depth, int64_t element) {
+static void add_subarray(TypeLayout *layout, const TypeLayout *old, const int *numbers, int depth,
+                         int64_t element) {
     int dimensions = numbers[0];
     int axis = numbers[1 + 3 * dimensions] == MPI_ORDER_C ? depth : dimensions - 1 - depth;
     int length = numbers[1 + dimensions + axis];
@@ -102,7 +104,7 @@ static Envelope envelope_of(MPI_Datatype type) {
     return envelope;
 }
 
-static void add_derived(Layout *layout, MPI_Datatype type, const Envelope *envelope) {
+static void add_derived(TypeLayout *layout, MPI_Datatype type, const Envelope *envelope) {
     Arena arena = {0};
     int combiner = envelope->combiner;
     int *numbers = arena_allocate(&arena, (size_t)envelope->numbers, sizeof(int));
@@ -113,7 +115,7 @@ static void add_derived(Layout *layout, MPI_Datatype type, const Envelope *envel
     bool one_run =
         !envelope->numbers || combiner == MPI_COMBINER_CONTIGUOUS || combiner == MPI_COMBINER_STRUCT;
     for (int t = 0; t < envelope->types; t++) {
-        Layout *old = layout_decode(types[t]);
+        TypeLayout *old = layout_decode(types[t]);
         if (combiner == MPI_COMBINER_SUBARRAY)
             add_subarray(layout, old, numbers, 0, 0);
         else
@@ -128,12 +130,12 @@ static void add_derived(Layout *layout, MPI_Datatype type, const Envelope *envel
     arena_free(&arena);
 }
 
-Layout *layout_decode(MPI_Datatype type) {
-    Layout *layout = allocate(1, sizeof(Layout));
+TypeLayout *layout_decode(MPI_Datatype type) {
+    TypeLayout *layout = allocate(1, sizeof(TypeLayout));
     MPI_Count size = 0, lower_bound = 0, extent = 0;
     PMPI_Type_size_c(type, &size);
     PMPI_Type_get_extent_c(type, &lower_bound, &extent);
-    *layout = (Layout){.size = size, .extent = extent, .handle = type, .holders = 1};
+    *layout = (TypeLayout){.size = size, .extent = extent, .handle = type, .holders = 1};
     Envelope envelope = envelope_of(type);
     if (envelope.combiner == MPI_COMBINER_NAMED)
         add_predefined(layout, type);
@@ -145,7 +147,7 @@ Layout *layout_decode(MPI_Datatype type) {
     return layout;
 }
 
-void layout_release(Layout *layout) {
+void layout_release(TypeLayout *layout) {
     if (!layout || --layout->holders) return;
     if (layout->opaque) REAL(Type_free)(&layout->handle);
     free(layout->blocks.items);

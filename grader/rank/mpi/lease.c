@@ -22,7 +22,7 @@ uint64_t digest_bytes(uint64_t digest, const void *start, size_t size) {
 
 static uint64_t digest_of(const Buffer *buffer) {
     uint64_t digest = 1;
-    for (Stretch stretch = {0}; buffer_next(buffer, &stretch);)
+    for (BufferStretch stretch = {0}; buffer_next(buffer, &stretch);)
         digest = digest_bytes(digest, stretch.start, stretch.size);
     return digest;
 }
@@ -30,7 +30,7 @@ static uint64_t digest_of(const Buffer *buffer) {
 Lease lease_begin(const Call *call, const Buffer *buffer, bool sealed) {
     Lease lease = {.buffer = *buffer, .sealed = sealed, .digest = sealed ? digest_of(buffer) : 0};
     buffer->layout->holders++;
-    for (Stretch stretch = {0}; lease.loans.count < MOST_LOANS && buffer_next(buffer, &stretch);)
+    for (BufferStretch stretch = {0}; lease.loans.count < MOST_LOANS && buffer_next(buffer, &stretch);)
         LIST_ADD(lease.loans, loan_begin(&(LoanTerms){stretch.start, stretch.size, buffer->written,
                                                       BORROWER_MPI, call->name, call->site}));
     lease.breaches = loan_breaches();

@@ -26,7 +26,7 @@ void meeting_join(Request *request, const Terms *terms) {
     note->root = terms->root;
     note->operation = terms->operation;
     note->holders = note->missing = request->comm->members;
-    parcel_write(&note->parcel, terms->sent, terms->sent_count * (int64_t)sizeof(Signature));
+    payload_write(&note->payload, terms->sent, terms->sent_count * (int64_t)sizeof(Signature));
     board_lock();
     NoteId first = board->meetings.first;
     while (first && (note_at(first)->comm != note->comm || note_at(first)->turn != note->turn))
@@ -102,9 +102,9 @@ static void compare_calls(const Note *a, const Note *b, bool inter) {
 static void compare_data(const Note *sender, const Note *receiver, const Signature *expected) {
     Signature sent;
     int64_t size = sizeof sent;
-    if (!sender->parcel.size) return;
-    parcel_read(&sender->parcel, sender->parcel.size > size ? receiver->owner_in_comm * size : 0, &sent,
-                size);
+    if (!sender->payload.size) return;
+    payload_read(&sender->payload, sender->payload.size > size ? receiver->owner_in_comm * size : 0, &sent,
+                 size);
     if (signatures_agree(&sent, expected)) return;
     char sends[FINDING_TEXT], expects[FINDING_TEXT], subject[FINDING_TEXT];
     finding_say(sends, "sends %s", signature_phrase(&sent).text);
@@ -130,7 +130,7 @@ static void check_agreement(const Request *request) {
     free(notes);
 }
 
-static Progress attempt_agreement(Call *call, void *subject, Wait *wait) {
+static WaitProgress attempt_agreement(Call *call, void *subject, Wait *wait) {
     Request *request = subject;
     const Comm *comm = request->comm;
     (void)call;
@@ -151,7 +151,7 @@ static Progress attempt_agreement(Call *call, void *subject, Wait *wait) {
 void meeting_await(Call *call, Request *request) { wait_until(call, attempt_agreement, request); }
 
 /* Done when the ranks agree, and MPICH has finished request->real. */
-static Progress meeting_attempt(Call *call, Request *request, Wait *wait) {
+static WaitProgress meeting_attempt(Call *call, Request *request, Wait *wait) {
     if (attempt_agreement(call, request, wait) != PROGRESS_DONE) return PROGRESS_BLOCKED;
     int done = 0;
     sanitizer_trusts_caller++;

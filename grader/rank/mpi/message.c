@@ -22,7 +22,7 @@ static bool check_tag(Call *call, int tag) {
         "is given the invalid tag %d", tag);
 }
 
-bool message_prepare(Call *call, Request *request, Mode mode, const Transfer *transfer) {
+bool message_prepare(Call *call, Request *request, RequestMode mode, const MessageTransfer *transfer) {
     bool receives = mode == MODE_RECEIVE;
     int peer = transfer->peer;
     Comm *comm = comm_find(call, transfer->comm);
@@ -116,7 +116,7 @@ bool message_start(Call *call, Request *request) {
         return true;
     }
     note->signature = buffer_signature(buffer);
-    buffer_pack(buffer, &note->parcel);
+    buffer_pack(buffer, &note->payload);
     call_count_message(call, buffer_bytes(buffer));
     if (post_send(request->note, request->comm->peers[request->peer]) || request->mode != MODE_READY)
         return true;
@@ -155,13 +155,13 @@ static void check_agreement(Call *call, Request *request, const Note *send) {
     probe_fatal(&finding);
 }
 
-static Progress blocked_on(const Request *request, WaitKind kind, int peer, int tag, Wait *wait) {
+static WaitProgress blocked_on(const Request *request, WaitKind kind, int peer, int tag, Wait *wait) {
     *wait =
         (Wait){.kind = kind, .peer = peer == MPI_ANY_SOURCE ? peer : request->comm->peers[peer], .tag = tag};
     return PROGRESS_BLOCKED;
 }
 
-static Progress message_attempt(Call *call, Request *request, Wait *wait) {
+static WaitProgress message_attempt(Call *call, Request *request, Wait *wait) {
     const Note *note = request->note && !request->cancelled ? note_at(request->note) : NULL;
     const Note *companion = request->companion ? note_at(request->companion) : NULL;
     bool receives = request->mode == MODE_RECEIVE;
@@ -177,7 +177,7 @@ static Progress message_attempt(Call *call, Request *request, Wait *wait) {
         const Note *send = note_at(note->partner);
         status_set(&request->status, send->owner_in_comm, send->tag, send->signature.bytes);
         check_agreement(call, request, send);
-        buffer_unpack(&request->buffer, &send->parcel);
+        buffer_unpack(&request->buffer, &send->payload);
     } else {
         status_set(&request->status, request->peer == MPI_PROC_NULL ? MPI_PROC_NULL : MPI_ANY_SOURCE,
                    MPI_ANY_TAG, 0);
@@ -205,7 +205,7 @@ static void message_drop(Call *call, Request *request) {
 
 static const RequestType message_type = {message_attempt, message_drop};
 
-Progress message_probe(Request *request, bool take, Wait *wait) {
+WaitProgress message_probe(Request *request, bool take, Wait *wait) {
     status_set(&request->status, MPI_PROC_NULL, MPI_ANY_TAG, 0);
     if (request->peer == MPI_PROC_NULL) return PROGRESS_DONE;
     Note wanted;

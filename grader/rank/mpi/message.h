@@ -11,17 +11,17 @@ typedef struct {
     int peer, tag;
     MPI_Comm comm;
     int declared;
-} Transfer;
+} MessageTransfer;
 
 /* Checks the arguments and fills the request. These return false with call->error set. */
-bool message_prepare(Call *call, Request *request, Mode mode, const Transfer *transfer);
+bool message_prepare(Call *call, Request *request, RequestMode mode, const MessageTransfer *transfer);
 bool message_start(Call *call, Request *request);
 
 void message_cancel(Request *request);
 
 /* Looks for a send that a prepared receive would match, and sets the receive's status. With `take` the send
  * is matched, and becomes the receive's. */
-Progress message_probe(Request *request, bool take, Wait *wait);
+WaitProgress message_probe(Request *request, bool take, Wait *wait);
 
 /* When every rank is at the end of a case or of the program. */
 void report_unreceived_messages(const Call *end);

@@ -21,7 +21,7 @@ static bool check_handle(Call *call, const MPI_Request *handle) {
     return check_pointer(call, handle, 1, sizeof(MPI_Request), "request");
 }
 
-static int blocking(Call *call, Mode mode, const Transfer *transfer, MPI_Status *status) {
+static int blocking(Call *call, RequestMode mode, const MessageTransfer *transfer, MPI_Status *status) {
     Request request;
     if (!message_prepare(call, &request, mode, transfer) || !check_status(call, status, 1) ||
         !message_start(call, &request))
@@ -29,7 +29,7 @@ static int blocking(Call *call, Mode mode, const Transfer *transfer, MPI_Status 
     return finish(call, &request, status);
 }
 
-static int nonblocking(Call *call, Mode mode, const Transfer *transfer, MPI_Request *handle,
+static int nonblocking(Call *call, RequestMode mode, const MessageTransfer *transfer, MPI_Request *handle,
                        bool persistent) {
     Request request;
     if (!message_prepare(call, &request, mode, transfer) || !check_handle(call, handle) ||
@@ -40,8 +40,8 @@ static int nonblocking(Call *call, Mode mode, const Transfer *transfer, MPI_Requ
 }
 
 /* Blocks if `handle` is NULL. With `replace`, the send's data is on the board before the receive starts. */
-static int exchange(Call *call, const Transfer *out, const Transfer *in, bool replace, MPI_Status *status,
-                    MPI_Request *handle) {
+static int exchange(Call *call, const MessageTransfer *out, const MessageTransfer *in, bool replace,
+                    MPI_Status *status, MPI_Request *handle) {
     Request send, receive;
     if (!message_prepare(call, &send, MODE_STANDARD, out) ||
         !message_prepare(call, &receive, MODE_RECEIVE, in) || !check_status(call, status, 1) ||
@@ -54,7 +54,7 @@ static int exchange(Call *call, const Transfer *out, const Transfer *in, bool re
     return handle ? hand_out(&receive, handle) : finish(call, &receive, status);
 }
 
-static int receive_matched(Call *call, Transfer *transfer, MPI_Message *message, MPI_Status *status,
+static int receive_matched(Call *call, MessageTransfer *transfer, MPI_Message *message, MPI_Status *status,
                            MPI_Request *handle) {
     if (!check_pointer(call, message, 1, sizeof(MPI_Message), "message") || !check_status(call, status, 1))
         return call->error;
@@ -78,7 +78,7 @@ static int receive_matched(Call *call, Transfer *transfer, MPI_Message *message,
     return handle ? hand_out(&request, handle) : finish(call, &request, status);
 }
 
-#define TRANSFER(peer) (&(Transfer){buf, count, datatype, peer, tag, comm, call.declared[0]})
+#define TRANSFER(peer) (&(MessageTransfer){buf, count, datatype, peer, tag, comm, call.declared[0]})
 #define OUTGOING(Count) const void *buf, Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm
 #define INCOMING(Count) void *buf, Count count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm
 
@@ -102,21 +102,23 @@ static int receive_matched(Call *call, Transfer *transfer, MPI_Message *message,
           void *recvbuf, Count recvcount, MPI_Datatype recvtype, int source, int recvtag, MPI_Comm comm,     \
           last) {                                                                                            \
         CALL(sendrecv);                                                                                      \
-        return exchange(&call,                                                                               \
-                        &(Transfer){sendbuf, sendcount, sendtype, dest, sendtag, comm, call.declared[0]},    \
-                        &(Transfer){recvbuf, recvcount, recvtype, source, recvtag, comm, call.declared[1]},  \
-                        false, status, request);                                                             \
+        return exchange(                                                                                     \
+            &call, &(MessageTransfer){sendbuf, sendcount, sendtype, dest, sendtag, comm, call.declared[0]},  \
+            &(MessageTransfer){recvbuf, recvcount, recvtype, source, recvtag, comm, call.declared[1]},       \
+            false, status, request);                                                                         \
     }                                                                                                        \
     ENTRY(replace, void *buf, Count count, MPI_Datatype datatype, int dest, int sendtag, int source,         \
           int recvtag, MPI_Comm comm, last) {                                                                \
         CALL(replace);                                                                                       \
-        return exchange(&call, &(Transfer){buf, count, datatype, dest, sendtag, comm, call.declared[0]},     \
-                        &(Transfer){buf, count, datatype, source, recvtag, comm, call.declared[0]}, true,    \
-                        status, request);                                                                    \
+        return exchange(&call,                                                                               \
+                        &(MessageTransfer){buf, count, datatype, dest, sendtag, comm, call.declared[0]},     \
+                        &(MessageTransfer){buf, count, datatype, source, recvtag, comm, call.declared[0]},   \
+                        true, status, request);                                                              \
     }                                                                                                        \
     ENTRY(mrecv, void *buf, Count count, MPI_Datatype datatype, MPI_Message *message, last) {                \
         CALL(mrecv);                                                                                         \
-        Transfer transfer = {.base = buf, .count = count, .type = datatype, .declared = call.declared[0]};   \
+        MessageTransfer transfer = {                                                                         \
+            .base = buf, .count = count, .type = datatype, .declared = call.declared[0]};                    \
         return receive_matched(&call, &transfer, message, status, request);                                  \
     }
 
@@ -139,12 +141,12 @@ static int receive_matched(Call *call, Transfer *transfer, MPI_Message *message,
 TRANSFERS(, int)
 TRANSFERS(_c, MPI_Count)
 
-static Progress attempt_look(Call *call, void *request, Wait *wait) {
+static WaitProgress attempt_look(Call *call, void *request, Wait *wait) {
     (void)call;
     return message_probe(request, false, wait);
 }
 
-static Progress attempt_take(Call *call, void *request, Wait *wait) {
+static WaitProgress attempt_take(Call *call, void *request, Wait *wait) {
     (void)call;
     return message_probe(request, true, wait);
 }
@@ -153,7 +155,7 @@ static Progress attempt_take(Call *call, void *request, Wait *wait) {
 static int probe(Call *call, int source, int tag, MPI_Comm comm, int *flag, MPI_Message *message,
                  MPI_Status *status) {
     Request request;
-    Transfer transfer = {.type = MPI_BYTE, .peer = source, .tag = tag, .comm = comm};
+    MessageTransfer transfer = {.type = MPI_BYTE, .peer = source, .tag = tag, .comm = comm};
     if (!message_prepare(call, &request, MODE_RECEIVE, &transfer) || !check_status(call, status, 1))
         return call->error;
     Attempt attempt = message ? attempt_take : attempt_look;

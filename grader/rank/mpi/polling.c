@@ -108,7 +108,7 @@ static void after_fruitless_poll(const Call *call, Wait *wait, uint32_t news) {
 bool poll_once(Call *call, Attempt attempt, void *subject) {
     Wait wait = {0};
     uint32_t news = own_seat()->news;
-    Progress progress = attempt(call, subject, &wait);
+    WaitProgress progress = attempt(call, subject, &wait);
     leave_if_over();
     if (progress == PROGRESS_BLOCKED) after_fruitless_poll(call, &wait, news);
     if (progress == PROGRESS_WORKING) {

@@ -42,10 +42,10 @@ void request_end_leases(Request *request, const Call *waiter) {
     request->leases = (__typeof__(request->leases)){0};
 }
 
-Progress request_attempt(Call *call, void *subject, Wait *wait) {
+WaitProgress request_attempt(Call *call, void *subject, Wait *wait) {
     Request *request = subject;
     if (request->finished) return PROGRESS_DONE;
-    Progress progress = request->type->attempt(call, request, wait);
+    WaitProgress progress = request->type->attempt(call, request, wait);
     if (progress == PROGRESS_BLOCKED) {
         wait->origin = request->origin.name;
         wait->origin_site = request->origin.site;

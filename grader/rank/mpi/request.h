@@ -13,19 +13,19 @@ typedef enum {
     MODE_READY,
     MODE_BUFFERED,
     MODE_COLLECTIVE
-} Mode;
+} RequestMode;
 
 typedef struct Request Request;
 
 /* What differs between a message and a collective. */
 typedef struct {
-    Progress (*attempt)(Call *call, Request *request, Wait *wait);
+    WaitProgress (*attempt)(Call *call, Request *request, Wait *wait);
     void (*drop)(Call *call, Request *request); /* when the program has left it open */
 } RequestType;
 
 struct Request {
     const RequestType *type;
-    Mode mode;
+    RequestMode mode;
     Call origin;
     Comm *comm;
     bool persistent, active, finished, cancelled, abandoned;
@@ -44,7 +44,7 @@ struct Request {
 };
 
 /* An Attempt on a request. When it is done the data is delivered, and the status set. */
-Progress request_attempt(Call *call, void *subject, Wait *wait);
+WaitProgress request_attempt(Call *call, void *subject, Wait *wait);
 void request_lend(Request *request, const Buffer *buffer, bool sealed);
 void request_end_leases(Request *request, const Call *waiter);
 void status_set(MPI_Status *status, int source, int tag, int64_t bytes);

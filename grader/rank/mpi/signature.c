@@ -72,10 +72,10 @@ static Hash repeated(Hash part, int64_t times) {
 }
 
 /* Types of one family and size hash alike, since they are the same type on every machine we run on. */
-static Hash hash_within_element(const Layout *layout, int64_t bytes, Signature *signature) {
+static Hash hash_within_element(const TypeLayout *layout, int64_t bytes, Signature *signature) {
     Hash hash = EMPTY;
     for (size_t i = 0; i < layout->blocks.count && bytes > 0; i++) {
-        const Block *block = &layout->blocks.items[i];
+        const TypeBlock *block = &layout->blocks.items[i];
         Hash byte = {(uint64_t)block->basic->size * 16 + block->basic->family, 0x9E3779B97F4A7C15U};
         hash = followed_by(hash, repeated(byte, block->size < bytes ? block->size : bytes));
         bytes -= block->size;
@@ -85,7 +85,7 @@ static Hash hash_within_element(const Layout *layout, int64_t bytes, Signature *
     return hash;
 }
 
-Signature signature_of(const Layout *layout, int64_t bytes) {
+Signature signature_of(const TypeLayout *layout, int64_t bytes) {
     Signature signature = {.bytes = bytes, .untyped = layout->opaque};
     if (layout->opaque || !layout->blocks.count) return signature;
     signature.basic = layout->blocks.items[0].basic;

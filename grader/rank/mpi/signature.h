@@ -30,22 +30,22 @@ typedef struct {
 typedef struct {
     int64_t offset, size;
     const Basic *basic;
-} Block;
+} TypeBlock;
 
 /* One element of a datatype. It outlives its handle while a request holds it. */
 typedef struct {
-    LIST(Block) blocks; /* in the order of transfer */
+    LIST(TypeBlock) blocks; /* in the order of transfer */
     int64_t size, extent;
     const Basic *basic; /* if it is a predefined type */
     bool opaque;        /* built in a way that is not taken apart here: `blocks` means nothing */
     MPI_Datatype handle;
     int holders;
-} Layout;
+} TypeLayout;
 
 const Basic *basic_of(MPI_Datatype type);
 /* Takes a valid datatype apart. */
-Layout *layout_decode(MPI_Datatype type);
-void layout_release(Layout *layout);
+TypeLayout *layout_decode(MPI_Datatype type);
+void layout_release(TypeLayout *layout);
 
 /* A plain value, which means the same in every rank. */
 typedef struct {
@@ -56,7 +56,7 @@ typedef struct {
 } Signature;
 
 /* Of the first `bytes` bytes of a series of elements. */
-Signature signature_of(const Layout *layout, int64_t bytes);
+Signature signature_of(const TypeLayout *layout, int64_t bytes);
 bool signatures_agree(const Signature *a, const Signature *b);
 
 Phrase signature_phrase(const Signature *signature); /* "4 MPI_INT" */

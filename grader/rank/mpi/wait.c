@@ -63,7 +63,7 @@ void wait_until(Call *call, Attempt attempt, void *subject) {
     polling_interrupted();
     for (long round = 0, since_stop = 0;; round++) {
         uint32_t news = seat->news;
-        Progress progress = attempt(call, subject, &wait);
+        WaitProgress progress = attempt(call, subject, &wait);
         if (progress == PROGRESS_DONE) return;
         bool blocked = progress == PROGRESS_BLOCKED, spins = !blocked && round < SPINS;
         leave_if_over();

@@ -9,10 +9,10 @@ typedef enum {
     PROGRESS_BLOCKED, /* only news on the board can change this */
     PROGRESS_WORKING, /* MPICH is at work, and may finish by itself */
     PROGRESS_DONE
-} Progress;
+} WaitProgress;
 
 /* Tries to finish something. If blocked, it says what for in `wait`. */
-typedef Progress (*Attempt)(Call *call, void *subject, Wait *wait);
+typedef WaitProgress (*Attempt)(Call *call, void *subject, Wait *wait);
 
 void wait_until(Call *call, Attempt attempt, void *subject);
 /* One attempt, for the calls that do not block. */

@@ -9,7 +9,7 @@
 
 typedef struct {
     const char *file;
-    Span solution, starter;
+    LineSpan solution, starter;
 } Hunk;
 
 typedef LIST(Hunk) Hunks;

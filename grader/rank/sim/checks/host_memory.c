@@ -6,7 +6,7 @@
 
 typedef struct {
     uint32_t start, end;
-} Range;
+} HostRange;
 
 /* Each has a note of two ranges: what was read, and what was written. */
 static LIST(Region *) touched;
@@ -17,10 +17,10 @@ static void on_access(const Access *access) {
     /* Volatile and acquire or release accesses are how a running kernel talks to the host on purpose. */
     if (access->op != OP_ATOMIC && mode_has(&access->instruction->mode, MOD_STRONG)) return;
     if (!region->notes[NOTE_HOST_MEMORY]) {
-        region->notes[NOTE_HOST_MEMORY] = allocate(2, sizeof(Range));
+        region->notes[NOTE_HOST_MEMORY] = allocate(2, sizeof(HostRange));
         LIST_ADD(touched, region);
     }
-    Range *range = (Range *)region->notes[NOTE_HOST_MEMORY] + (access->op != OP_LOAD);
+    HostRange *range = (HostRange *)region->notes[NOTE_HOST_MEMORY] + (access->op != OP_LOAD);
     if (!range->end || access->lowest < range->start) range->start = access->lowest;
     if (access->highest + access->size > range->end) range->end = access->highest + access->size;
 }
@@ -35,7 +35,7 @@ static const char *operation_name(const Launch *launch) {
 static void on_launch_end(Launch *launch) {
     for (size_t i = 0; i < touched.count; i++) {
         Region *region = touched.items[i];
-        Range *ranges = region->notes[NOTE_HOST_MEMORY];
+        HostRange *ranges = region->notes[NOTE_HOST_MEMORY];
         for (unsigned writes = 0; writes < 2; writes++)
             stream_lend(launch->work->ticket,
                         &(LoanTerms){region->bytes + ranges[writes].start,

@@ -12,39 +12,39 @@ typedef struct {
     unsigned lane;
     const uint64_t *parameters;
     bool faulted;
-} Call;
+} BuiltinCall;
 
 static const char kernel_malloc[] = "malloc in a kernel";
 static uint64_t heap_used;
 
-static uint64_t read_number(Call *call, uint64_t address, uint32_t size) {
+static uint64_t read_number(BuiltinCall *call, uint64_t address, uint32_t size) {
     uint64_t value = 0;
     call->faulted = call->faulted || !access_for_lane(call->path, call->lane, OP_LOAD, address, size, &value);
     return value;
 }
 
-static uint64_t parameter(Call *call, unsigned index) {
+static uint64_t parameter(BuiltinCall *call, unsigned index) {
     return read_number(call, call->parameters[index], 8);
 }
 
-static void read_text(Call *call, uint64_t address, char text[static LONGEST_TEXT]) {
+static void read_text(BuiltinCall *call, uint64_t address, char text[static LONGEST_TEXT]) {
     size_t length = 0;
     while (length + 1 < LONGEST_TEXT && (text[length] = (char)read_number(call, address + length, 1)))
         length++;
     text[length] = '\0';
 }
 
-static void give_result(Call *call, uint64_t value, uint32_t size) {
+static void give_result(BuiltinCall *call, uint64_t value, uint32_t size) {
     if (!call->faulted) access_for_lane(call->path, call->lane, OP_STORE, call->parameters[0], size, &value);
 }
 
-static uint64_t next_argument(Call *call, uint64_t *cursor, uint32_t size) {
+static uint64_t next_argument(BuiltinCall *call, uint64_t *cursor, uint32_t size) {
     *cursor += -*cursor % size + size;
     return read_number(call, *cursor - size, size);
 }
 
 /* Prints the conversion that `format` starts with, and returns what follows it. */
-static const char *print_conversion(Call *call, const char *format, uint64_t *cursor) {
+static const char *print_conversion(BuiltinCall *call, const char *format, uint64_t *cursor) {
     FILE *output = call->path->warp->launch->output;
     char spec[LONGEST_CONVERSION] = "%";
     size_t used = 1;
@@ -80,7 +80,7 @@ static const char *print_conversion(Call *call, const char *format, uint64_t *cu
     return at + longs + 1;
 }
 
-static void call_printf(Call *call) {
+static void call_printf(BuiltinCall *call) {
     char format[LONGEST_TEXT] = {0};
     read_text(call, parameter(call, 1), format);
     uint64_t cursor = parameter(call, 2), printed = 0;
@@ -95,14 +95,14 @@ static void call_printf(Call *call) {
     give_result(call, printed, 4);
 }
 
-static void call_assert_fail(Call *call) {
+static void call_assert_fail(BuiltinCall *call) {
     char text[LONGEST_TEXT];
     read_text(call, parameter(call, 0), text);
     if (!call->faulted)
         fault_lanes(call->path, (Fault){.kind = FAULT_ASSERT, .lanes = lane_bit(call->lane), .text = text});
 }
 
-static void call_malloc(Call *call) {
+static void call_malloc(BuiltinCall *call) {
     uint64_t size = parameter(call, 1);
     uint64_t heap = call->path->warp->launch->heap_size;
     Region *region =
@@ -115,7 +115,7 @@ static void call_malloc(Call *call) {
     give_result(call, region ? region->address : 0, 8);
 }
 
-static void call_free(Call *call) {
+static void call_free(BuiltinCall *call) {
     uint64_t address = parameter(call, 0);
     Region *region = memory_find(address, 0);
     if (region && region->address == address && region->allocator == kernel_malloc && !region->freed) {
@@ -130,14 +130,14 @@ static void call_free(Call *call) {
 void execute_builtin(Path *path, const Function *callee, const uint64_t *parameters) {
     static const struct {
         const char *name;
-        void (*function)(Call *call);
+        void (*function)(BuiltinCall *call);
     } builtins[] = {{"vprintf", call_printf},
                     {"__assertfail", call_assert_fail},
                     {"malloc", call_malloc},
                     {"free", call_free}};
     for (size_t i = 0; i < COUNT_OF(builtins); i++) {
         if (strcmp(callee->ptx->name, builtins[i].name) != 0) continue;
-        FOR_LANES(lane, path->lanes) builtins[i].function(&(Call){path, lane, parameters, false});
+        FOR_LANES(lane, path->lanes) builtins[i].function(&(BuiltinCall){path, lane, parameters, false});
         return;
     }
     fault_launch(

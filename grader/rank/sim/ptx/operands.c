@@ -9,10 +9,10 @@ const char *parser_text(Parser *parser, Token token) {
 }
 
 void parser_declare(Parser *parser, Token name, uint32_t count, PtxOperand meaning) {
-    LIST_ADD(parser->symbols, (Symbol){name, count, meaning});
+    LIST_ADD(parser->symbols, (ScopedName){name, count, meaning});
 }
 
-static bool symbol_covers(const Symbol *symbol, Token name, uint32_t *number) {
+static bool symbol_covers(const ScopedName *symbol, Token name, uint32_t *number) {
     size_t stem = symbol->name.length;
     if (symbol->count ? name.length <= stem || name.length > stem + 9 : name.length != stem) return false;
     *number = 0;

@@ -11,7 +11,7 @@ typedef struct {
     Token name;
     uint32_t count;
     PtxOperand meaning;
-} Symbol;
+} ScopedName;
 
 typedef struct {
     Token name;
@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     Lexer lexer;
     PtxModule *module;
-    LIST(Symbol) symbols;     /* innermost last */
+    LIST(ScopedName) symbols; /* innermost last */
     LIST(PtxOperand) pending; /* the items of the lists being read */
 
     PtxFunction *function;
