@@ -32,11 +32,12 @@ static Sent sent_from(const json_t *json, const char *store, Parcel *files, json
                  .arrival = {(time_t)number_at(json, "time"), int_at(json, "flag")}};
     const char *hash = text_or_null(json, "hash");
     if (!hash) return sent;
-    if (!json_object_get(places, hash)) {
-        json_object_set_new(places, hash, json_integer((json_int_t)files->count));
+    size_t place = json_object_get(places, hash) ? count_at(places, hash) : files->count;
+    if (place >= files->count) {
+        json_object_set_new(places, hash, json_integer((json_int_t)place));
         LIST_ADD(*files, parcel_read(hash, file_path(store, hash)));
     }
-    const ParcelFile *file = &files->items[count_at(places, hash)];
+    const ParcelFile *file = &files->items[place];
     sent.item.bytes = file->bytes;
     sent.item.size = file->size;
     return sent;
