@@ -91,6 +91,12 @@ TEST(a_limit_on_address_space) {
     assert_diagnosed(clinic, "limit on address space", "ulimit -S -v unlimited");
 }
 
+TEST(a_hard_limit_on_data) {
+    const char *clinic = write_script(
+        "limited", format_text("ulimit -d 16000000\nexec '%s' \"$@\"", kit_path("build/bin/clinic")));
+    assert_diagnosed(clinic, "limit on a program's data", "take `ulimit -d` out");
+}
+
 TEST(tools_on_path_that_only_a_learner_would_meet) {
     foreign_mpiexec("bin/mpiexec");
     future_gcc("bin/gcc");

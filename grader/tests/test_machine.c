@@ -53,7 +53,7 @@ static const struct {
     unsigned long flags;
     const char *cause;
 } bad_disks[] = {{"size=1m", 0, "too full"},
-                 {"nr_inodes=20", 0, "too full"},
+                 {"nr_inodes=20", 0, "more files fit there"},
                  {"", MS_NOEXEC, "noexec"},
                  {"", MS_RDONLY, "Read-only"}};
 
@@ -90,6 +90,7 @@ TEST(a_small_dev_shm) {
 TEST(a_disk_that_fills_while_compiling) {
     use_temporary_folder(small_disk("disk", "size=12m", 0));
     assert_named(check_twice("static char table[16 << 20] = {1}; number *= table[0];"), "too full");
+    ASSERT_CONTAINS(CLINIC("doctor").out, "too full");
 }
 
 /* The file stands for another user's: it is not in the program's own folder. */
@@ -201,6 +202,12 @@ TEST(odd_letters_in_every_path) {
     check.report = json_load_file("report.json", 0, NULL);
     ck_assert_str_eq(text_at(outcome_first_finding(&check), "kind"), "uninitialized");
     ck_assert_str_eq(text_at(outcome_first_finding(&check), "file"), path_within(source, real_path(".")));
+}
+
+TEST(the_command_for_a_built_program_can_be_pasted) {
+    Outcome build = CLINIC("build", "ring", "-o", "Jo's $ring");
+    ASSERT_STATUS(build, 0);
+    ASSERT_CONTAINS(build.out, "/Jo'\\''s $ring' ARGUMENTS");
 }
 
 TEST(a_temporary_folder_that_nvcc_would_run) {

@@ -4,6 +4,7 @@
 #include "clinic/report/terminal.h"
 #include "clinic/system/files.h"
 #include "clinic/system/paths.h"
+#include "clinic/system/process.h"
 #include "clinic/system/trouble.h"
 
 #include <errno.h>
@@ -32,8 +33,8 @@ static int command_build(const Options *options) {
     make_folders(folder_of(output));
     write_file(output, bytes, size);
     if (chmod(output, 0755) != 0) fail("cannot make %s executable: %s", output, strerror(errno));
-    printf("Built. On a machine with a GPU, run: %s -n 4 '%s' ARGUMENTS\n", toolchain()->mpiexec,
-           real_path(output));
+    printf("Built. On a machine with a GPU, run: %s -n 4 %s ARGUMENTS\n", shell_word(toolchain()->mpiexec),
+           shell_word(real_path(output)));
     return EXIT_SUCCESS;
 }
 

@@ -6,10 +6,10 @@
 #include "clinic/build/toolchain.h"
 #include "clinic/system/paths.h"
 #include "clinic/system/pattern.h"
+#include "clinic/system/room.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 
 static const char *const flag_variables[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"};
 static const char too_new[] = "unsupported GNU version";
@@ -92,14 +92,8 @@ Result examine_sanitizers(void) {
     WORDS_ADD(&run.environment, "ASAN_OPTIONS=detect_leaks=0:verify_asan_link_order=0", "LD_PRELOAD");
     if (trial_run(run, &said)) return (Result){"programs run under AddressSanitizer", NULL};
 
-    struct rlimit addresses = {0};
-    if (getrlimit(RLIMIT_AS, &addresses) == 0 && addresses.rlim_cur != RLIM_INFINITY)
-        return (Result){
-            format_text("AddressSanitizer cannot start under this limit on address space%s",
-                        addresses.rlim_max == RLIM_INFINITY
-                            ? ""
-                            : ", which only an administrator can lift. A compute node may have none"),
-            addresses.rlim_max == RLIM_INFINITY ? "ulimit -S -v unlimited" : "srun --pty bash"};
+    Advice limit = room_for_sanitizer();
+    if (limit.trouble) return (Result){limit.trouble, limit.cure};
     return (Result){format_text("a sanitized program does not start: %s", trial_complaint(said)),
                     toolchain_setup_command()};
 }

@@ -16,6 +16,7 @@
 enum {
     MIB = 1 << 20,
     LEAST_DISK = 8 * MIB,
+    AMPLE_DISK = 64 * MIB,
     LEAST_INODES = 64,
     LEAST_FILE_SIZE = 8 * MIB,
     SHARED_MEMORY_PER_RANK = MIB,
@@ -42,11 +43,15 @@ int64_t file_size_limit(void) {
     return limit > INT64_MAX ? INT64_MAX : (int64_t)limit;
 }
 
+static bool is_out_of_inodes(const struct statvfs *disk) {
+    return disk->f_files > 0 && disk->f_ffree < LEAST_INODES;
+}
+
 /* A file system that gives no totals has no limit to run into. Root may use the reserve. */
 int64_t free_bytes(const char *folder) {
     struct statvfs disk;
     if (statvfs(folder, &disk) != 0) return 0;
-    if (disk.f_files > 0 && disk.f_ffree < LEAST_INODES) return 0;
+    if (is_out_of_inodes(&disk)) return 0;
     if (disk.f_blocks == 0) return INT64_MAX;
     return (int64_t)((geteuid() == 0 ? disk.f_bfree : disk.f_bavail) * disk.f_frsize);
 }
@@ -56,13 +61,24 @@ static const char *amount(int64_t bytes) {
                        : format_text("%" PRId64 " MiB", bytes >> 20);
 }
 
+static const char *what_is_left(const char *folder) {
+    struct statvfs disk;
+    if (statvfs(folder, &disk) == 0 && is_out_of_inodes(&disk))
+        return format_text("only %ju more files fit there, as `df -i` shows", (uintmax_t)disk.f_ffree);
+    return format_text("%s of space is left", amount(free_bytes(folder)));
+}
+
 /* A plain `ulimit` lowers the hard limit too, and no shell can raise that again. */
-static const char *lift_limit(int resource, char option) {
-    struct rlimit limit = limit_on(resource);
-    if (limit.rlim_cur < limit.rlim_max) return format_text("ulimit -S -%c hard", option);
+static const char *lift_hard_limit(char option) {
     return format_text("take `ulimit -%c` out of your shell's start-up files and open a new terminal, or ask "
                        "an administrator to raise the limit",
                        option);
+}
+
+static const char *lift_limit(int resource, char option) {
+    struct rlimit limit = limit_on(resource);
+    return limit.rlim_cur < limit.rlim_max ? format_text("ulimit -S -%c hard", option)
+                                           : lift_hard_limit(option);
 }
 
 Advice temporary_folder_fails(const char *why) {
@@ -78,12 +94,12 @@ static Advice disk_is_full(const char *why) {
 }
 
 Advice shared_memory_is_short(void) {
-    return (Advice){
-        format_text(SHARED_MEMORY " is full or too small for MPI's shared memory: %s of space is left, "
-                                  "and each rank takes up to 4 MiB",
-                    amount(free_bytes(SHARED_MEMORY))),
-        "remove files of yours from " SHARED_MEMORY ", or make it larger. For a container: docker run "
-        "--shm-size=256m"};
+    return (Advice){format_text(SHARED_MEMORY " is full or too small for MPI's shared memory: %s. "
+                                              "Each rank takes up to 4 MiB, so a lab can need 32 MiB",
+                                what_is_left(SHARED_MEMORY)),
+                    "remove files of yours from " SHARED_MEMORY
+                    ", or make it larger. For a container: docker run "
+                    "--shm-size=256m"};
 }
 
 Advice file_size_is_limited(void) {
@@ -109,8 +125,7 @@ Advice room_to_build(void) {
     /* nvcc writes its working folder's name into a command for the shell, between double quotes. */
     if (pattern_find("`|\\$[({[]|\\\\\"", real_path(folder), NULL))
         return temporary_folder_fails("nvcc would take a part of its name for a shell command");
-    if (free_bytes(folder) < LEAST_DISK)
-        return disk_is_full(format_text("%s of space is left", amount(free_bytes(folder))));
+    if (free_bytes(folder) < LEAST_DISK) return disk_is_full(what_is_left(folder));
     return (Advice){0};
 }
 
@@ -119,7 +134,31 @@ static bool shared_memory_lacks(int64_t bytes) {
     return access(SHARED_MEMORY, W_OK) == 0 && free_bytes(SHARED_MEMORY) < bytes;
 }
 
+Advice room_for_sanitizer(void) {
+    static const struct {
+        int resource;
+        char option;
+        const char *name;
+    } limits[] = {{RLIMIT_AS, 'v', "address space"}, {RLIMIT_DATA, 'd', "a program's data"}};
+    for (size_t i = 0; i < COUNT_OF(limits); i++) {
+        struct rlimit limit = limit_on(limits[i].resource);
+        char option = limits[i].option;
+        if (limit.rlim_cur == RLIM_INFINITY) continue;
+        return (Advice){format_text("AddressSanitizer cannot start under this limit on %s (ulimit -%c)",
+                                    limits[i].name, option),
+                        limit.rlim_max == RLIM_INFINITY
+                            ? format_text("ulimit -S -%c unlimited", option)
+                            : format_text("%s. On a cluster, a compute node may have none: srun --pty bash",
+                                          lift_hard_limit(option))};
+    }
+    return (Advice){0};
+}
+
 Advice room_to_spare(int ranks) {
+    const char *folder = temporary_folder();
+    if (free_bytes(folder) < AMPLE_DISK)
+        return disk_is_full(
+            format_text("%s, and a lab can need %s", what_is_left(folder), amount(AMPLE_DISK)));
     return shared_memory_lacks((int64_t)ranks * AMPLE_SHARED_MEMORY_PER_RANK) ? shared_memory_is_short()
                                                                               : (Advice){0};
 }

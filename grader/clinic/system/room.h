@@ -16,8 +16,10 @@ int64_t free_bytes(const char *folder);
 
 Advice room_to_build(void);
 Advice room_to_run(int ranks);
-/* Some builds of MPICH need more of /dev/shm than room_to_run asks for. This is enough for any. */
+/* Some labs, and some builds of MPICH, need more than room_to_run asks for. This is enough for any. */
 Advice room_to_spare(int ranks);
+/* AddressSanitizer reserves terabytes of addresses, which almost any limit on memory forbids. */
+Advice room_for_sanitizer(void);
 /* The shortage that a tool's output tells of. */
 Advice room_complaint(const char *said);
 

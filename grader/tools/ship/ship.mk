@@ -5,8 +5,11 @@ PREFIX := /usr/local
 # The class's grader has libraries of its own, which a student need not be able to get.
 install: all
 	@test ! -d grader/class || $(MAKE) instructor || echo "Installing without \`clinic grade\`, which could not be built."
-	@grader/tools/ship/install.sh "$$DESTDIR" "$$PREFIX" $(if $(WITH_SOLUTIONS),with-solutions)
-install: export PREFIX := $(PREFIX)
+	@grader/tools/ship/install.sh "$$DESTDIR" "$$INSTALL_PREFIX" $(if $(WITH_SOLUTIONS),with-solutions)
+# A lone $ is a part of the folder's name. make reads it only in $(NAME), ${NAME} and $$.
+prefix_has = $(findstring $$$1,$(value PREFIX))
+open := (
+install: export INSTALL_PREFIX := $(if $(call prefix_has,$(open))$(call prefix_has,{)$(call prefix_has,$$),$(PREFIX),$(value PREFIX))
 
 dist:
 	@grader/tools/ship/dist.sh
