@@ -89,6 +89,10 @@ TEST(a_limit_on_address_space) {
     const char *clinic = write_script(
         "limited", format_text("ulimit -S -v 16000000\nexec '%s' \"$@\"", kit_path("build/bin/clinic")));
     assert_diagnosed(clinic, "limit on address space", "ulimit -S -v unlimited");
+    Outcome run = RUN(clinic, "run", write_text("empty.c", "int main(void) { return 0; }\n"));
+    ASSERT_STATUS(run, 2);
+    ASSERT_CONTAINS(run.err, "ulimit -S -v unlimited");
+    ck_assert_ptr_null(strstr(run.err, "ERROR"));
 }
 
 TEST(a_hard_limit_on_data) {

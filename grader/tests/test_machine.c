@@ -86,6 +86,11 @@ TEST(a_small_dev_shm) {
     assert_doctor_agrees("/dev/shm");
 }
 
+TEST(a_read_only_dev_shm) {
+    small_disk("/dev/shm", "", MS_RDONLY);
+    assert_doctor_agrees("/dev/shm: Read-only");
+}
+
 /* The assembler needs more than is there, and takes its file away again when it fails. */
 TEST(a_disk_that_fills_while_compiling) {
     use_temporary_folder(small_disk("disk", "size=12m", 0));

@@ -105,6 +105,29 @@ TEST(set_up_blames_no_tool_for_flags_in_the_environment) {
     ck_assert_str_eq(recorded("nvcc"), "bin/nvcc");
 }
 
+TEST_LOOP(set_up_blames_no_tool_for_a_shortage, 5) {
+    static const struct {
+        const char *shortage;
+        int status;
+        const char *cause;
+    } machines[] = {
+        {"ulimit -f 100", 2, "take `ulimit -f` out"},
+        {"ulimit -S -n 16", 2, "ulimit -S -n hard"},
+        {"export TMPDIR=gone", 2, "gone (TMPDIR)"},
+        {"ulimit -d 2000000", 0, ""},
+        {"unshare --mount true || exit 77\n"
+         "exec unshare --mount sh -c 'mount -t tmpfs -o size=64k tmpfs /dev/shm && exec \"$0\"' \"$1\"",
+         0, "/dev/shm is full"},
+    };
+    begin_machine();
+    Outcome setup =
+        SET_UP(write_script("short", format_text("%s\nexec \"$1\"", machines[_i].shortage)), SCRIPT);
+    if (setup.status == 77) SKIP("a small disk needs a mount namespace");
+    ASSERT_STATUS(setup, machines[_i].status);
+    ASSERT_CONTAINS(setup.err, machines[_i].cause);
+    ck_assert(!strstr(setup.err, "cannot use") && !is_file("pip-log") && !is_file("apt-log"));
+}
+
 TEST(set_up_sends_a_mac_to_the_dev_container) {
     begin_machine();
     stand_in("uname", "echo Darwin");

@@ -14,6 +14,7 @@ enum { OPEN_FOLDERS = 16, BLOCK_BYTES = 512, MANY_FILES = 1000 };
 Room room_prepare(const char *run_folder, int ranks) {
     static const char blank[NOTICE_BYTES];
     heed_advice(room_to_run(ranks));
+    heed_advice(room_for_sanitizer());
     Room room = {.notice = format_text("%s/" NOTICE_FILE, run_folder),
                  .temporary = scratch_folder("tmp"),
                  .shared_memory = scratch_folder("shm"),

@@ -80,10 +80,11 @@ void cell_enclose(Command *command, const Cell *cell) {
     if (!cell_is_wanted()) return;
     if (!command->folder) command->folder = cell->temporary;
     Words words = {0};
-    if (getenv(CELL_BWRAP)) {
-        words = namespace_words(getenv(CELL_BWRAP), command, cell);
-    } else if (getenv(CELL_USER)) {
-        words = user_words(getenv(CELL_USER), cell);
+    const char *bubblewrap = getenv(CELL_BWRAP), *user = getenv(CELL_USER);
+    if (bubblewrap) {
+        words = namespace_words(bubblewrap, command, cell);
+    } else if (user) {
+        words = user_words(user, cell);
     } else {
         command->prepare = lock_in;
         command->subject = memcpy(allocate(1, sizeof *cell), cell, sizeof *cell);

@@ -25,6 +25,7 @@ enum {
     OPEN_FILES_PER_RANK = 6, /* mpiexec holds pipes and a socket for each */
 };
 
+static const rlim_t sanitizer_bytes = (rlim_t)32 << 40;
 static const char another_folder[] = "mkdir -p ~/tmp && export TMPDIR=~/tmp";
 
 const char *temporary_folder(void) {
@@ -143,7 +144,7 @@ Advice room_for_sanitizer(void) {
     for (size_t i = 0; i < COUNT_OF(limits); i++) {
         struct rlimit limit = limit_on(limits[i].resource);
         char option = limits[i].option;
-        if (limit.rlim_cur == RLIM_INFINITY) continue;
+        if (limit.rlim_cur >= sanitizer_bytes) continue;
         return (Advice){format_text("AddressSanitizer cannot start under this limit on %s (ulimit -%c)",
                                     limits[i].name, option),
                         limit.rlim_max == RLIM_INFINITY
@@ -166,6 +167,11 @@ Advice room_to_spare(int ranks) {
 Advice room_to_run(int ranks) {
     if (limit_on(RLIMIT_NOFILE).rlim_cur < LEAST_OPEN_FILES + (rlim_t)ranks * OPEN_FILES_PER_RANK)
         return open_files_are_limited();
+    if (access(SHARED_MEMORY, W_OK) != 0 && errno != ENOENT)
+        return (Advice){
+            format_text("MPI cannot keep its shared memory in " SHARED_MEMORY ": %s", strerror(errno)),
+            "ask an administrator to let everyone write there. For a container: docker run "
+            "--shm-size=256m, without --ipc=none"};
     if (shared_memory_lacks((int64_t)ranks * SHARED_MEMORY_PER_RANK)) return shared_memory_is_short();
     return room_to_build();
 }

@@ -63,6 +63,7 @@ take_nvcc() {
 # cuda-toolkit pins one matching set, which nvcc's own package does not.
 fetch_nvcc() {
   local wheels="cuda-toolkit[nvcc,nvvm,crt,cudart,cccl]==$1.*"
+  require_room 128 512 512
   say "fetching NVIDIA's packages from PyPI into build/cuda: $wheels"
   rm -rf build/cuda.partial
   run_pip install --target build/cuda.partial "$wheels" ||

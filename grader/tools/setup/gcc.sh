@@ -14,8 +14,8 @@ gcc_works() {
   attempt "it cannot compile" "$c" -std=c17 "${flags[@]}" -c "$trial_sources/sanitized.c" -o "$trials/sanitized.o" &&
     attempt "it cannot link its sanitizers" "$cplusplus" "${flags[@]}" -no-pie "$trials/sanitized.o" -o "$trials/sanitized" ||
     return
-  # No compiler's ASan starts under a limit on address space, which a login node may have and its compute nodes not.
-  [[ $(ulimit -v) != unlimited ]] ||
+  # No compiler's ASan starts under a limit on memory, which a login node may have and its compute nodes not.
+  memory_is_limited ||
     attempt "its programs do not start" env ASAN_OPTIONS=detect_leaks=0:verify_asan_link_order=0 "$trials/sanitized"
 }
 

@@ -24,6 +24,10 @@ mpich_version() { "$1" -v 2>/dev/null | sed -n 's/.*for MPICH version //p'; }
 two_ranks_meet() {
   attempt "an MPI program does not build" "$cc" "${mpi_includes[@]/#/-I}" "$trial_sources/ranks.c" -o "$trials/ranks" \
     ${mpi_library:+"$mpi_library" "-Wl,--disable-new-dtags,-rpath,${mpi_library%/*}"} "${mpi_libs[@]}" || return
+  if shared_memory_is_short; then
+    say "no MPICH can be tried, since /dev/shm is full or read-only. Ask \`make doctor\`, and then run \`make setup\`"
+    return
+  fi
   attempt "two ranks do not start" env UCX_TLS=self,sm FI_TCP_IFACE=lo FI_SOCKETS_IFACE=lo UCX_LOG_LEVEL=error \
     HWLOC_PLUGINS_PATH= HWLOC_COMPONENTS=no_os,stop MPIR_CVAR_CH4_CMA_ENABLE=0 \
     "$mpiexec" -launcher fork -hosts localhost -localhost 127.0.0.1 -n 2 "$trials/ranks" || return
@@ -49,6 +53,7 @@ take_mpich_on_path() {
 # pip would leave out the wheel's lib folder if it installed into a folder of ours, so the wheel is unzipped.
 fetch_mpich() {
   local partial=$own_mpich.partial
+  require_room 64 32 64
   say "fetching MPICH $pinned_mpich from PyPI into $own_mpich"
   rm -rf $partial
   run_pip download --no-deps --dest $partial "mpich==$pinned_mpich" ||

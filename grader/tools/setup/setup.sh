@@ -8,6 +8,7 @@ set -euo pipefail
 here=$(dirname "$0")
 source "$here/packages.sh"
 source "$here/pypi.sh"
+source "$here/room.sh"
 source "$here/trials.sh"
 source "$here/gcc.sh"
 source "$here/cuda.sh"
@@ -29,6 +30,7 @@ fi
 
 mkdir -p $trials
 trap 'rm -rf $trials' EXIT
+require_room 8 8 64
 provide "${kit_needs[@]}"
 choose_gcc
 choose_nvcc
