@@ -5,6 +5,7 @@
 #include "rank/host/host_time.h"
 #include "rank/host/probe.h"
 #include "rank/host/sanitizer.h"
+#include "rank/host/shadow.h"
 #include "rank/host/site.h"
 
 #include <dlfcn.h>
@@ -41,10 +42,16 @@ static _Noreturn void conclude(Finding *finding, const char *message, const char
     probe_fatal(finding);
 }
 
+/* Where an Arm64 system has fewer than 48 address bits, device addresses have no shadow. Then the fault comes
+ * from the sanitizer's check, before the access itself. */
+static bool is_device_fault(Finding *finding) {
+    return device_owns((const void *)crash.address, finding) ||
+           device_owns((const void *)shadow_subject(crash.address), finding);
+}
+
 static _Noreturn void describe_bad_address(Finding *finding) {
     finding->place = site_place(&crash.site);
-    if (crash.address_known && device_owns((const void *)crash.address, finding))
-        report_device_pointer(finding, "touched");
+    if (crash.address_known && is_device_fault(finding)) report_device_pointer(finding, "touched");
     if (crash.address_known && crash.address + STACK_REACH - crash.stack_pointer < 2 * (uintptr_t)STACK_REACH)
         conclude(
             finding, "stack overflow",

@@ -20,6 +20,11 @@ static uint8_t *shadow_of(uintptr_t address) {
     return (uint8_t *)(address / GRANULE + offset);
 }
 
+uintptr_t shadow_subject(uintptr_t shadow) {
+    uintptr_t low = (uintptr_t)shadow_of(0);
+    return shadow >= low && shadow - low <= UINTPTR_MAX / GRANULE ? (shadow - low) * GRANULE : 0;
+}
+
 /* Each processor puts the shadow of low memory in another place. The rest is known by its size. */
 bool shadow_is_mapping(uintptr_t start, uintptr_t end) {
     uintptr_t low = (uintptr_t)shadow_of(0), low_end = (uintptr_t)shadow_of(low);

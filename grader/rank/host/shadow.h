@@ -23,6 +23,9 @@ typedef struct {
 
 Survey shadow_survey(uintptr_t start, size_t size);
 
+/* The address that a byte of shadow would describe, or 0. */
+uintptr_t shadow_subject(uintptr_t shadow);
+
 /* Whether a mapping of this process is the sanitizer's shadow, and so no memory of the program's. */
 bool shadow_is_mapping(uintptr_t start, uintptr_t end);
 
