@@ -100,7 +100,13 @@ static int count_threads(void) {
     return count;
 }
 
-void count_threads_before_init(void) { library_threads = -count_threads(); }
+/* A thread that is older than the program's constructors is not the program's. An emulator has one. */
+__attribute__((constructor(101))) static void count_threads_at_start(void) {
+    int count = count_threads();
+    if (count) library_threads = count - 1;
+}
+
+void count_threads_before_init(void) { library_threads -= count_threads(); }
 
 bool rank_has_one_thread(void) { return count_threads() - library_threads == 1; }
 
