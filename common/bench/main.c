@@ -162,6 +162,8 @@ int main(int argc, char **argv) {
     /* Freed memory is kept, so the warm-up pays for fresh pages and the timed calls do not. */
     mallopt(M_MMAP_MAX, 0);
     mallopt(M_TRIM_THRESHOLD, -1);
+    /* As in the checks, a stray getchar() must not wait. */
+    if (!freopen("/dev/null", "r", stdin)) return EXIT_FAILURE;
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);

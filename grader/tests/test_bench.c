@@ -1,5 +1,6 @@
 /* `make bench`, as far as it goes without a GPU. Scripts stand in for the timed programs, and the simulator
  * runs the labs' own tests of an answer. */
+#include "clinic/build/toolchain.h"
 #include "clinic/system/pattern.h"
 #include "clinic/timing/contest.h"
 #include "clinic/timing/figures.h"
@@ -107,6 +108,12 @@ TEST_LOOP(bench_gives_faulty_code_a_reason_and_no_ratio, COUNT_OF(faults)) {
     ASSERT_CONTAINS(text, faults[_i].told);
     ck_assert_msg(!pattern_find("^  yours", text, NULL) && pattern_find("^  tuned .* 2.000x", text, NULL),
                   "%s", text);
+}
+
+TEST(a_program_that_ends_at_once_keeps_its_status) {
+    Command command = toolchain_mpiexec(1);
+    WORDS_ADD(&command.words, "true");
+    for (int run = 0; run < 200; run++) ck_assert_int_eq(process_run(&command), 0);
 }
 
 TEST(bench_times_slow_code_on_a_smaller_input_beside_the_library) {

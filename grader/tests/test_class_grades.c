@@ -193,7 +193,7 @@ TEST(late_work_never_displaces_a_better_score_made_on_time) {
     ASSERT_CONTAINS(notes_of("a"), "the work sent on time counts, as the late work comes to 40");
     ASSERT_CONTAINS(notes_of("b"), "late: sent 2030-04-01 09:00:00 UTC");
     ASSERT_CONTAINS(notes_of("f"), "roster");
-    ASSERT_CONTAINS(run.out, "Sent nothing: Eve Five");
+    ASSERT_CONTAINS(run.out, "Sent nothing, unless theirs is the work that fits no row: Eve Five");
     ck_assert_str_eq(text_of("out/upload.csv"),
                      "Username;Name;Extension;twice\na;;;60\nb;;;80\nc;;;10\nd;;2;100\ne;Eve Five;;\n");
 

@@ -94,7 +94,8 @@ const char *toolchain_binutil(const char *name) {
 }
 
 Command toolchain_mpiexec(int ranks) {
-    Command command = {0};
+    /* mpiexec dies of SIGPIPE if it passes the end of its input on to ranks that have already finished. */
+    Command command = {.endless_input = true};
     WORDS_ADD(&command.words, toolchain()->mpiexec, "-launcher", "fork", "-hosts", "localhost", "-localhost",
               "127.0.0.1", "-n", format_text("%d", ranks));
     WORDS_ADD(&command.environment, "UCX_TLS=self,sm", "FI_TCP_IFACE=lo", "FI_SOCKETS_IFACE=lo",

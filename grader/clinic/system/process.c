@@ -27,6 +27,12 @@ static bool redirect(int descriptor, const char *path, int flags) {
     return file >= 0 && (file == descriptor || (dup2(file, descriptor) >= 0 && close(file) == 0));
 }
 
+/* The program itself holds the writing end, unaware. */
+static bool keep_input_open(void) {
+    int ends[2];
+    return pipe(ends) == 0 && dup2(ends[0], STDIN_FILENO) >= 0 && close(ends[0]) == 0;
+}
+
 /* In the child; returns only on failure. */
 static void become(const Command *command) {
     const int writing = O_WRONLY | O_CREAT | O_TRUNC;
@@ -39,6 +45,7 @@ static void become(const Command *command) {
             unsetenv(setting);
     }
     if (!redirect(STDIN_FILENO, command->input ? command->input : "/dev/null", O_RDONLY)) return;
+    if (command->endless_input && !keep_input_open()) return;
     if (command->output && !redirect(STDOUT_FILENO, command->output, writing)) return;
     if (command->errors && !redirect(STDERR_FILENO, command->errors, writing)) return;
     if (command->log && !command->output && dup2(command->log, STDOUT_FILENO) < 0) return;

@@ -11,6 +11,7 @@ typedef struct {
     Words environment;  /* NAME=VALUE sets a variable, and NAME alone removes it */
     const char *folder; /* to run in, if not ours */
     const char *input;  /* a file for stdin, which is otherwise empty */
+    bool endless_input; /* stdin gives nothing and never ends */
     const char *output; /* a file for stdout; NULL keeps ours */
     const char *errors; /* a file for stderr; NULL sends it where `output` goes */
     int log;            /* if not 0, from log_open: it takes whichever of the two has no file */
