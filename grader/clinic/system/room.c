@@ -25,6 +25,7 @@ enum {
     OPEN_FILES_PER_RANK = 6, /* mpiexec holds pipes and a socket for each */
 };
 
+/* AddressSanitizer reserves terabytes of addresses as it starts, and a limit counts them all. */
 static const rlim_t sanitizer_bytes = (rlim_t)32 << 40;
 static const char another_folder[] = "mkdir -p ~/tmp && export TMPDIR=~/tmp";
 
