@@ -47,6 +47,14 @@ TEST(the_options_stay_with_the_results_and_each_lab_has_its_own) {
     ck_assert_str_eq(marks_in("again"), "a= b=60");
 }
 
+TEST(a_mark_by_hand_counts_in_a_spreadsheet_s_number_formats) {
+    GRADE_TWICE(laid_folder("class", FILES(MOSTLY("ann_1_10_twice.c"), MOSTLY("bo_2_11_twice.c"))));
+    write_text("out/marks.csv", "student,lab,mark\n2.0,twice,8.25E+01\n");
+    GRADE("--roster", write_text("roster.csv", "id,name\n1.0,Ann\n2.0,Bo\n"));
+    ck_assert_str_eq(marks_in("twice"), "1=60 2=82.5");
+    ck_assert_str_eq(uploaded("twice"), "60 82.5");
+}
+
 TEST(what_is_typed_into_the_grades_stays_and_an_old_copy_undoes_nothing) {
     laid_folder("class",
                 FILES(MOSTLY("ann_LATE_1_10_twice.c"), MOSTLY("bo_2_11_twice.c"), MOSTLY("cy_3_12_twice.c")));

@@ -91,8 +91,17 @@ char *squeezed(const char *text) {
     return plain;
 }
 
+const char *whole_id(const char *id) {
+    int digits = (int)strspn(id, "0123456789");
+    const char *rest = id + digits;
+    /* Three zeros could be thousands. */
+    bool has_zeros =
+        (*rest == '.' || *rest == ',') && (same_text(rest + 1, "0") || same_text(rest + 1, "00"));
+    return digits && has_zeros ? format_text("%.*s", digits, id) : id;
+}
+
 const char *folded_id(const char *id) {
-    const char *key = folded(id);
+    const char *key = folded(whole_id(id));
     return key[strspn(key, "0123456789")] ? key : key + strspn(key, "0");
 }
 
@@ -139,8 +148,8 @@ bool read_number(const char *text, double *number) {
     char *plain = without_thousands_sign(trimmed(text)), *comma = strchr(plain, ',');
     if (comma) *comma = '.';
     bool may_be_thousands = comma && plain[0] != '0' && strlen(comma + 1) == strlen("000");
-    bool is_number =
-        !may_be_thousands && !strchr(plain, '\n') && pattern_find("^[0-9]{1,9}(\\.[0-9]+)?$", plain, NULL);
+    bool is_number = !may_be_thousands && !strchr(plain, '\n') &&
+                     pattern_find("^([0-9]{1,9}(\\.[0-9]+)?|[0-9](\\.[0-9]+)?[Ee][+-]0[0-8])$", plain, NULL);
     if (is_number) *number = strtod(plain, NULL);
     free(plain);
     return is_number;

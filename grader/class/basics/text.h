@@ -21,13 +21,16 @@ char *caseless(const char *text);
 /* For comparing names: without letter case or accents, and with one space for each run of punctuation. */
 char *folded(const char *text);
 char *squeezed(const char *text); /* folded, and without the spaces */
-/* Folded, and if it is a number, without the leading zeros that a spreadsheet drops. */
+/* Without the ".0" or ".00" that a spreadsheet or a script adds to a number. */
+const char *whole_id(const char *id);
+/* Whole and folded, and if it is a number, without the leading zeros that a spreadsheet drops. */
 const char *folded_id(const char *id);
 /* The folded words in order, so that "Last, First" equals "First Last". */
 char *folded_name(const char *name);
 char *trimmed(const char *text);
 
-/* A number from a spreadsheet, with a decimal point or comma. "1,000" could be either, and is refused. */
+/* A number from a spreadsheet, with a decimal point or comma, or in the form "8.25E+01". "1,000" has two
+ * readings, and is refused. */
 bool read_number(const char *text, double *number);
 /* The same text, or the same number in another spelling. False if either is NULL. */
 bool same_value(const char *a, const char *b);

@@ -162,7 +162,7 @@ static void require_worksheet_columns(const Roster *roster, bool is_timed) {
 const char *roster_id_in(const Roster *roster, size_t row, int column) {
     const char *text = csv_unguarded(sheet_cell(&roster->sheet, row, column));
     if (roster->participant && column == roster->columns[ROLE_ID]) text += strcspn(text, "0123456789");
-    return valid_text(text + (*text == '#'));
+    return valid_text(whole_id(text + (*text == '#')));
 }
 
 static const char *name_in(const Roster *roster, size_t row) {

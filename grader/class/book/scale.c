@@ -20,25 +20,25 @@ static bool read_blackboard(const char *heading, Scale *scale) {
     Match match;
     if (!pattern_find("^(.*)\\[([^]:[]+): *([^]0-9]*)" NUMBER " *([^]]*)\\] *(\\| *[0-9]+)?$", heading,
                       &match) ||
-        !(*match.group[6] || same_text(match.group[2], "Total Pts")))
+        !(*match.group[6] || same_text(match.group[2], "total pts")))
         return false;
     const char *shown = match.group[5];
     *scale = (Scale){.title = trimmed(match.group[1]),
-                     .points = !*shown || same_text(shown, "Score") ? as_points(match.group[4]) : NULL,
+                     .points = !*shown || same_text(shown, "score") ? as_points(match.group[4]) : NULL,
                      .is_gradebook_s = true,
-                     .is_closed = *match.group[3] || same_text(shown, "Text")};
+                     .is_closed = *match.group[3] || same_text(shown, "text")};
     return true;
 }
 
 /* "TITLE Points Grade <Numeric MaxPoints:20 Weight:10>" */
 static bool read_brightspace(const Roster *roster, const char *heading, Scale *scale) {
     Match match;
-    if (pattern_find("^(.*) Points Grade *<Numeric MaxPoints: *" NUMBER "[ >]", heading, &match)) {
+    if (pattern_find("^(.*) points grade *<numeric maxpoints: *" NUMBER "[ >]", heading, &match)) {
         *scale = (Scale){trimmed(match.group[1]), as_points(match.group[2]), true, false};
         return true;
     }
     if (SHEET_COLUMN(&roster->sheet, "end of line indicator") == NO_COLUMN) return false;
-    bool takes_points = pattern_find("^(.*) Points Grade$", heading, &match);
+    bool takes_points = pattern_find("^(.*) points grade$", heading, &match);
     *scale = (Scale){takes_points ? trimmed(match.group[1]) : heading, NULL, true, !takes_points};
     return true;
 }
@@ -47,16 +47,16 @@ static bool read_brightspace(const Roster *roster, const char *heading, Scale *s
  */
 static const char *points_in_words(const char *heading) {
     Match match;
-    if (pattern_find("[([] *" NUMBER " *([Pp]ts?|[Pp]oints|[Mm]arks)\\.? *[])]$", heading, &match))
+    if (pattern_find("[([] *" NUMBER " *(pts?|points|marks)\\.? *[])]$", heading, &match))
         return as_points(match.group[1]);
-    if (pattern_find("([A-Za-z ([]/|[Oo]ut of|[Mm]ax\\.?) *" NUMBER " *[])]?$", heading, &match))
+    if (pattern_find("([a-z ([]/|out of|max\\.?) *" NUMBER " *[])]?$", heading, &match))
         return as_points(match.group[2]);
     return ends_with(heading, "(%)") ? "100" : NULL;
 }
 
 Scale scale_of(const Roster *roster, int column) {
     const Sheet *sheet = &roster->sheet;
-    const char *heading = valid_text(sheet_cell(sheet, sheet->header, column));
+    const char *heading = caseless(sheet_cell(sheet, sheet->header, column));
     Scale scale = {.title = heading};
     Match match;
     if (read_blackboard(heading, &scale) || read_brightspace(roster, heading, &scale)) return scale;

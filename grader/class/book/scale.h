@@ -5,7 +5,7 @@
 #include "class/book/roster.h"
 
 typedef struct {
-    const char *title;   /* the heading without what a platform has added */
+    const char *title;   /* the heading in lower case, without what a platform has added */
     const char *points;  /* a number above 0, as it is written there; or NULL */
     bool is_gradebook_s; /* the column is an assignment of a platform's gradebook */
     bool is_closed;      /* a total, or of another kind that takes no points */
