@@ -4,6 +4,7 @@ HOT_PARTS := $(addprefix rank/sim/,ptx machine checks)
 RANK_PARTS := base rank/host rank/queue rank/mpi
 SIM_PARTS := $(RANK_PARTS) $(HOT_PARTS) rank/sim/runtime
 GPU_PARTS := $(RANK_PARTS) rank/gpu
+INTERPOSER := build/obj/common/interposer/gpu_work.o
 
 Q := $(if $(V),,@)
 WARNINGS := -Wall -Wextra $(if $(WERROR),-Werror)
@@ -16,7 +17,7 @@ sources_of = $(sort $(wildcard $(patsubst %,grader/%/*.c,$1)))
 objects_of = $(patsubst %.c,build/obj/%.o,$(call sources_of,$1))
 folders_of = $(wildcard $(addprefix grader/,$1))
 
-all: build/bin/clinic build/lib/suite.a build/lib/sim.o build/lib/sim.flags build/lib/gpu.o build/lib/gpu.flags
+all: build/bin/clinic build/lib/suite.a $(foreach part,sim gpu interposer,build/lib/$(part).o build/lib/$(part).flags)
 
 $(call objects_of,$(HOT_PARTS)): GRADER_CFLAGS += $(HOT_CFLAGS)
 build/obj/%.o: %.c grader/grader.mk build/toolchain.mk
@@ -36,11 +37,15 @@ build/lib/suite.a: $(call objects_of,suite) $(patsubst %.c,build/obj/%.o,grader/
 # Without line numbers its code can never be blamed for a finding, wherever the kit is moved or installed.
 PUBLIC_SYMBOLS := _* cuda* clinic_* MPI_* MPIX_* PMPI_*
 build/lib/sim.o: $(call objects_of,$(SIM_PARTS)) $(call folders_of,$(SIM_PARTS))
-build/lib/gpu.o: $(call objects_of,$(GPU_PARTS)) $(call folders_of,$(GPU_PARTS))
+build/lib/gpu.o: $(call objects_of,$(GPU_PARTS)) $(call folders_of,$(GPU_PARTS)) $(INTERPOSER)
 build/lib/sim.o build/lib/gpu.o build/ubsan/sim.o:
 	@mkdir -p $(@D)
 	$(Q)ld -r $(filter %.o,$^) -o $@.new
 	$(Q)objcopy --strip-debug --wildcard $(PUBLIC_SYMBOLS:%=--keep-global-symbol='%') $@.new && mv $@.new $@
+
+build/lib/interposer.o: $(INTERPOSER)
+	@mkdir -p $(@D)
+	$(Q)cp $< $@
 
 build/%.flags: build/%.o
 	$(Q)nm --defined-only --extern-only $< | sed -n 's/.* __wrap_/-Wl,--wrap=/p' >$@

@@ -2,6 +2,7 @@
 
 #include "bench/card.h"
 #include "cuda_check.h"
+#include "interposer/gpu_work.h"
 
 #include <math.h>
 #include <pthread.h>
@@ -16,6 +17,7 @@ static bool running;
 static double started, mpi_seconds;
 static _Thread_local int depth;
 static _Thread_local bool after_kernel;
+static _Thread_local Span call_span; /* of the CUDA call that is under way */
 
 static bool is_being_captured(cudaStream_t stream) {
     enum cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
@@ -47,6 +49,27 @@ void meter_end(Span span) {
     }
     spans[span_count++] = span;
     pthread_mutex_unlock(&lock);
+}
+
+static const char *kernel_name(const void *kernel) {
+    const char *name = NULL;
+    if (cudaFuncGetName(&name, kernel) == cudaSuccess) return name;
+    cudaGetLastError();
+    return "(a kernel)";
+}
+
+void gpu_work_begin(const GpuWork *work) {
+    static const char *const labels[] = {
+        [GPU_GRAPH] = "(graphs)", [GPU_COPY] = "(copies on the device)", [GPU_FILL] = "(fills)"};
+    bool crosses_bus = work->kind == GPU_COPY && work->direction != cudaMemcpyDeviceToDevice;
+    call_span =
+        meter_begin(crosses_bus ? WORK_COPY : WORK_KERNEL,
+                    work->kind == GPU_KERNEL ? kernel_name(work->kernel) : labels[work->kind], work->stream);
+}
+
+void gpu_work_end(const GpuWork *work, cudaError_t result) {
+    (void)work, (void)result;
+    meter_end(call_span);
 }
 
 void meter_add_mpi(double seconds) { mpi_seconds += seconds; }

@@ -55,7 +55,7 @@ json_t *counts_to_json(const Counts *counts, CounterSet chosen);
 Counts counts_from_json(const json_t *json);
 
 /* What one kernel spent, over all its launches. */
-typedef struct {
+typedef struct KernelCosts {
     const char *name;
     uint64_t launches;
     uint64_t threads; /* of its largest launch */

@@ -124,7 +124,8 @@ static void simulate(const RandomKernel *kernel, const char *text) {
     Function *function = module_function(module_load(ptx, 1), "random");
     function_decode(function);
     Stream *stream = stream_named(NULL, 0);
-    Work work = {.name = "random", .ticket = stream_enqueue(stream), .after = &stream->clock};
+    Work work = {.name = "random", .ticket = stream_enqueue(stream)};
+    work.after = stream->clock;
     Launch launch = {.plan = {function, {kernel->blocks, 1, 1}, {kernel->threads, 1, 1}},
                      .work = &work,
                      .peers = 1,

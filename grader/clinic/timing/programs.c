@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 static const char *const libraries[] = {"cublas", "cusparse", "cusolver"};
-static const char *const harness[] = {"card.cu", "main.c", "meter.c", "cuda_calls.c", "mpi_calls.c"};
+static const char *const harness[] = {"card.cu", "main.c", "meter.c", "mpi_calls.c"};
 
 static char *bench_source(const char *lab_folder) { return format_text("%s/bench.cu", lab_folder); }
 
@@ -29,8 +29,8 @@ static Build with_harness(const Lab *lab, Build build) {
     WORDS_ADD(&build.sources, bench_source(lab->folder));
     for (size_t i = 0; i < COUNT_OF(harness); i++)
         WORDS_ADD(&build.sources, format_text("%s/%s", kit_path("common/bench"), harness[i]));
-    WORDS_ADD(&build.link_flags, format_text("@%s", kit_path("common/bench/cuda_calls.flags")),
-              "-Wl,--as-needed");
+    WORDS_ADD(&build.link_flags, kit_path("build/lib/interposer.o"),
+              format_text("@%s", kit_path("build/lib/interposer.flags")), "-Wl,--as-needed");
     words_extend(&build.link_flags, &toolchain()->rank_libs);
     return build;
 }

@@ -44,25 +44,20 @@ WRAPPER(cudaDeviceGetAttribute, int *value, enum cudaDeviceAttr attribute, int d
 WRAPPER(cudaFuncSetAttribute, const void *kernel, enum cudaFuncAttribute attribute, int value) {
     return CHECKED(cudaFuncSetAttribute, kernel, attribute, value);
 }
-WRAPPER(cudaMallocManaged, void **pointer, size_t size, unsigned flags) {
-    return CHECKED(cudaMallocManaged, pointer, size, flags);
-}
-WRAPPER(cudaMallocHost, void **pointer, size_t size) { return CHECKED(cudaMallocHost, pointer, size); }
-WRAPPER(cudaHostAlloc, void **pointer, size_t size, unsigned flags) {
-    return CHECKED(cudaHostAlloc, pointer, size, flags);
-}
-WRAPPER(cudaHostRegister, void *pointer, size_t size, unsigned flags) {
-    return CHECKED(cudaHostRegister, pointer, size, flags);
-}
-WRAPPER(cudaMemset, void *pointer, int value, size_t size) {
-    return CHECKED(cudaMemset, pointer, value, size);
-}
-WRAPPER(cudaMemsetAsync, void *pointer, int value, size_t size, cudaStream_t stream) {
-    return CHECKED(cudaMemsetAsync, pointer, value, size, stream);
-}
 WRAPPER(cudaMemcpyPeer, void *to, int to_device, const void *from, int from_device, size_t size) {
     return CHECKED(cudaMemcpyPeer, to, to_device, from, from_device, size);
 }
 WRAPPER(cudaEventElapsedTime, float *milliseconds, cudaEvent_t start, cudaEvent_t end) {
     return CHECKED(cudaEventElapsedTime, milliseconds, start, end);
+}
+
+void gpu_work_begin(const GpuWork *work) {
+    if (work->kind == GPU_COPY) copy_begin(work);
+}
+
+void gpu_work_end(const GpuWork *work, cudaError_t result) {
+    if (work->kind == GPU_KERNEL)
+        launch_end(work, result);
+    else if (check_result(work->call, result) == cudaSuccess && work->kind == GPU_COPY && work->asynchronous)
+        lend_pinned_sides(work);
 }

@@ -33,20 +33,24 @@ __attribute__((constructor)) static void install(void) {
     atexit(report_kernels);
 }
 
-static cudaError_t launched(cudaError_t result, const void *handle, dim3 grid, dim3 block, Site site) {
+void launch_end(const GpuWork *launch, cudaError_t result) {
     STREAMS_LOCKED;
-    GpuKernel *kernel = map_get(&kernels_by_handle, (uintptr_t)handle).pointer;
+    Site site = launch_site_take();
+    dim3 grid = launch->grid, block = launch->block;
+    GpuKernel *kernel = map_get(&kernels_by_handle, (uintptr_t)launch->kernel).pointer;
     uint64_t blocks = (uint64_t)grid.x * grid.y * grid.z, threads = (uint64_t)block.x * block.y * block.z;
     if (result == cudaSuccess) {
         note_launch(site);
         if (kernel) kernel->launches++;
         if (kernel && blocks * threads > kernel->threads) kernel->threads = blocks * threads;
-        return result;
+        return;
     }
     if (result != cudaErrorInvalidValue && result != cudaErrorInvalidConfiguration &&
         result != cudaErrorInvalidResourceHandle && result != cudaErrorLaunchOutOfResources &&
-        result != cudaErrorCooperativeLaunchTooLarge)
-        return check_result("a launch", result);
+        result != cudaErrorCooperativeLaunchTooLarge) {
+        check_result("a launch", result);
+        return;
+    }
     Finding finding = {.kind = KIND_INVALID_LAUNCH, .place = site_place(&site)};
     finding_say(finding.message, "the kernel never ran: %s", cudaGetErrorString(result));
     finding_say(finding.detail, "this launch asked for %llu blocks of %llu threads",
@@ -55,7 +59,6 @@ static cudaError_t launched(cudaError_t result, const void *handle, dim3 grid, d
                 "A block has from 1 to 1,024 threads and a grid at least one block. A launch that breaks a "
                 "limit does nothing, and only cudaGetLastError() says so.");
     probe_report(&finding);
-    return result;
 }
 
 __typeof__(__cudaRegisterFunction) REAL(__cudaRegisterFunction), __wrap___cudaRegisterFunction;
@@ -71,6 +74,7 @@ void __wrap___cudaRegisterFunction(void **handle, const char *host_function, cha
      warp_size);
 }
 
+#if LAUNCHES_BY_HANDLE
 WRAPPER(__cudaGetKernel, cudaKernel_t *handle, const void *host_function) {
     STREAMS_LOCKED;
     cudaError_t result = REAL(__cudaGetKernel)(handle, host_function);
@@ -78,32 +82,10 @@ WRAPPER(__cudaGetKernel, cudaKernel_t *handle, const void *host_function) {
     if (result == cudaSuccess) *map_slot(&kernels_by_handle, (uintptr_t)*handle) = kernel;
     return result;
 }
+#endif
 
 __typeof__(__cudaPushCallConfiguration) REAL(__cudaPushCallConfiguration), __wrap___cudaPushCallConfiguration;
 unsigned __wrap___cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared, cudaStream_t stream) {
     launch_site_expect(site_here());
     return REAL(__cudaPushCallConfiguration)(grid, block, shared, stream);
-}
-
-WRAPPER(__cudaLaunchKernel, cudaKernel_t kernel, dim3 grid, dim3 block, void **arguments, size_t shared,
-        cudaStream_t stream) {
-    return launched(REAL(__cudaLaunchKernel)(kernel, grid, block, arguments, shared, stream), kernel, grid,
-                    block, launch_site_take());
-}
-
-WRAPPER(cudaLaunchKernel, const void *kernel, dim3 grid, dim3 block, void **arguments, size_t shared,
-        cudaStream_t stream) {
-    return launched(REAL(cudaLaunchKernel)(kernel, grid, block, arguments, shared, stream), kernel, grid,
-                    block, launch_site_take());
-}
-
-WRAPPER(cudaLaunchCooperativeKernel, const void *kernel, dim3 grid, dim3 block, void **arguments,
-        size_t shared, cudaStream_t stream) {
-    return launched(REAL(cudaLaunchCooperativeKernel)(kernel, grid, block, arguments, shared, stream), kernel,
-                    grid, block, site_here());
-}
-
-WRAPPER(cudaLaunchKernelExC, const cudaLaunchConfig_t *config, const void *kernel, void **arguments) {
-    return launched(REAL(cudaLaunchKernelExC)(config, kernel, arguments), kernel, config->gridDim,
-                    config->blockDim, site_here());
 }

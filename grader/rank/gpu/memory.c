@@ -1,128 +1,137 @@
-/* Follows device allocations, and the host memory that copies use. */
+/* Follows allocations, and the host memory that copies use. The list here is asked in place of the driver,
+ * which cannot be called from a signal handler, and would be started by a program that only uses MPI. */
 #include "rank/gpu/wrap.h"
 
 #include "base/memory.h"
-#include "rank/host/device.h"
+#include "rank/host/pointer.h"
 
-typedef struct {
-    uintptr_t start;
-    size_t size;
-    Site site;
-} GpuAllocation;
+#include <stdlib.h>
 
-static LIST(GpuAllocation) allocations;
+static LIST(PointerInfo) allocations;
 
-bool device_owns(const void *address, Finding *finding) {
+PointerInfo pointer_info(const void *pointer) {
     STREAMS_LOCKED;
-    for (size_t i = 0; i < allocations.count; i++) {
-        const GpuAllocation *allocation = &allocations.items[i];
-        if ((uintptr_t)address - allocation->start >= allocation->size) continue;
-        finding_relate(finding, site_place(&allocation->site),
-                       "%zu bytes of device memory were allocated here", allocation->size);
-        return true;
+    for (size_t i = allocations.count; i-- > 0;) {
+        const Allocation *allocation = &allocations.items[i].allocation;
+        if ((uintptr_t)pointer - allocation->start < allocation->size) return allocations.items[i];
     }
-    return false;
+    return (PointerInfo){.kind = MEMORY_PAGEABLE};
 }
 
-static cudaError_t allocated(cudaError_t result, void *const *pointer, size_t size) {
-    STREAMS_LOCKED;
-    if (result == cudaSuccess) LIST_ADD(allocations, (GpuAllocation){(uintptr_t)*pointer, size, site_here()});
-    return result;
+static void forget(size_t index) {
+    free((void *)allocations.items[index].allocation.allocated_at);
+    allocations.items[index] = allocations.items[--allocations.count];
 }
 
-static cudaError_t freed(cudaError_t result, const void *pointer) {
+static void forget_allocation(const void *start) {
     STREAMS_LOCKED;
     for (size_t i = allocations.count; i-- > 0;)
-        if (allocations.items[i].start == (uintptr_t)pointer)
-            allocations.items[i] = allocations.items[--allocations.count];
-    return result;
+        if (allocations.items[i].allocation.start == (uintptr_t)start) forget(i);
 }
 
-WRAPPER(cudaMalloc, void **pointer, size_t size) {
-    return allocated(CHECKED(cudaMalloc, pointer, size), pointer, size);
-}
-WRAPPER(cudaMallocAsync, void **pointer, size_t size, cudaStream_t stream) {
-    return allocated(CHECKED(cudaMallocAsync, pointer, size, stream), pointer, size);
-}
-WRAPPER(cudaMallocPitch, void **pointer, size_t *pitch, size_t width, size_t height) {
-    cudaError_t result = CHECKED(cudaMallocPitch, pointer, pitch, width, height);
-    return allocated(result, pointer, result == cudaSuccess ? *pitch * height : 0);
-}
-WRAPPER(cudaFreeAsync, void *pointer, cudaStream_t stream) {
-    return freed(CHECKED(cudaFreeAsync, pointer, stream), pointer);
-}
-WRAPPER(cudaFree, void *pointer) {
+static void remember(MemoryKind kind, const char *allocator, const void *start, size_t size) {
     STREAMS_LOCKED;
-    if (pointer) host_wait_for_device(-1);
-    return freed(CHECKED(cudaFree, pointer), pointer);
+    forget_allocation(start);
+    Site *site = allocate(1, sizeof *site);
+    *site = site_here();
+    LIST_ADD(
+        allocations,
+        (PointerInfo){kind, {(uintptr_t)start, size, gpu_current_device(), allocator, site, NULL}, true});
 }
 
-static enum cudaMemoryType memory_type(const void *pointer) {
+/* `start` and `size` are read only if the call succeeds. */
+#define ALLOCATOR(name, parameters, kind, start, size, ...)                                                  \
+    WRAPPER(name, UNWRAPPED parameters) {                                                                    \
+        cudaError_t result = CHECKED(name, __VA_ARGS__);                                                     \
+        if (result == cudaSuccess) remember(kind, #name, start, size);                                       \
+        return result;                                                                                       \
+    }
+#define UNWRAPPED(...) __VA_ARGS__
+
+static MemoryKind symbol_kind(const void *address) {
     struct cudaPointerAttributes attributes = {0};
-    cudaPointerGetAttributes(&attributes, pointer);
-    return attributes.type;
+    cudaPointerGetAttributes(&attributes, address);
+    return attributes.type == cudaMemoryTypeManaged ? MEMORY_MANAGED : MEMORY_DEVICE;
 }
 
-/* Checks a copy's two sides against what is on loan, before it is made. A symbol's side is NULL. */
-static void begin_copy(const char *call, const void *to, const void *from, size_t size, cudaStream_t handle,
-                       bool waits) {
+static size_t symbol_size(const void *symbol) {
+    size_t size = 0;
+    cudaGetSymbolSize(&size, symbol);
+    return size;
+}
+
+// clang-format off
+ALLOCATOR(cudaMalloc, (void **to, size_t size), MEMORY_DEVICE, *to, size, to, size)
+ALLOCATOR(cudaMallocAsync, (void **to, size_t size, cudaStream_t stream), MEMORY_DEVICE, *to, size,
+          to, size, stream)
+ALLOCATOR(cudaMallocPitch, (void **to, size_t *pitch, size_t width, size_t height), MEMORY_DEVICE,
+          *to, *pitch * height, to, pitch, width, height)
+ALLOCATOR(cudaMalloc3D, (struct cudaPitchedPtr *to, struct cudaExtent extent), MEMORY_DEVICE,
+          to->ptr, to->pitch * extent.height * extent.depth, to, extent)
+ALLOCATOR(cudaGetSymbolAddress, (void **to, const void *symbol), symbol_kind(*to), *to, symbol_size(symbol),
+          to, symbol)
+ALLOCATOR(cudaMallocManaged, (void **to, size_t size, unsigned flags), MEMORY_MANAGED, *to, size,
+          to, size, flags)
+ALLOCATOR(cudaMallocHost, (void **to, size_t size), MEMORY_PINNED, *to, size, to, size)
+ALLOCATOR(cudaHostAlloc, (void **to, size_t size, unsigned flags), MEMORY_PINNED, *to, size, to, size, flags)
+ALLOCATOR(cudaHostRegister, (void *start, size_t size, unsigned flags), MEMORY_PINNED, start, size,
+          start, size, flags)
+// clang-format on
+
+WRAPPER(cudaFreeAsync, void *pointer, cudaStream_t stream) {
+    forget_allocation(pointer);
+    return CHECKED(cudaFreeAsync, pointer, stream);
+}
+
+/* These wait for the device. */
+#define FREEING_CALL(name)                                                                                   \
+    WRAPPER(name, void *pointer) {                                                                           \
+        STREAMS_LOCKED;                                                                                      \
+        if (pointer) host_wait_for_device(-1);                                                               \
+        forget_allocation(pointer);                                                                          \
+        return CHECKED(name, pointer);                                                                       \
+    }
+
+FREEING_CALL(cudaFree)
+FREEING_CALL(cudaFreeHost)
+FREEING_CALL(cudaHostUnregister)
+
+WRAPPER(cudaDeviceReset, void) {
     STREAMS_LOCKED;
-    Stream *stream = gpu_stream(handle);
+    int device = gpu_current_device();
+    host_wait_for_device(device);
+    for (size_t i = allocations.count; i-- > 0;)
+        if (allocations.items[i].allocation.device == device) forget(i);
+    return REAL(cudaDeviceReset)();
+}
+
+static bool writes_pageable_memory(const GpuWork *copy) {
+    return copy->to && pointer_info(copy->to).kind == MEMORY_PAGEABLE;
+}
+
+static LoanTerms use_of(const GpuWork *copy, bool writes) {
+    return (LoanTerms){
+        writes ? copy->to : copy->from, copy->bytes, writes, BORROWER_GPU, copy->call, site_here()};
+}
+
+void copy_begin(const GpuWork *copy) {
+    STREAMS_LOCKED;
+    Stream *stream = gpu_stream(copy->stream);
     if (!stream) return;
-    if (waits || (to && memory_type(to) == cudaMemoryTypeUnregistered)) host_wait_for_stream(stream);
-    if (to) loan_permits(&(LoanTerms){to, size, true, BORROWER_GPU, call, site_here()});
-    if (from) loan_permits(&(LoanTerms){from, size, false, BORROWER_GPU, call, site_here()});
+    if (!copy->asynchronous || writes_pageable_memory(copy)) host_wait_for_stream(stream);
+    for (int writes = 1; writes >= 0; writes--) {
+        LoanTerms use = use_of(copy, writes);
+        if (use.start) loan_permits(&use);
+    }
 }
 
-static cudaError_t lend_pinned(cudaError_t result, const char *call, const void *to, const void *from,
-                               size_t size, cudaStream_t handle) {
+void lend_pinned_sides(const GpuWork *copy) {
     STREAMS_LOCKED;
-    Stream *stream = gpu_stream(handle);
-    if (result != cudaSuccess || !stream || (to && memory_type(to) == cudaMemoryTypeUnregistered))
-        return result;
+    Stream *stream = gpu_stream(copy->stream);
+    if (!stream || writes_pageable_memory(copy)) return;
     Ticket ticket = stream_enqueue(stream);
-    if (to && memory_type(to) == cudaMemoryTypeHost)
-        stream_lend(ticket, &(LoanTerms){to, size, true, BORROWER_GPU, call, site_here()});
-    if (from && memory_type(from) == cudaMemoryTypeHost)
-        stream_lend(ticket, &(LoanTerms){from, size, false, BORROWER_GPU, call, site_here()});
-    return result;
-}
-
-WRAPPER(cudaMemcpy, void *to, const void *from, size_t size, enum cudaMemcpyKind kind) {
-    begin_copy("cudaMemcpy", to, from, size, NULL, true);
-    return CHECKED(cudaMemcpy, to, from, size, kind);
-}
-
-WRAPPER(cudaMemcpyAsync, void *to, const void *from, size_t size, enum cudaMemcpyKind kind,
-        cudaStream_t stream) {
-    begin_copy("cudaMemcpyAsync", to, from, size, stream, false);
-    return lend_pinned(CHECKED(cudaMemcpyAsync, to, from, size, kind, stream), "cudaMemcpyAsync", to, from,
-                       size, stream);
-}
-
-/* Of a pitched copy, only the first row is followed. */
-WRAPPER(cudaMemcpy2D, void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
-        size_t height, enum cudaMemcpyKind kind) {
-    begin_copy("cudaMemcpy2D", to, from, height ? width : 0, NULL, true);
-    return CHECKED(cudaMemcpy2D, to, to_pitch, from, from_pitch, width, height, kind);
-}
-
-WRAPPER(cudaMemcpy2DAsync, void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
-        size_t height, enum cudaMemcpyKind kind, cudaStream_t stream) {
-    begin_copy("cudaMemcpy2DAsync", to, from, height ? width : 0, stream, false);
-    return lend_pinned(
-        CHECKED(cudaMemcpy2DAsync, to, to_pitch, from, from_pitch, width, height, kind, stream),
-        "cudaMemcpy2DAsync", to, from, height ? width : 0, stream);
-}
-
-WRAPPER(cudaMemcpyToSymbol, const void *symbol, const void *from, size_t size, size_t offset,
-        enum cudaMemcpyKind kind) {
-    begin_copy("cudaMemcpyToSymbol", NULL, from, size, NULL, true);
-    return CHECKED(cudaMemcpyToSymbol, symbol, from, size, offset, kind);
-}
-
-WRAPPER(cudaMemcpyFromSymbol, void *to, const void *symbol, size_t size, size_t offset,
-        enum cudaMemcpyKind kind) {
-    begin_copy("cudaMemcpyFromSymbol", to, NULL, size, NULL, true);
-    return CHECKED(cudaMemcpyFromSymbol, to, symbol, size, offset, kind);
+    for (int writes = 1; writes >= 0; writes--) {
+        LoanTerms use = use_of(copy, writes);
+        if (pointer_info(use.start).kind == MEMORY_PINNED) stream_lend(ticket, &use);
+    }
 }

@@ -81,7 +81,7 @@ WRAPPER(cudaEventDestroy, cudaEvent_t event) {
 
 WRAPPER(cudaStreamWaitEvent, cudaStream_t stream, cudaEvent_t event, unsigned flags) {
     STREAMS_LOCKED;
-    if (gpu_stream(stream) && event_named(event)) stream_wait(gpu_stream(stream), event_named(event));
+    if (gpu_stream(stream) && event_named(event)) stream_wait(gpu_stream(stream), &event_named(event)->clock);
     return CHECKED(cudaStreamWaitEvent, stream, event, flags);
 }
 
@@ -104,21 +104,6 @@ static void wait_for_device(int device) {
 WRAPPER(cudaDeviceSynchronize, void) {
     wait_for_device(gpu_current_device());
     return check_result("cudaDeviceSynchronize", REAL(cudaDeviceSynchronize)());
-}
-
-WRAPPER(cudaDeviceReset, void) {
-    wait_for_device(gpu_current_device());
-    return REAL(cudaDeviceReset)();
-}
-
-WRAPPER(cudaFreeHost, void *pointer) {
-    if (pointer) wait_for_device(-1);
-    return CHECKED(cudaFreeHost, pointer);
-}
-
-WRAPPER(cudaHostUnregister, void *pointer) {
-    wait_for_device(-1);
-    return CHECKED(cudaHostUnregister, pointer);
 }
 
 /* So that a kernel's fault, or an error that nobody fetched, does not pass to the next case. */

@@ -2,8 +2,8 @@
  * sanitizer sees them, so that a legal access to lent memory costs little. What the sanitizer finds by itself
  * (in the C library and the allocator) arrives through its report callback, and its own text is discarded. */
 #include "base/memory.h"
-#include "rank/host/device.h"
 #include "rank/host/loan.h"
+#include "rank/host/pointer.h"
 #include "rank/host/probe.h"
 #include "rank/host/sanitizer.h"
 #include "rank/host/shadow.h"
@@ -134,7 +134,7 @@ static _Noreturn void report_misuse(const char *name, const Site *site) {
     finding_say(finding.detail, "on rank %d (%s)", probe_rank(), name);
     finding_say(finding.idea, "%s", wording.idea);
     void *address = __asan_get_report_address();
-    if (address && device_owns(address, &finding)) report_device_pointer(&finding, "released");
+    if (address && relate_if_on_device(address, &finding)) report_device_pointer(&finding, "released");
     if (address) shadow_object((uintptr_t)address, &finding);
     probe_fatal(&finding);
 }

@@ -1,8 +1,8 @@
 /* Turns fatal signals into findings. The handler only takes the call stack, then moves to a large stack of
  * its own to describe it, since the thread's may be the very thing that ran out. */
 #include "base/memory.h"
-#include "rank/host/device.h"
 #include "rank/host/host_time.h"
+#include "rank/host/pointer.h"
 #include "rank/host/probe.h"
 #include "rank/host/sanitizer.h"
 #include "rank/host/shadow.h"
@@ -45,8 +45,8 @@ static _Noreturn void conclude(Finding *finding, const char *message, const char
 /* Where an Arm64 system has fewer than 48 address bits, device addresses have no shadow. Then the fault comes
  * from the sanitizer's check, before the access itself. */
 static bool is_device_fault(Finding *finding) {
-    return device_owns((const void *)crash.address, finding) ||
-           device_owns((const void *)shadow_subject(crash.address), finding);
+    return relate_if_on_device((const void *)crash.address, finding) ||
+           relate_if_on_device((const void *)shadow_subject(crash.address), finding);
 }
 
 static _Noreturn void describe_bad_address(Finding *finding) {

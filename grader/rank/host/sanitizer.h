@@ -13,7 +13,7 @@ void sanitizer_silence(void);
 
 void sanitizer_watch_frees(void (*hook)(const void *block));
 
-/* Ends the rank. The finding has its place, and its note from device_owns. */
+/* Ends the rank. The finding has its place, and its note from relate_if_on_device. */
 _Noreturn void report_device_pointer(Finding *finding, const char *verb);
 
 #endif

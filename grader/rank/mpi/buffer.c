@@ -2,7 +2,7 @@
  * datatype stay the program's own. */
 #include "rank/mpi/buffer.h"
 
-#include "rank/host/device.h"
+#include "rank/host/pointer.h"
 #include "rank/host/probe.h"
 
 #include <inttypes.h>
@@ -84,7 +84,7 @@ static _Noreturn void report_memory(const Call *call, const Buffer *buffer, Find
 }
 
 static void check_on_host(const Call *call, const Buffer *buffer, const char *start, Finding *finding) {
-    if (device_owns(start, finding)) {
+    if (relate_if_on_device(start, finding)) {
         finding->kind = KIND_INVALID_POINTER;
         finding_say(finding->message, "device pointer given to %s", call->name);
         finding_say(finding->idea, "This MPI is not CUDA-aware: it reads and writes host memory only.");

@@ -3,8 +3,8 @@
 #include "rank/mpi/call.h"
 
 #include "rank/host/costs.h"
-#include "rank/host/device.h"
 #include "rank/host/loan.h"
+#include "rank/host/pointer.h"
 #include "rank/host/probe.h"
 #include "rank/mpi/include/clinic_buffer_types.h"
 

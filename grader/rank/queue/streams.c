@@ -114,7 +114,28 @@ void stream_record(Stream *stream, Event *event) {
     *event = (Event){stream->clock, true};
 }
 
-void stream_wait(Stream *stream, const Event *event) { merge(&stream->clock, &event->clock); }
+void stream_wait(Stream *stream, const Clock *awaited) { merge(&stream->clock, awaited); }
+
+const Clock *stream_clock(Stream *stream) {
+    catch_up(stream);
+    return &stream->clock;
+}
+
+Clock device_clock(int device) {
+    Clock all = {0};
+    for (size_t i = 0; i < streams.count + destroyed.count; i++)
+        if (device < 0 || any_stream(i)->device == device) merge(&all, &any_stream(i)->clock);
+    return all;
+}
+
+void clock_note_end(Clock *clock, Ticket ticket, double milliseconds) {
+    if (clock_knows(clock, ticket) && milliseconds > clock->milliseconds) clock->milliseconds = milliseconds;
+}
+
+void streams_note_end(Ticket ticket, double milliseconds) {
+    for (size_t i = 0; i < streams.count + destroyed.count; i++)
+        clock_note_end(&any_stream(i)->clock, ticket, milliseconds);
+}
 
 void stream_lend(Ticket ticket, const LoanTerms *terms) {
     if (!terms->size || !loan_permits(terms)) return;
@@ -156,14 +177,9 @@ void host_wait(const Clock *clock) {
     }
 }
 
-void host_wait_for_stream(Stream *stream) {
-    catch_up(stream);
-    host_wait(&stream->clock);
-}
+void host_wait_for_stream(Stream *stream) { host_wait(stream_clock(stream)); }
 
 void host_wait_for_device(int device) {
-    Clock all = {0};
-    for (size_t i = 0; i < streams.count + destroyed.count; i++)
-        if (device < 0 || any_stream(i)->device == device) merge(&all, &any_stream(i)->clock);
+    Clock all = device_clock(device);
     host_wait(&all);
 }

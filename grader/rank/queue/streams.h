@@ -49,7 +49,15 @@ void event_destroy(const void *handle);
 /* Queues work. The stream's clock is then what that work comes after. */
 Ticket stream_enqueue(Stream *stream);
 void stream_record(Stream *stream, Event *event);
-void stream_wait(Stream *stream, const Event *event);
+void stream_wait(Stream *stream, const Clock *awaited);
+
+/* What the host would be waiting for, if it waited for a stream, or for a device (all, if it is negative). */
+const Clock *stream_clock(Stream *stream);
+Clock device_clock(int device);
+
+/* Work's modelled end is known only once it has run. These pass it on to the clocks that have that work. */
+void clock_note_end(Clock *clock, Ticket ticket, double milliseconds);
+void streams_note_end(Ticket ticket, double milliseconds);
 
 /* Lends host memory to queued work until the host has waited for it. */
 void stream_lend(Ticket ticket, const LoanTerms *terms);
@@ -58,7 +66,7 @@ const Clock *host_clock(void);
 bool host_has_waited_for(const Clock *clock);
 void host_wait(const Clock *clock);
 void host_wait_for_stream(Stream *stream);
-void host_wait_for_device(int device); /* or for all, if it is negative */
+void host_wait_for_device(int device);
 
 /* Serializes the runtime calls of a program's threads, to the end of the enclosing block. */
 #define STREAMS_LOCKED __attribute__((cleanup(streams_unlock), unused)) int streams_held = streams_lock()

@@ -6,9 +6,9 @@
 #include <string.h>
 
 ByteStates *byte_states_renew(Region *region) {
-    ByteStates *bytes = region->notes[NOTE_UNDEFINED];
+    ByteStates *bytes = region->notes.byte_states;
     if (!bytes) {
-        bytes = region->notes[NOTE_UNDEFINED] = allocate(1, sizeof *bytes);
+        bytes = region->notes.byte_states = allocate(1, sizeof *bytes);
         bytes->extent = region_extent(region);
         bytes->states = pages_allocate(bytes->extent);
     }
@@ -20,10 +20,10 @@ ByteStates *byte_states_renew(Region *region) {
 }
 
 void byte_states_free(Region *region) {
-    ByteStates *bytes = region->notes[NOTE_UNDEFINED];
+    ByteStates *bytes = region->notes.byte_states;
     if (bytes) pages_free(bytes->states, bytes->extent);
     free(bytes);
-    region->notes[NOTE_UNDEFINED] = NULL;
+    region->notes.byte_states = NULL;
 }
 
 uint32_t bytes_alike(const ByteStates *bytes, uint32_t offset, uint32_t most) {

@@ -8,7 +8,7 @@
 /* Higher states stand for undefined values that came from somewhere else. */
 enum { BYTE_NEVER_WRITTEN, BYTE_DEFINED, FIRST_ORIGIN_STATE };
 
-typedef struct {
+typedef struct ByteStates {
     uint32_t defined_prefix, extent;
     uint64_t generation;
     uint8_t *states;    /* stale below the prefix */
@@ -20,7 +20,7 @@ ByteStates *byte_states_renew(Region *region);
 void byte_states_free(Region *region);
 
 static inline ByteStates *byte_states(Region *region) {
-    ByteStates *bytes = region->notes[NOTE_UNDEFINED];
+    ByteStates *bytes = region->notes.byte_states;
     return bytes && bytes->generation == region->generation ? bytes : byte_states_renew(region);
 }
 

@@ -2,50 +2,56 @@
 
 #include "rank/host/costs.h"
 #include "rank/host/probe.h"
-#include "rank/sim/checks/verdict.h"
 
 #include <stdlib.h>
 
-static bool in_trial, spoils;
-static uint64_t spoiled_steps;
+static bool in_trial(void) { return probe_settings()->trial.is_trial; }
+
+static bool spoils_results(void) {
+    const Trial *trial = &probe_settings()->trial;
+    return trial->spoil && (trial->spoiled_rank == EVERY_RANK || trial->spoiled_rank == probe_rank());
+}
 
 void checks_install(void) {
+    /* The first of each list runs only where it is wanted. */
     static const Checker *const checkers[] = {
         &line_checker,        &race_checker, &undefined_checker, &fault_checker, &counter_checker,
         &host_memory_checker, NULL};
     static const Checker *const trial_checkers[] = {&spoiler, &counter_checker, NULL};
-    const Trial *trial = &probe_settings()->trial;
-    in_trial = trial->is_trial;
-    spoils = trial->spoil && (trial->spoiled_rank == EVERY_RANK || trial->spoiled_rank == probe_rank());
-    sim_checkers = in_trial ? trial_checkers + !spoils : checkers + !costs_by_line();
+    sim_checkers = in_trial() ? trial_checkers + !spoils_results() : checkers + !costs_by_line();
     probe_listen(PROBE_CASE_END, counters_report);
     probe_listen(PROBE_STOPPING, counters_report);
     atexit(counters_report);
 }
 
-/* Spoiled values may keep a lock shut or a flag raised. Kernels then stop having any effect, so that the host
- * still gets to its answer. */
-static void run_spoiled(Launch *launch) {
+/* Spoiled values may keep a lock shut or a flag raised. Once the trial's steps are spent, kernels stop having
+ * any effect, so that the host still gets to its answer. */
+static bool run_spoiled(Launch *launch) {
+    static uint64_t spent;
     uint64_t allowed = (uint64_t)probe_settings()->trial.spoiled_steps;
-    if (spoiled_steps >= allowed) return;
-    launch->most_steps = allowed - spoiled_steps;
-    sim_run(launch);
-    spoiled_steps += launch->steps;
+    if (launch->blocks_begun == 0) {
+        if (spent >= allowed) return true;
+        launch->most_steps = allowed - spent;
+    }
+    if (!sim_run(launch)) return false;
+    spent += launch->steps;
+    return true;
 }
 
-void checks_run(Launch *launch) {
-    if (spoils)
-        run_spoiled(launch);
-    else
-        sim_run(launch);
+bool checks_run(Launch *launch) {
+    if (!launch->notes.findings) launch->notes.findings = allocate(1, sizeof(PendingFindings));
+    if (!(spoils_results() ? run_spoiled(launch) : sim_run(launch))) return false;
     NOTIFY(release, &launch->parameters);
-    if (!in_trial) verdict_deliver(launch->failed);
+    if (!in_trial()) pending_deliver(launch->notes.findings, launch->failed);
+    free(launch->notes.findings);
+    return true;
 }
 
 void checks_copy(const Work *work, Span to, Span from, uint32_t size) {
-    if (in_trial) return;
-    if (from.region) races_copy(work, from, size, false);
-    if (to.region) races_copy(work, to, size, true);
-    undefined_copy(work, to, from, size);
-    verdict_deliver(false);
+    if (in_trial()) return;
+    PendingFindings findings = {0};
+    if (from.region) races_copy(work, &findings, from, size, false);
+    if (to.region) races_copy(work, &findings, to, size, true);
+    undefined_copy(work, &findings, to, from, size);
+    pending_deliver(&findings, false);
 }

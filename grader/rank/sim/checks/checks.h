@@ -2,22 +2,14 @@
 #ifndef CLINIC_RANK_SIM_CHECKS_CHECKS_H
 #define CLINIC_RANK_SIM_CHECKS_CHECKS_H
 
-#include "rank/queue/streams.h"
+#include "rank/queue/scheduler.h"
 #include "rank/sim/machine/machine.h"
 
 void checks_install(void);
 
-/* A launch, copy or fill in a stream. */
-typedef struct Work {
-    const char *name; /* "cudaMemcpyAsync", or the kernel's */
-    Site site;
-    Ticket ticket;
-    const Clock *after;
-} Work;
-
-/* Runs a kernel under the checkers. Does not return if it faults, but in a trial (see clinic/judge/trials.h).
- */
-void checks_run(Launch *launch);
+/* Runs a kernel under the checkers, as sim_run does. If the kernel faults, this ends the rank, unless the run
+ * is one of the judge's trials (see clinic/judge/trials.h). */
+bool checks_run(Launch *launch);
 
 /* Part of a region, or of plain host memory if `region` is NULL. */
 typedef struct {

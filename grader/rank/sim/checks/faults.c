@@ -3,20 +3,20 @@
 #include "base/phrase.h"
 #include "rank/host/probe.h"
 #include "rank/sim/checks/checkers.h"
-#include "rank/sim/checks/verdict.h"
 #include "rank/sim/checks/wording.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Where a program is loaded. Anything lower is a null pointer plus an index. */
 enum { LOWEST_HOST_ADDRESS = 0x400000 };
 
-static struct {
+typedef struct FirstFault {
     const Instruction *instruction;
     Finding *finding;
     uint64_t more_threads;
-} first;
+} FirstFault;
 
 static void explain(Finding *finding, FindingKind kind, const char *message, const char *idea) {
     finding->kind = kind;
@@ -67,7 +67,7 @@ static void explain_overrun(Finding *finding, const Fault *fault, const char *ve
 /* Managed and pinned memory lie among the host's own blocks, so an address near one may be simply another's.
  */
 static bool came_from(const Region *region, uint64_t address) {
-    if (region->home == HOME_DEVICE) return !region->freed || region_holds(region, address);
+    if (region->kind == MEMORY_DEVICE) return !region->freed || region_holds(region, address);
     if (!region->freed && region_holds(region, address)) return true;
     Finding unused = {0};
     const void *pointer = NULL;
@@ -192,29 +192,34 @@ static void on_fault(const Fault *fault) {
         [FAULT_LANES_NEVER_ARRIVE] = explain_sync, [FAULT_LANE_NOT_NAMED] = explain_sync,
         [FAULT_OUT_OF_STEPS] = explain_budget,     [FAULT_UNSUPPORTED] = NULL};
     const Path *path = fault->path;
-    if (path->warp->launch->failed) {
-        if (path->next == first.instruction && fault->kind != FAULT_OUT_OF_STEPS)
-            first.more_threads += lane_count(fault->lanes);
+    Launch *launch = path->warp->launch;
+    FirstFault *first = launch->notes.first_fault;
+    if (launch->failed) {
+        if (first && path->next == first->instruction && fault->kind != FAULT_OUT_OF_STEPS)
+            first->more_threads += lane_count(fault->lanes);
         return;
     }
     if (fault->kind == FAULT_UNSUPPORTED) {
         const char *what = path->next->op == OP_CALL ? "device function" : "PTX instruction";
         probe_unsupported(place_of_path(path), "the %s '%s'", what, fault->text);
     }
-    if (verdict_explains(path->next)) return;
+    if (path->next == launch->notes.findings->explained) return;
     Finding finding = {.place = place_of_path(path)};
     Phrase who = name_lane(path->warp, first_lane(fault->lanes));
     (explainers[fault->kind] ? explainers[fault->kind] : explain_crash)(&finding, fault, who.text);
-    first.instruction = path->next;
-    first.finding = verdict_add(&finding, NULL);
-    first.more_threads = lane_count(fault->lanes) - 1;
+    first = launch->notes.first_fault = allocate(1, sizeof *first);
+    *first = (FirstFault){path->next, pending_add(launch->notes.findings, &finding, NULL),
+                          lane_count(fault->lanes) - 1};
 }
 
 static void on_launch_end(Launch *launch) {
-    if (!launch->failed || !first.finding || !first.more_threads) return;
-    Finding told = *first.finding;
-    finding_say(first.finding->detail, "%s (and %s%s)", told.detail, launch->halted ? "at least " : "",
-                counted(first.more_threads, "more thread").text);
+    FirstFault *first = launch->notes.first_fault;
+    if (first && first->finding && first->more_threads) {
+        Finding told = *first->finding;
+        finding_say(first->finding->detail, "%s (and %s%s)", told.detail, launch->halted ? "at least " : "",
+                    counted(first->more_threads, "more thread").text);
+    }
+    free(first);
 }
 
 const Checker fault_checker = {.fault = on_fault, .launch_end = on_launch_end};

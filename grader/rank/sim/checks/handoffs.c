@@ -41,15 +41,24 @@ typedef struct BlockHandoffs {
     Time fenced[MOST_THREADS][SCOPES];
 } BlockHandoffs;
 
-static Map channel_numbers, covers;
-static LIST(Knowledge) inherited; /* by channel: what its releasers knew */
-static Time forgotten_before;
+typedef struct LaunchHandoffs {
+    Map channel_numbers, covers;
+    LIST(Knowledge) inherited; /* by channel: what its releasers knew */
+    Time forgotten_before;
+} LaunchHandoffs;
 
-void handoffs_forget(void) {
-    map_free(&channel_numbers);
-    map_free(&covers);
-    inherited.count = 0;
-    forgotten_before = 0;
+static void forget_channels(LaunchHandoffs *channels) {
+    map_free(&channels->channel_numbers);
+    map_free(&channels->covers);
+    free(channels->inherited.items);
+    *channels = (LaunchHandoffs){0};
+}
+
+void handoffs_launch_begin(Launch *launch) { launch->notes.handoffs = allocate(1, sizeof(LaunchHandoffs)); }
+
+void handoffs_launch_end(Launch *launch) {
+    forget_channels(launch->notes.handoffs);
+    free(launch->notes.handoffs);
 }
 
 static BlockHandoffs *existing(const Block *block) {
@@ -116,7 +125,7 @@ void handoffs_barrier(const Block *block) {
     BlockHandoffs *handoffs = existing(block);
     if (!handoffs) return;
     pool_fences(&handoffs->block);
-    for (uint32_t i = 0; i < block->warp_count && inherited.count; i++)
+    for (uint32_t i = 0; i < block->warp_count && block->launch->notes.handoffs->inherited.count; i++)
         learn_all(&handoffs->block.knowledge, &handoffs->warps[i].knowledge);
 }
 
@@ -132,6 +141,7 @@ static uint64_t cover_key(uint32_t channel, unsigned scope, uint64_t block, uint
 
 static void release(const Access *access, const BlockHandoffs *handoffs, unsigned lane) {
     const Warp *warp = access->path->warp;
+    LaunchHandoffs *channels = access->launch->notes.handoffs;
     const Group *group = &handoffs->warps[warp->index];
     const uint32_t parties[] = {thread_index(warp, lane), FIRST_WARP_PARTY + warp->index, BLOCK_PARTY};
     const Time *const until[] = {handoffs->fenced[parties[0]], group->covered, handoffs->block.covered};
@@ -141,35 +151,37 @@ static void release(const Access *access, const BlockHandoffs *handoffs, unsigne
             Time time = until[i][scope];
             if (time <= handoffs->block_start || (scope == BLOCK_SCOPE && time == until[i][DEVICE_SCOPE]))
                 continue;
-            MapValue *number = map_slot(&channel_numbers, channel_key(access, lane));
+            MapValue *number = map_slot(&channels->channel_numbers, channel_key(access, lane));
             if (!number->number) {
-                LIST_ADD(inherited, (Knowledge){0});
-                number->number = inherited.count;
+                LIST_ADD(channels->inherited, (Knowledge){0});
+                number->number = channels->inherited.count;
             }
             channel = (uint32_t)number->number;
-            raise_to(&map_slot(&covers, cover_key(channel, scope, warp->block->index, parties[i]))->number,
+            raise_to(&map_slot(&channels->covers, cover_key(channel, scope, warp->block->index, parties[i]))
+                          ->number,
                      time);
         }
     }
     if (!channel) return;
-    learn_all(&inherited.items[channel - 1], &group->knowledge);
-    learn_all(&inherited.items[channel - 1], &handoffs->block.knowledge);
+    learn_all(&channels->inherited.items[channel - 1], &group->knowledge);
+    learn_all(&channels->inherited.items[channel - 1], &handoffs->block.knowledge);
 }
 
 /* A ticket counter or a flag needs no fence on the reading side: the CUDA Programming Guide's example has
  * none. */
 static void acquire(const Access *access, BlockHandoffs *handoffs) {
     const Mode *mode = &access->instruction->mode;
+    const LaunchHandoffs *channels = access->launch->notes.handoffs;
     bool takes_lock = mode_has(mode, MOD(CAS) | MOD(EXCH)) && !mode_has(mode, MOD(ACQUIRE) | MOD(ACQ_REL));
     Knowledge *knowledge = &handoffs->warps[access->path->warp->index].knowledge;
     handoffs->polls[handoffs->poll_count++ % RECENT_POLLS] =
         (Poll){channel_key(access, first_lane(access->lanes)), ++order_now};
     uint32_t previous = 0;
-    FOR_LANES(lane, inherited.count ? access->lanes : 0) {
-        uint32_t channel = (uint32_t)map_get(&channel_numbers, channel_key(access, lane)).number;
+    FOR_LANES(lane, channels->inherited.count ? access->lanes : 0) {
+        uint32_t channel = (uint32_t)map_get(&channels->channel_numbers, channel_key(access, lane)).number;
         if (!channel || channel == previous) continue;
         previous = channel;
-        Knowledge others = inherited.items[channel - 1];
+        Knowledge others = channels->inherited.items[channel - 1];
         for (unsigned i = 0; i < KNOWN_CHANNELS; i++)
             if (others.channels[i].channel == channel) others.channels[i].channel = 0;
         learn_all(knowledge, &others);
@@ -185,10 +197,11 @@ static bool result_is_used(const Access *access) {
 
 void handoffs_access(const Access *access) {
     const Warp *warp = access->path->warp;
+    LaunchHandoffs *channels = access->launch->notes.handoffs;
     const Mode *mode = &access->instruction->mode;
-    if (covers.count > MOST_COVERS || inherited.count > MOST_CHANNELS) {
-        handoffs_forget();
-        forgotten_before = ++order_now;
+    if (channels->covers.count > MOST_COVERS || channels->inherited.count > MOST_CHANNELS) {
+        forget_channels(channels);
+        channels->forgotten_before = ++order_now;
     }
     if (access->op != OP_LOAD) {
         if (mode_has(mode, MOD(RELEASE) | MOD(ACQ_REL))) fence(warp, access->lanes, mode);
@@ -199,12 +212,14 @@ void handoffs_access(const Access *access) {
     if (access->op != OP_STORE && result_is_used(access)) acquire(access, handoffs_of(warp->block));
 }
 
-static bool covered(uint32_t channel, Stamp earlier, uint64_t block, bool same_block) {
+static bool covered(const LaunchHandoffs *channels, uint32_t channel, Stamp earlier, uint64_t block,
+                    bool same_block) {
     const uint32_t parties[] = {stamp_thread(earlier), FIRST_WARP_PARTY + stamp_thread(earlier) / LANES,
                                 BLOCK_PARTY};
     for (unsigned i = 0; i < COUNT_OF(parties); i++)
         for (unsigned scope = same_block ? BLOCK_SCOPE : DEVICE_SCOPE; scope < SCOPES; scope++)
-            if (stamp_time(earlier) < map_get(&covers, cover_key(channel, scope, block, parties[i])).number)
+            if (stamp_time(earlier) <
+                map_get(&channels->covers, cover_key(channel, scope, block, parties[i])).number)
                 return true;
     return false;
 }
@@ -222,10 +237,12 @@ static bool seen_by_polling(const BlockHandoffs *handoffs, Stamp earlier, uint64
 bool handoffs_precede(Stamp earlier, uint64_t earlier_block, const Access *access, unsigned lane,
                       AccessKind kind) {
     const Warp *warp = access->path->warp;
+    LaunchHandoffs *channels = access->launch->notes.handoffs;
     const BlockHandoffs *handoffs = existing(warp->block);
     Time time = stamp_time(earlier);
     if (!handoffs) return false;
-    if (time < forgotten_before || seen_by_polling(handoffs, earlier, channel_key(access, lane))) return true;
+    if (time < channels->forgotten_before || seen_by_polling(handoffs, earlier, channel_key(access, lane)))
+        return true;
     bool same_block = earlier_block == warp->block->index, may_be_stale = kind == PLAIN_READ && !same_block;
     const Knowledge *const sources[] = {&handoffs->warps[warp->index].knowledge, &handoffs->block.knowledge};
     for (unsigned i = 0; i < COUNT_OF(sources); i++) {
@@ -233,7 +250,7 @@ bool handoffs_precede(Stamp earlier, uint64_t earlier_block, const Access *acces
         for (const Acquired *known = sources[i]->channels; known < sources[i]->channels + KNOWN_CHANNELS;
              known++)
             if (time < (may_be_stale ? known->usable_at : known->read_at) &&
-                covered(known->channel, earlier, earlier_block, same_block))
+                covered(channels, known->channel, earlier, earlier_block, same_block))
                 return true;
     }
     return false;

@@ -7,7 +7,8 @@
 
 #include "rank/sim/checks/order.h"
 
-void handoffs_forget(void);
+void handoffs_launch_begin(Launch *launch);
+void handoffs_launch_end(Launch *launch);
 void handoffs_fence(const Path *path, Mask lanes);
 void handoffs_access(const Access *access); /* a strong or atomic one */
 void handoffs_meeting(const Warp *warp);

@@ -8,43 +8,52 @@ typedef struct {
     uint32_t start, end;
 } HostRange;
 
-/* Each has a note of two ranges: what was read, and what was written. */
-static LIST(Region *) touched;
+typedef struct {
+    Region *region;
+    HostRange ranges[2]; /* what was read, and what was written */
+} HostUse;
+
+typedef struct HostUses {
+    LIST(HostUse) all;
+    Map numbers; /* by region, from 1 */
+} HostUses;
+
+static HostUse *use_of(const Access *access) {
+    LaunchNotes *notes = &access->launch->notes;
+    if (!notes->host_uses) notes->host_uses = allocate(1, sizeof(HostUses));
+    HostUses *uses = notes->host_uses;
+    MapValue *number = map_slot(&uses->numbers, (uintptr_t)access->region);
+    if (!number->number) {
+        LIST_ADD(uses->all, (HostUse){.region = access->region});
+        number->number = uses->all.count;
+    }
+    return &uses->all.items[number->number - 1];
+}
 
 static void on_access(const Access *access) {
-    Region *region = access->region;
-    if (region->home == HOME_DEVICE) return;
+    if (access->region->kind == MEMORY_DEVICE) return;
     /* Volatile and acquire or release accesses are how a running kernel talks to the host on purpose. */
     if (access->op != OP_ATOMIC && mode_has(&access->instruction->mode, MOD_STRONG)) return;
-    if (!region->notes[NOTE_HOST_MEMORY]) {
-        region->notes[NOTE_HOST_MEMORY] = allocate(2, sizeof(HostRange));
-        LIST_ADD(touched, region);
-    }
-    HostRange *range = (HostRange *)region->notes[NOTE_HOST_MEMORY] + (access->op != OP_LOAD);
+    HostRange *range = &use_of(access)->ranges[access->op != OP_LOAD];
     if (!range->end || access->lowest < range->start) range->start = access->lowest;
     if (access->highest + access->size > range->end) range->end = access->highest + access->size;
 }
 
-static const char *operation_name(const Launch *launch) {
-    Function *kernel = launch->plan.kernel;
-    if (!kernel->notes[NOTE_HOST_MEMORY])
-        kernel->notes[NOTE_HOST_MEMORY] = format_text("kernel %.60s", launch->work->name);
-    return kernel->notes[NOTE_HOST_MEMORY];
-}
-
 static void on_launch_end(Launch *launch) {
-    for (size_t i = 0; i < touched.count; i++) {
-        Region *region = touched.items[i];
-        HostRange *ranges = region->notes[NOTE_HOST_MEMORY];
-        for (unsigned writes = 0; writes < 2; writes++)
+    HostUses *uses = launch->notes.host_uses;
+    if (!uses) return;
+    FunctionNotes *kernel = &launch->plan.kernel->notes;
+    if (!kernel->borrower_name) kernel->borrower_name = format_text("kernel %.60s", launch->work->name);
+    for (const HostUse *use = uses->all.items; use < uses->all.items + uses->all.count; use++)
+        for (unsigned writes = 0; writes < 2; writes++) {
+            HostRange range = use->ranges[writes];
             stream_lend(launch->work->ticket,
-                        &(LoanTerms){region->bytes + ranges[writes].start,
-                                     ranges[writes].end - ranges[writes].start, writes, BORROWER_GPU,
-                                     operation_name(launch), launch->plan.site});
-        free(ranges);
-        region->notes[NOTE_HOST_MEMORY] = NULL;
-    }
-    touched.count = 0;
+                        &(LoanTerms){use->region->bytes + range.start, range.end - range.start, writes,
+                                     BORROWER_GPU, kernel->borrower_name, launch->plan.site});
+        }
+    map_free(&uses->numbers);
+    free(uses->all.items);
+    free(uses);
 }
 
 const Checker host_memory_checker = {.access = on_access, .launch_end = on_launch_end};

@@ -5,14 +5,12 @@
 #include "rank/sim/checks/wording.h"
 
 /* Library code is charged to the line that led to it, so an entry holds for one launch and one call. */
-typedef struct {
-    uint64_t launch;
+typedef struct Charge {
+    uint64_t launch; /* its tick */
     const Instruction *call;
     LineCosts *line;
     unsigned float_operations; /* of each lane */
 } Charge;
-
-static uint64_t launches;
 
 static unsigned arithmetic_of(const Instruction *instruction) {
     static const struct {
@@ -38,20 +36,15 @@ static const Instruction *nearest_with_line(const Instruction *instruction) {
 static const Charge *charge_of(const Path *path) {
     const Frame *frame = path->frame;
     Function *function = frame->function;
-    if (!function->notes[NOTE_LINES])
-        function->notes[NOTE_LINES] = allocate(function->length, sizeof(Charge));
-    Charge *charge = (Charge *)function->notes[NOTE_LINES] + (path->next - function->code);
-    if (charge->launch != launches || charge->call != frame->call)
+    if (!function->notes.charges) function->notes.charges = allocate(function->length, sizeof(Charge));
+    Charge *charge = function->notes.charges + (path->next - function->code);
+    uint64_t launch = work_of(path)->ticket.tick;
+    if (charge->launch != launch || charge->call != frame->call)
         *charge =
-            (Charge){launches, frame->call,
+            (Charge){launch, frame->call,
                      costs_at(place_of(nearest_with_line(path->next), frame, &path->warp->launch->plan)),
                      arithmetic_of(path->next)};
     return charge;
-}
-
-static void on_launch_begin(Launch *launch) {
-    (void)launch;
-    launches++;
 }
 
 static void on_frame_begin(Warp *warp, Frame *frame) {
@@ -87,8 +80,5 @@ static void on_access(const Access *access) {
         worst->offsets[lane] = access->lanes & lane_bit(lane) ? access->offsets[lane] + skew : IDLE_LANE;
 }
 
-const Checker line_checker = {.launch_begin = on_launch_begin,
-                              .frame_begin = on_frame_begin,
-                              .step = on_step,
-                              .barrier = on_barrier,
-                              .access = on_access};
+const Checker line_checker = {
+    .frame_begin = on_frame_begin, .step = on_step, .barrier = on_barrier, .access = on_access};

@@ -8,12 +8,11 @@ typedef struct {
     Author author;
 } Turn;
 
-Time order_now = 1, order_floor;
+Time order_now = 1;
 
 /* Both are forgotten once the host has waited for all the launches. */
-static LIST(LaunchRecord *) launches[TIMELINES];
+static LIST(LaunchOrder *) launches[TIMELINES];
 static LIST(Turn) turns;
-static const LaunchRecord *running;
 
 Time order_floor_for(const Clock *after) {
     Time floor = order_now + 1;
@@ -39,21 +38,21 @@ void order_launch_begin(Launch *launch) {
             while (launches[timeline].count) free(launches[timeline].items[--launches[timeline].count]);
         turns.count = 0;
     }
-    order_floor = order_floor_for(work->after);
-    LaunchRecord *record = allocate(1, sizeof *record);
-    *record = (LaunchRecord){work->ticket, launch->plan, work->name, ++order_now};
+    Time floor = order_floor_for(&work->after);
+    LaunchOrder *record = allocate(1, sizeof *record);
+    *record = (LaunchOrder){work->ticket, launch->plan, work->name, ++order_now, floor};
     LIST_ADD(launches[work->ticket.timeline], record);
-    running = record;
+    launch->notes.order = record;
 }
 
 void order_block_resume(Block *block) {
     if (turns.count && turns.items[turns.count - 1].start == block_order(block)->resumed) return;
     block_order(block)->resumed = ++order_now;
-    LIST_ADD(turns, (Turn){order_now, {running, block->index}});
+    LIST_ADD(turns, (Turn){order_now, {block->launch->notes.order, block->index}});
 }
 
 void order_block_begin(Block *block) {
-    if (!block->notes[NOTE_RACES]) block->notes[NOTE_RACES] = allocate(1, sizeof(BlockOrder));
+    if (!block->notes.order) block->notes.order = allocate(1, sizeof(BlockOrder));
     BlockOrder *order = block_order(block);
     order->resumed = 0;
     order_block_resume(block);
@@ -108,13 +107,15 @@ static bool lanes_synced(const WarpOrder *order, Stamp earlier, unsigned lane) {
 }
 
 Author order_author_seen_by(const Block *block, Stamp stamp) {
-    return stamp_time(stamp) >= block_order(block)->resumed ? (Author){running, block->index}
-                                                            : order_author(stamp);
+    return stamp_time(stamp) >= block_order(block)->resumed
+               ? (Author){block->launch->notes.order, block->index}
+               : order_author(stamp);
 }
 
 bool order_precedes(Stamp earlier, Author author, const Warp *warp, unsigned lane) {
     const BlockOrder *order = block_order(warp->block);
-    if (author.launch != running) return clock_knows(warp->launch->work->after, author.launch->ticket);
+    if (author.launch != warp->launch->notes.order)
+        return clock_knows(&warp->launch->work->after, author.launch->ticket);
     if (author.block != warp->block->index) return false;
     return stamp_time(earlier) < order->barrier || (stamp_thread(earlier) / LANES == warp->index &&
                                                     lanes_synced(&order->warps[warp->index], earlier, lane));

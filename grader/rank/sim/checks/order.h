@@ -38,16 +38,17 @@ static inline const Instruction *stamp_instruction(Stamp stamp) {
 static inline bool kind_reads(AccessKind kind) { return kind < PLAIN_WRITE; }
 static inline bool kind_stores(AccessKind kind) { return kind >= PLAIN_WRITE && kind < ATOMIC; }
 
-/* Whose a stamp is. */
-typedef struct {
+/* A launch's place in the order. It outlives the launch, to say whose a stamp is. */
+typedef struct LaunchOrder {
     Ticket ticket;
     LaunchPlan plan;
     const char *name;
     Time start;
-} LaunchRecord;
+    Time floor; /* every access before this time is ordered before the launch */
+} LaunchOrder;
 
 typedef struct {
-    const LaunchRecord *launch;
+    const LaunchOrder *launch;
     uint64_t block;
 } Author;
 
@@ -65,17 +66,16 @@ typedef struct {
     LaneSync partial[REMEMBERED_SYNCS]; /* a ring of the syncs that left some lanes out */
 } WarpOrder;
 
-typedef struct {
+typedef struct BlockOrder {
     Time start, resumed, barrier;
     WarpOrder warps[MOST_WARPS];
     struct BlockHandoffs *handoffs;
 } BlockOrder;
 
-static inline BlockOrder *block_order(const Block *block) { return block->notes[NOTE_RACES]; }
+static inline BlockOrder *block_order(const Block *block) { return block->notes.order; }
 
+/* One counter serves all launches, since the stamps in memory outlive them. */
 extern Time order_now;
-/* Everything before this is ordered before the running launch. */
-extern Time order_floor;
 
 Time order_floor_for(const Clock *after);
 Author order_author(Stamp stamp);

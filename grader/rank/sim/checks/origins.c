@@ -2,7 +2,6 @@
 
 #include "base/phrase.h"
 #include "rank/sim/checks/byte_states.h"
-#include "rank/sim/checks/verdict.h"
 #include "rank/sim/checks/wording.h"
 
 enum { STATE_SLOTS = (UINT8_MAX + 1 - FIRST_ORIGIN_STATE) / 2 };
@@ -81,8 +80,8 @@ bool origin_was_reported(const Origin *origin) { return origin->reported_tick ==
 
 static void explain_memory(Finding *finding, const Region *region) {
     finding_say(finding->message, "read of %s that was never written", name_space(region));
-    uint32_t written = region->space == PTX_GLOBAL && region->notes[NOTE_UNDEFINED]
-                           ? ((const ByteStates *)region->notes[NOTE_UNDEFINED])->defined_prefix
+    uint32_t written = region->space == PTX_GLOBAL && region->notes.byte_states
+                           ? region->notes.byte_states->defined_prefix
                            : 0;
     if (written > 0) {
         finding_say(finding->idea,
@@ -100,7 +99,7 @@ static void explain_memory(Finding *finding, const Region *region) {
                     : "A local array holds garbage until its elements are set.");
 }
 
-void origin_report(Origin *origin, Place used_at, const char *use) {
+void origin_report(PendingFindings *findings, Origin *origin, Place used_at, const char *use) {
     origin->reported_tick = origin->launch_tick;
     Finding finding = {.kind = KIND_UNINITIALIZED, .place = origin->place};
     finding_say(finding.detail, "%s", origin->detail.text);
@@ -118,5 +117,5 @@ void origin_report(Origin *origin, Place used_at, const char *use) {
                     "A shuffle has a value to give only from a lane that is named in the mask and makes "
                     "the same call. From any other it gives garbage.");
     }
-    verdict_add(&finding, origin->source == IN_MEMORY ? origin->instruction : NULL);
+    pending_add(findings, &finding, origin->source == IN_MEMORY ? origin->instruction : NULL);
 }

@@ -16,7 +16,7 @@ Origin *origin_of_state(uint8_t state);
 static inline bool state_is_computed(uint8_t state) { return state > 1 && state % 2; }
 
 /* `use` finishes the sentence "the value then ...". */
-void origin_report(Origin *origin, Place used_at, const char *use);
+void origin_report(PendingFindings *findings, Origin *origin, Place used_at, const char *use);
 bool origin_was_reported(const Origin *origin);
 
 #endif

@@ -1,7 +1,6 @@
 #include "rank/sim/checks/race_reports.h"
 
 #include "base/phrase.h"
-#include "rank/sim/checks/verdict.h"
 #include "rank/sim/checks/wording.h"
 
 static const char between_streams[] = "Work in different streams may run in any order, or at once, unless an "
@@ -15,13 +14,13 @@ static const char *does(const PendingCopy *copy) { return copy->writes ? "writes
 
 /* A launch's millions of races come from a few pairs of instructions, and each pair is worded once. */
 static bool is_new(const Instruction *earlier, const Access *access) {
-    static Map told_in;
     const Instruction *later = access->instruction;
-    MapValue *tick = map_slot(&told_in, (uint64_t)(earlier ? earlier->site : 0) << 32 | later->site);
-    if (tick->number == work_of(access->path)->ticket.tick) return false;
-    tick->number = work_of(access->path)->ticket.tick;
-    verdict_note_race(earlier);
-    verdict_note_race(later);
+    MapValue *worded = map_slot(&findings_of(access->path)->worded_races,
+                                (uint64_t)(earlier ? earlier->site : 0) << 32 | later->site);
+    if (worded->number) return false;
+    worded->number = true;
+    pending_note_race(earlier);
+    pending_note_race(later);
     return true;
 }
 
@@ -90,44 +89,45 @@ void report_race(Stamp earlier, const Access *access, unsigned lane, AccessKind 
         relate_launch(&finding, author.launch->name, &author.launch->plan.site);
         relate_launch(&finding, work_of(access->path)->name, &work_of(access->path)->site);
     }
-    verdict_add(&finding, NULL);
+    pending_add(findings_of(access->path), &finding, NULL);
 }
 
-static void add_with_copy(Finding *finding, const PendingCopy *earlier) {
-    finding_relate(finding, site_place(&earlier->work.site),
-                   "%s %s it in another stream, and nothing orders the two", earlier->work.name,
-                   does(earlier));
-    draw_rival(finding, earlier->work.name, does(earlier));
+static void add_with_copy(PendingFindings *findings, Finding *finding, const PendingCopy *earlier) {
+    finding_relate(finding, site_place(&earlier->site),
+                   "%s %s it in another stream, and nothing orders the two", earlier->name, does(earlier));
+    draw_rival(finding, earlier->name, does(earlier));
     finding_say(finding->idea, "%s", between_streams);
-    verdict_add(finding, NULL);
+    pending_add(findings, finding, NULL);
 }
 
 void report_race_with_copy(const PendingCopy *earlier, const Access *access, unsigned lane, AccessKind kind) {
     if (!is_new(NULL, access)) return;
     Finding finding = race_at(access, lane, kind, "streams");
     relate_launch(&finding, work_of(access->path)->name, &work_of(access->path)->site);
-    add_with_copy(&finding, earlier);
+    add_with_copy(findings_of(access->path), &finding, earlier);
 }
 
 static Finding race_at_copy(const PendingCopy *copy, const Region *region) {
-    Finding finding = {.kind = KIND_RACE, .place = site_place(&copy->work.site)};
+    Finding finding = {.kind = KIND_RACE, .place = site_place(&copy->site)};
     finding_say(finding.message, "race on %s between streams", name_space(region));
-    finding_say(finding.detail, "%s %s bytes %u to %u of %s", copy->work.name, does(copy), copy->start,
+    finding_say(finding.detail, "%s %s bytes %u to %u of %s", copy->name, does(copy), copy->start,
                 copy->end - 1, name_region(region).text);
     finding_say(finding.idea, "%s", between_streams);
     return finding;
 }
 
-void report_copy_race(Stamp earlier, const PendingCopy *copy, const Region *region) {
-    const LaunchRecord *launch = order_author(earlier).launch;
+void report_copy_race(PendingFindings *findings, Stamp earlier, const PendingCopy *copy,
+                      const Region *region) {
+    const LaunchOrder *launch = order_author(earlier).launch;
     Finding finding = race_at_copy(copy, region);
-    verdict_note_race(stamp_instruction(earlier));
+    pending_note_race(stamp_instruction(earlier));
     relate_stamp(&finding, earlier, " in another stream, and nothing orders the two");
     relate_launch(&finding, launch->name, &launch->plan.site);
-    verdict_add(&finding, NULL);
+    pending_add(findings, &finding, NULL);
 }
 
-void report_race_of_copies(const PendingCopy *earlier, const PendingCopy *copy, const Region *region) {
+void report_race_of_copies(PendingFindings *findings, const PendingCopy *earlier, const PendingCopy *copy,
+                           const Region *region) {
     Finding finding = race_at_copy(copy, region);
-    add_with_copy(&finding, earlier);
+    add_with_copy(findings, &finding, earlier);
 }

@@ -8,6 +8,8 @@
 #include "rank/sim/checks/race_reports.h"
 #include "rank/sim/checks/speculation.h"
 
+#include "base/pages.h"
+
 #include <string.h>
 
 #define KIND(kind) (1U << (kind))
@@ -48,9 +50,14 @@ typedef struct {
 } DeferredRead;
 
 enum { MOST_DEFERRED_READS = 1024 };
-static DeferredRead deferred[MOST_DEFERRED_READS];
-static unsigned deferred_count;
-static const Block *deferring_block;
+typedef struct DeferredReads {
+    const Block *block;
+    unsigned count;
+    DeferredRead items[MOST_DEFERRED_READS];
+} DeferredReads;
+
+/* A launch's list is large, so the next launch takes it over. */
+static LIST(DeferredReads *) spare_lists;
 
 static AccessKind kind_of(const Access *access) {
     const Mode *mode = &access->instruction->mode;
@@ -227,19 +234,19 @@ static void visit_lanes(Visit *visit) {
 
 static Visit visit_by(const Block *block, bool shared) {
     const BlockOrder *order = block_order(block);
-    return (Visit){.floor = (shared ? order->barrier : order_floor) << TIME_SHIFT,
+    return (Visit){.floor = (shared ? order->barrier : block->launch->notes.order->floor) << TIME_SHIFT,
                    .resumed = shared ? 0 : order->resumed << TIME_SHIFT,
                    .barrier = order->barrier << TIME_SHIFT};
 }
 
-static void drop_deferred_reads(void) {
-    while (deferred_count) deferred[--deferred_count].shadow->has_deferred_reads = false;
+static void drop_deferred_reads(DeferredReads *deferred) {
+    while (deferred->count) deferred->items[--deferred->count].shadow->has_deferred_reads = false;
 }
 
-static void record_deferred_reads(void) {
-    if (!deferred_count) return;
-    Visit visit = visit_by(deferring_block, true);
-    for (const DeferredRead *read = deferred; read < deferred + deferred_count; read++) {
+static void record_deferred_reads(DeferredReads *deferred) {
+    if (!deferred->count) return;
+    Visit visit = visit_by(deferred->block, true);
+    for (const DeferredRead *read = deferred->items; read < deferred->items + deferred->count; read++) {
         Shadow *shadow = visit.shadow = read->shadow;
         shadow->last_sharer = order_now;
         FOR_LANES(lane, read->lanes) {
@@ -249,23 +256,24 @@ static void record_deferred_reads(void) {
                            read->stamp + lane);
         }
     }
-    drop_deferred_reads();
+    drop_deferred_reads(deferred);
 }
 
 VECTORIZED static void defer_read(const Access *access, Shadow *shadow, Stamp stamp) {
-    if (deferred_count == MOST_DEFERRED_READS) record_deferred_reads();
-    DeferredRead *read = &deferred[deferred_count++];
+    DeferredReads *deferred = access->launch->notes.deferred_reads;
+    if (deferred->count == MOST_DEFERRED_READS) record_deferred_reads(deferred);
+    DeferredRead *read = &deferred->items[deferred->count++];
     read->shadow = shadow;
     read->stamp = stamp;
     read->lanes = access->lanes;
     read->size = access->size;
     memcpy(read->offsets, access->offsets, sizeof read->offsets);
     shadow->has_deferred_reads = true;
-    deferring_block = access->path->warp->block;
+    deferred->block = access->path->warp->block;
 }
 
 static void check(const Access *access, Shadow *shadow, AccessKind kind, Stamp stamp) {
-    if (shadow->has_deferred_reads) record_deferred_reads();
+    if (shadow->has_deferred_reads) record_deferred_reads(access->launch->notes.deferred_reads);
     Visit visit = visit_by(access->path->warp->block, access->region->space == PTX_SHARED);
     Time floor = stamp_time(visit.floor);
     visit.access = access;
@@ -290,7 +298,7 @@ static void check_against_copies(Shadow *shadow, const Access *access, AccessKin
     bool all_before = true;
     for (const PendingCopy *copy = shadow->copies.items; copy < shadow->copies.items + shadow->copies.count;
          copy++) {
-        if (clock_knows(work->after, copy->work.ticket)) continue;
+        if (clock_knows(&work->after, copy->ticket)) continue;
         all_before = false;
         if ((kind_reads(kind) && !copy->writes) || access->lowest >= copy->end ||
             access->highest + access->size <= copy->start)
@@ -302,8 +310,8 @@ static void check_against_copies(Shadow *shadow, const Access *access, AccessKin
     if (all_before) shadow->copies_checked_for = work->ticket.tick;
 }
 
-static Stamp unordered_access(const Shadow *shadow, const PendingCopy *copy) {
-    Time floor = order_floor_for(copy->work.after);
+static Stamp unordered_access(const Shadow *shadow, const PendingCopy *copy, const Clock *after) {
+    Time floor = order_floor_for(after);
     if (shadow->last_write < floor &&
         (copy->writes ? shadow->last_sharer : shadow->last_sharing_write) < floor)
         return 0;
@@ -313,27 +321,27 @@ static Stamp unordered_access(const Shadow *shadow, const PendingCopy *copy) {
         for (unsigned slot = 0; slot < SLOTS; slot++) {
             Stamp stamp = shadow_stamp(shadow, cell, slot);
             if (stamp_time(stamp) >= floor && (copy->writes || !kind_reads(stamp_kind(stamp))) &&
-                !clock_knows(copy->work.after, order_author(stamp).launch->ticket))
+                !clock_knows(after, order_author(stamp).launch->ticket))
                 return stamp;
         }
     }
     return 0;
 }
 
-void races_copy(const Work *work, Span span, uint32_t size, bool writes) {
+void races_copy(const Work *work, PendingFindings *findings, Span span, uint32_t size, bool writes) {
     Shadow *shadow = shadow_of(span.region);
-    PendingCopy copy = {*work, span.offset, span.offset + size, writes};
-    Stamp stamp = unordered_access(shadow, &copy);
-    if (stamp) report_copy_race(stamp, &copy, span.region);
+    PendingCopy copy = {work->name, work->site, work->ticket, span.offset, span.offset + size, writes};
+    Stamp stamp = unordered_access(shadow, &copy, &work->after);
+    if (stamp) report_copy_race(findings, stamp, &copy, span.region);
     size_t kept = 0;
     for (size_t i = shadow->copies.count == MOST_PENDING_COPIES; i < shadow->copies.count; i++) {
         const PendingCopy *earlier = &shadow->copies.items[i];
-        bool ordered = clock_knows(work->after, earlier->work.ticket);
+        bool ordered = clock_knows(&work->after, earlier->ticket);
         if (!ordered && (writes || earlier->writes) && earlier->start < copy.end && copy.start < earlier->end)
-            report_race_of_copies(earlier, &copy, span.region);
+            report_race_of_copies(findings, earlier, &copy, span.region);
         bool superseded =
             ordered && writes >= earlier->writes && copy.start <= earlier->start && earlier->end <= copy.end;
-        if (superseded || clock_knows(host_clock(), earlier->work.ticket)) continue;
+        if (superseded || clock_knows(host_clock(), earlier->ticket)) continue;
         if (kept != i) shadow->copies.items[kept] = *earlier;
         kept++;
     }
@@ -344,8 +352,8 @@ void races_copy(const Work *work, Span span, uint32_t size, bool writes) {
 static void take_access(const Access *access) {
     Region *region = access->region;
     const Warp *warp = access->path->warp;
-    Shadow *shadow = region->notes[NOTE_RACES] ? region->notes[NOTE_RACES] : shadow_of(region);
-    if (shadow->fitted_at != order_floor || access->size < 1U << shadow->cell_bits)
+    Shadow *shadow = region->notes.shadow ? region->notes.shadow : shadow_of(region);
+    if (shadow->fitted_at != access->launch->notes.order->floor || access->size < 1U << shadow->cell_bits)
         shadow_fit(shadow, access);
     AccessKind kind = kind_of(access);
     Stamp stamp = stamp_make(order_now, access->instruction->site, kind, thread_index(warp, 0));
@@ -375,7 +383,16 @@ static void on_step(const Path *path, Mask lanes) {
 
 static void on_launch_begin(Launch *launch) {
     order_launch_begin(launch);
-    handoffs_forget();
+    handoffs_launch_begin(launch);
+    launch->notes.deferred_reads =
+        spare_lists.count ? spare_lists.items[--spare_lists.count] : pages_allocate(sizeof(DeferredReads));
+}
+
+static void on_launch_end(Launch *launch) {
+    drop_deferred_reads(launch->notes.deferred_reads);
+    LIST_ADD(spare_lists, launch->notes.deferred_reads);
+    speculation_launch_end(launch);
+    handoffs_launch_end(launch);
 }
 
 static void on_meeting(const Meeting *meeting) {
@@ -384,27 +401,28 @@ static void on_meeting(const Meeting *meeting) {
 }
 
 static void on_block_begin(Block *block) {
-    record_deferred_reads(); /* of a block that has only given way */
+    record_deferred_reads(block->launch->notes.deferred_reads); /* of a block that has only given way */
     order_block_begin(block);
 }
 
 static void on_block_resume(Block *block) {
-    record_deferred_reads();
+    record_deferred_reads(block->launch->notes.deferred_reads);
     order_block_resume(block);
 }
 
 static void on_barrier(Block *block) {
-    drop_deferred_reads();
+    drop_deferred_reads(block->launch->notes.deferred_reads);
     order_barrier(block);
     handoffs_barrier(block);
 }
 
 static void on_block_end(Block *block) {
     speculation_forget(block);
-    drop_deferred_reads();
+    drop_deferred_reads(block->launch->notes.deferred_reads);
 }
 
 const Checker race_checker = {.launch_begin = on_launch_begin,
+                              .launch_end = on_launch_end,
                               .block_begin = on_block_begin,
                               .block_resume = on_block_resume,
                               .block_end = on_block_end,

@@ -68,8 +68,8 @@ static bool is_arithmetic(const Instruction *instruction) {
 }
 
 const RegisterUses *register_uses(Function *function) {
-    if (function->notes[NOTE_REGISTER_USES]) return function->notes[NOTE_REGISTER_USES];
-    RegisterUses *uses = function->notes[NOTE_REGISTER_USES] = allocate(1, sizeof *uses);
+    if (function->notes.register_uses) return function->notes.register_uses;
+    RegisterUses *uses = function->notes.register_uses = allocate(1, sizeof *uses);
     uses->uses = allocate(function->register_count + 1, 1);
     for (const Instruction *instruction = function->code; instruction < function->code + function->length;
          instruction++)

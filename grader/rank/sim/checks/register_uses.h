@@ -9,7 +9,7 @@ enum {
     USE_NUMBER = 2, /* as a whole number, and not only to copy or pick out its bytes */
 };
 
-typedef struct {
+typedef struct RegisterUses {
     uint8_t *uses;        /* by register */
     LIST(uint32_t) unset; /* those that some path reads before it writes them */
 } RegisterUses;

@@ -14,11 +14,11 @@ static size_t chunk_count(const Shadow *shadow) {
 static size_t slot_bytes(const Shadow *shadow) { return chunk_count(shadow) * LANES * sizeof(Stamp); }
 
 Shadow *shadow_of(Region *region) {
-    if (!region->notes[NOTE_RACES]) {
-        Shadow *shadow = region->notes[NOTE_RACES] = allocate(1, sizeof *shadow);
+    if (!region->notes.shadow) {
+        Shadow *shadow = region->notes.shadow = allocate(1, sizeof *shadow);
         shadow->size = region->size;
     }
-    return region->notes[NOTE_RACES];
+    return region->notes.shadow;
 }
 
 /* Narrow cells in a large region keep only their latest access, in one array that serves for all the slots.
@@ -34,12 +34,12 @@ static void free_cells(const Shadow *shadow) {
 }
 
 void shadow_free(Region *region) {
-    Shadow *shadow = region->notes[NOTE_RACES];
+    Shadow *shadow = region->notes.shadow;
     if (!shadow) return;
     free_cells(shadow);
     free(shadow->copies.items);
     free(shadow);
-    region->notes[NOTE_RACES] = NULL;
+    region->notes.shadow = NULL;
 }
 
 Stamp shadow_stamp(const Shadow *shadow, size_t cell, unsigned slot) {
@@ -78,13 +78,14 @@ static void split_cells(Shadow *shadow, const Shadow *old) {
 
 void shadow_fit(Shadow *shadow, const Access *access) {
     uint32_t size = access->size;
+    Time floor = access->launch->notes.order->floor;
     if (access->op == OP_LOAD && size < WORD && shadow->size > SMALL_REGION) size = WORD;
     while (access->region->address % size) size /= 2; /* registered host memory may start anywhere */
     /* Byte cells are too costly to keep in a large region for the sake of launches that this one comes after.
      */
     bool starts_over = shadow->size > SMALL_REGION && size >= WORD && 1U << shadow->cell_bits < WORD &&
-                       shadow->last_write < order_floor && shadow->last_sharer < order_floor;
-    shadow->fitted_at = order_floor;
+                       shadow->last_write < floor && shadow->last_sharer < floor;
+    shadow->fitted_at = floor;
     if (shadow->cells[0] && size >= 1U << shadow->cell_bits && !starts_over) return;
     Shadow old = *shadow;
     shadow->cell_bits = (unsigned)__builtin_ctz(size);

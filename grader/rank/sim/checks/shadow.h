@@ -17,12 +17,14 @@ typedef struct {
 
 /* A copy or fill that the host has not waited for. Those are kept as ranges and leave the cells alone. */
 typedef struct {
-    Work work;
+    const char *name;
+    Site site;
+    Ticket ticket;
     uint32_t start, end;
     bool writes;
 } PendingCopy;
 
-typedef struct {
+typedef struct Shadow {
     uint32_t size;
     unsigned cell_bits;  /* a cell is 1 << cell_bits bytes */
     Stamp *cells[SLOTS]; /* apart, so that a slot that is never used costs nothing */

@@ -25,8 +25,11 @@ typedef struct {
     const LoadUses *uses;
 } HeldRead;
 
+typedef struct HeldReads {
+    LIST(HeldRead) all;
+} HeldReads;
+
 static Map uses_by_load;
-static LIST(HeldRead) held;
 
 /* A bit for each source that holds the value; the guard counts as one more. */
 static unsigned sources_holding(const Instruction *instruction, const bool *holds) {
@@ -89,13 +92,16 @@ bool speculation_hold(const Access *access) {
     if (load->sources[0].reg || uses_of(load)->certain) return false;
     Warp *warp = access->path->warp;
     warp->traced |= TRACE_SPECULATION;
-    for (HeldRead *read = held.items; read < held.items + held.count; read++) {
+    LaunchNotes *notes = &access->launch->notes;
+    if (!notes->held_reads) notes->held_reads = allocate(1, sizeof(HeldReads));
+    HeldReads *held = notes->held_reads;
+    for (HeldRead *read = held->all.items; read < held->all.items + held->all.count; read++) {
         if (read->load != load || read->frame != access->path->frame || read->warp != warp) continue;
         read->lanes |= access->lanes;
         return true;
     }
-    LIST_ADD(held, (HeldRead){load, access->region, access->lowest, access->lanes, warp, access->path->frame,
-                              uses_of(load)});
+    LIST_ADD(held->all, (HeldRead){load, access->region, access->lowest, access->lanes, warp,
+                                   access->path->frame, uses_of(load)});
     return true;
 }
 
@@ -124,9 +130,10 @@ static Mask settled_lanes(const HeldRead *read, const Path *path, Mask lanes, Ma
 }
 
 void speculation_step(const Path *path, Mask lanes, void (*check)(const Access *access)) {
+    HeldReads *held = path->warp->launch->notes.held_reads;
     bool still_holding = false;
-    for (size_t i = held.count; i-- > 0;) {
-        HeldRead *read = &held.items[i];
+    for (size_t i = held->all.count; i-- > 0;) {
+        HeldRead *read = &held->all.items[i];
         if (read->warp != path->warp) continue;
         Mask needed = 0, settled = read->frame == path->frame ? settled_lanes(read, path, lanes, &needed) : 0;
         if (needed & read->lanes) {
@@ -136,12 +143,18 @@ void speculation_step(const Path *path, Mask lanes, void (*check)(const Access *
         }
         read->lanes &= ~(settled | needed);
         still_holding |= read->lanes != 0;
-        if (!read->lanes) *read = held.items[--held.count];
+        if (!read->lanes) *read = held->all.items[--held->all.count];
     }
     if (!still_holding) path->warp->traced &= ~(unsigned)TRACE_SPECULATION;
 }
 
 void speculation_forget(const Block *block) {
-    for (size_t i = held.count; i-- > 0;)
-        if (held.items[i].warp->block == block) held.items[i] = held.items[--held.count];
+    HeldReads *held = block->launch->notes.held_reads;
+    for (size_t i = held ? held->all.count : 0; i-- > 0;)
+        if (held->all.items[i].warp->block == block) held->all.items[i] = held->all.items[--held->all.count];
+}
+
+void speculation_launch_end(Launch *launch) {
+    if (launch->notes.held_reads) free(launch->notes.held_reads->all.items);
+    free(launch->notes.held_reads);
 }

@@ -11,5 +11,6 @@ bool speculation_hold(const Access *access);
 /* Passes to `check` the held reads that an instruction uses. */
 void speculation_step(const Path *path, Mask lanes, void (*check)(const Access *access));
 void speculation_forget(const Block *block);
+void speculation_launch_end(Launch *launch);
 
 #endif

@@ -7,7 +7,7 @@
 enum { REMEMBERED_LOADS = 4 };
 
 /* One thread's, from global memory. */
-typedef struct {
+typedef struct RecentLoads {
     uint64_t values[REMEMBERED_LOADS];
     unsigned count;
 } RecentLoads;
@@ -32,12 +32,11 @@ static void set_element(uint8_t *bytes, unsigned size, uint64_t value) {
     for (unsigned i = 0; i < size; i++) bytes[i] = (uint8_t)(value >> 8 * i);
 }
 
-/* The race checker is off in a trial, so its note on a block is free. */
 static RecentLoads *recent_loads(const Access *access, unsigned lane) {
     const Warp *warp = access->path->warp;
-    void **note = &warp->block->notes[NOTE_RACES];
-    if (!*note) *note = allocate(MOST_THREADS, sizeof(RecentLoads));
-    return (RecentLoads *)*note + thread_index(warp, lane);
+    BlockNotes *notes = &warp->block->notes;
+    if (!notes->recent_loads) notes->recent_loads = allocate(MOST_THREADS, sizeof(RecentLoads));
+    return &notes->recent_loads[thread_index(warp, lane)];
 }
 
 static void on_access(const Access *access) {

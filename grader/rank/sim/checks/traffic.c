@@ -74,7 +74,7 @@ static Traffic count_global(Counts *counts, const Access *access) {
     counts->of[requests] += !access->continues;
     counts->of[requests + 1] += sectors; /* each kind's sectors follow its requests */
     if (access->op == OP_ATOMIC) counts->of[COUNT_GLOBAL_ATOMICS] += lane_count(access->lanes);
-    if (access->region->home == HOME_PINNED)
+    if (access->region->kind == MEMORY_PINNED)
         counts->of[COUNT_HOST_MEMORY_BYTES] += (uint64_t)sectors * SECTOR_BYTES;
     return (Traffic){.cost = sectors, .group = LANES};
 }

@@ -78,7 +78,7 @@ static void store_taints(const Access *access, ByteStates *bytes) {
     const Instruction *instruction = access->instruction;
     for (unsigned i = 1; i < instruction->mode.sources; i++) {
         Taint taint = taint_of(access->path, instruction->sources[i], access->lanes);
-        if (access->region->home != HOME_DEVICE) { /* the host reads it with no copy to catch it at */
+        if (access->region->kind != MEMORY_DEVICE) { /* the host reads it with no copy to catch it at */
             taint.undefined = taint.computed;
             taint_report(access->path, taint, "goes into a result that is stored here, for the host to read");
             continue;
@@ -108,8 +108,8 @@ static void on_access(const Access *access) {
     if (access->instruction->op == OP_STORE && is_traced(access->path->warp)) store_taints(access, bytes);
 }
 
-void undefined_copy(const Work *work, Span to, Span from, uint32_t size) {
-    bool stays_on_device = to.region && to.region->home == HOME_DEVICE;
+void undefined_copy(const Work *work, PendingFindings *findings, Span to, Span from, uint32_t size) {
+    bool stays_on_device = to.region && to.region->kind == MEMORY_DEVICE;
     for (uint32_t done = 0, run = size; done < size; done += run) {
         uint8_t state = BYTE_DEFINED;
         if (from.region) {
@@ -120,7 +120,7 @@ void undefined_copy(const Work *work, Span to, Span from, uint32_t size) {
         if (stays_on_device)
             bytes_set(byte_states(to.region), to.offset + done, run, state);
         else if (state_is_computed(state) && !origin_was_reported(origin_of_state(state)))
-            origin_report(origin_of_state(state), site_place(&work->site),
+            origin_report(findings, origin_of_state(state), site_place(&work->site),
                           "goes into a result that is copied to the host here");
     }
 }

@@ -2,27 +2,26 @@
 #include "rank/sim/checks/undefined.h"
 
 #include "rank/sim/checks/register_uses.h"
-#include "rank/sim/checks/verdict.h"
 #include "rank/sim/checks/wording.h"
 
 #include <string.h>
 
-typedef struct {
+typedef struct FrameTaints {
     bool touched;
     Taint registers[];
 } FrameTaints;
 
 static Taint *taints(Frame *frame) {
-    if (!frame->notes[NOTE_UNDEFINED])
-        frame->notes[NOTE_UNDEFINED] =
+    if (!frame->notes.taints)
+        frame->notes.taints =
             allocate(1, sizeof(FrameTaints) + (frame->function->register_count + 1) * sizeof(Taint));
-    FrameTaints *all = frame->notes[NOTE_UNDEFINED];
+    FrameTaints *all = frame->notes.taints;
     all->touched = true;
     return all->registers;
 }
 
 void undefined_frame_begin(Warp *warp, Frame *frame) {
-    FrameTaints *all = frame->notes[NOTE_UNDEFINED];
+    FrameTaints *all = frame->notes.taints;
     if (all && all->touched)
         memset(all, 0, sizeof *all + (frame->function->register_count + 1) * sizeof(Taint));
     const RegisterUses *uses = register_uses(frame->function);
@@ -49,7 +48,7 @@ void taint_set(const Path *path, Operand result, Mask lanes, Taint taint) {
 
 void taint_report(const Path *path, Taint taint, const char *use) {
     if (taint.undefined && !origin_was_reported(taint.origin))
-        origin_report(taint.origin, place_of_path(path), use);
+        origin_report(findings_of(path), taint.origin, place_of_path(path), use);
 }
 
 static Taint either(Taint a, Taint b) {
@@ -105,7 +104,7 @@ static Taint result_of(const Path *path, Mask lanes) {
 
 static void check_address(const Path *path, Mask lanes) {
     Taint taint = taint_of(path, path->next->sources[0], lanes);
-    if (taint.undefined) verdict_explain(path->next);
+    if (taint.undefined) findings_of(path)->explained = path->next;
     taint_report(path, taint, "is used in an address here");
 }
 

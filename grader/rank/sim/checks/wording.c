@@ -48,8 +48,8 @@ const char *name_space(const Region *region) {
                                         [PTX_SHARED] = "shared memory",
                                         [PTX_LOCAL] = "local memory",
                                         [PTX_PARAMETER] = "local memory"};
-    if (region->home == HOME_DEVICE) return names[region->space];
-    return region->home == HOME_MANAGED ? "managed memory" : "pinned host memory";
+    if (region->kind == MEMORY_DEVICE) return names[region->space];
+    return region->kind == MEMORY_MANAGED ? "managed memory" : "pinned host memory";
 }
 
 Phrase name_region(const Region *region) {
@@ -69,8 +69,5 @@ Phrase name_element(const Region *region, int64_t offset, uint32_t size) {
 }
 
 void relate_region(Finding *finding, const Region *region) {
-    if (region->freed_at) finding_relate(finding, site_place(region->freed_at), "it was freed here");
-    if (region->allocated_at)
-        finding_relate(finding, site_place(region->allocated_at), "%s gave %s here", region->allocator,
-                       counted(region->size, "byte").text);
+    relate_allocation(finding, region_allocation(region));
 }

@@ -104,11 +104,15 @@ static void spread_over_lanes(Access *access) {
 
 static void note_reads(Warp *warp, const Access *access, uint64_t address) {
     const Instruction *instruction = access->instruction;
-    if (instruction->op == OP_STORE) return;
+    if (instruction->op == OP_STORE) {
+        access->launch->stored = true;
+        return;
+    }
     warp->reads = warp->reads * 31 + address;
     if (instruction->op != OP_ATOMIC && !mode_has(&instruction->mode, MOD_STRONG)) return;
     warp->polled = true;
-    warp->launch->steps += lane_count(access->lanes); /* these go lane by lane */
+    access->launch->polled_host |= access->region->kind != MEMORY_DEVICE;
+    access->launch->steps += lane_count(access->lanes); /* these go lane by lane */
     FOR_LANES(lane, access->lanes)
     warp->reads += operand_get(access->path->frame, instruction->results[0], lane);
 }
@@ -132,13 +136,14 @@ static bool try_together(Path *path, Mask lanes, bool continues) {
     uint64_t address = lane_address(path, first_lane(lanes));
     Access access; /* not zeroed: measure fills the rest */
     access.path = path;
+    access.launch = path->warp->launch;
     access.instruction = instruction;
     access.region = find_region(path, address);
     access.op = instruction->op;
     access.lanes = lanes;
     access.continues = continues;
     access.size = instruction->size;
-    if (!may_touch(path->warp->launch, access.region, access.size, instruction->op != OP_LOAD) ||
+    if (!may_touch(access.launch, access.region, access.size, instruction->op != OP_LOAD) ||
         !measure(&access, operand_lanes(path->frame, instruction->sources[0]), instruction->sources[0].width,
                  instruction->displacement - access.region->address))
         return false;
@@ -186,7 +191,8 @@ void execute_access(Path *path, Mask lanes) {
 
 Access uniform_access(const Path *path, const Instruction *instruction, Region *region, uint32_t offset,
                       uint32_t size) {
-    Access access = {path, instruction, region, OP_LOAD, 0, size, false, false, offset, offset, {0}};
+    Access access = {
+        path, path->warp->launch, instruction, region, OP_LOAD, 0, size, false, false, offset, offset, {0}};
     for (unsigned lane = 0; lane < LANES; lane++) access.offsets[lane] = offset;
     return access;
 }

@@ -113,7 +113,7 @@ struct Function {
     LIST(Placement) placements;
     LIST(const PtxVariable *) shared_arrays; /* those that it or its callees name */
     struct Frame *spare_frames;
-    void *notes[CHECKER_NOTES];
+    FunctionNotes notes;
 };
 
 struct Module {

@@ -10,6 +10,8 @@
 
 /* How often a block's warps go round, some of them polling, before the block gives way to another. */
 enum { ROUNDS_PER_TURN = 3 };
+/* How many turns in a row every block must spend polling before the launch gives way to the host. */
+enum { IDLE_TURNS = 8 };
 
 static const Checker *const no_checkers[] = {NULL};
 const Checker *const *sim_checkers = no_checkers;
@@ -109,28 +111,42 @@ static bool block_run(Block *block) {
     return false;
 }
 
-void sim_run(Launch *launch) {
-    LIST(Block *) waiting = {0};
-    uint64_t started = 0, total = shape_size(launch->plan.grid);
-    launch_made_progress(launch);
-    NOTIFY(launch_begin, launch);
-    while ((started < total || waiting.count) && !launch->halted) {
-        if (started < total && waiting.count < launch->resident_blocks) {
-            Block *block = block_begin(launch, started++);
-            if (launch->steps > launch->deadline)
-                fault_launch((Fault){.kind = FAULT_OUT_OF_STEPS, .path = block->warps[0].paths, .lanes = 1});
-            if (block_run(block)) continue;
-            LIST_ADD(waiting, block);
-            continue;
-        }
-        size_t kept = 0;
-        for (size_t i = 0; i < waiting.count && !launch->halted; i++) {
-            launch->steps += COST_OF_SWITCH;
-            NOTIFY(block_resume, waiting.items[i]);
-            if (!block_run(waiting.items[i])) waiting.items[kept++] = waiting.items[i];
-        }
-        waiting.count = kept;
+static void begin_next_block(Launch *launch) {
+    Block *block = block_begin(launch, launch->blocks_begun++);
+    if (launch->steps > launch->deadline)
+        fault_launch((Fault){.kind = FAULT_OUT_OF_STEPS, .path = block->warps[0].paths, .lanes = 1});
+    if (!block_run(block)) LIST_ADD(launch->waiting, block);
+}
+
+/* Returns whether all that they did was to poll, with memory of the host's among what they polled. */
+static bool resume_waiting_blocks(Launch *launch) {
+    size_t kept = 0, count = launch->waiting.count;
+    launch->stored = launch->polled_host = false;
+    for (size_t i = 0; i < count && !launch->halted; i++) {
+        Block *block = launch->waiting.items[i];
+        launch->steps += COST_OF_SWITCH;
+        NOTIFY(block_resume, block);
+        if (!block_run(block)) launch->waiting.items[kept++] = block;
     }
-    free(waiting.items);
+    launch->waiting.count = kept;
+    return kept == count && launch->polled_host && !launch->stored;
+}
+
+bool sim_run(Launch *launch) {
+    uint64_t blocks = shape_size(launch->plan.grid);
+    if (launch->blocks_begun == 0) {
+        launch_made_progress(launch);
+        NOTIFY(launch_begin, launch);
+    }
+    for (unsigned idle_turns = 0;
+         (launch->blocks_begun < blocks || launch->waiting.count) && !launch->halted;) {
+        if (idle_turns == IDLE_TURNS) return false;
+        if (launch->blocks_begun < blocks && launch->waiting.count < launch->resident_blocks)
+            begin_next_block(launch);
+        else
+            idle_turns = resume_waiting_blocks(launch) ? idle_turns + 1 : 0;
+    }
+    free(launch->waiting.items);
     NOTIFY(launch_end, launch);
+    return true;
 }

@@ -7,6 +7,7 @@
 /* One instruction's access to one region. An inactive lane repeats an active lane's offset. */
 typedef struct {
     const Path *path;
+    Launch *launch;
     const Instruction *instruction; /* a call, for what printf and its kind touch */
     Region *region;
     Op op; /* OP_LOAD, OP_STORE or OP_ATOMIC */

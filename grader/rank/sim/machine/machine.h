@@ -45,6 +45,13 @@ typedef struct {
     uint64_t steps, deadline;
     bool failed; /* a thread faulted; the others go on briefly, to be counted */
     bool halted;
+
+    /* Where it has got to, so that it can stop and go on later. */
+    uint64_t blocks_begun;
+    LIST(struct Block *) waiting; /* blocks that have given way to others */
+    bool stored, polled_host;     /* since the waiting blocks last all had a turn */
+
+    LaunchNotes notes;
 } Launch;
 
 /* One call of a function by some lanes of a warp. */
@@ -56,7 +63,7 @@ typedef struct Frame {
     uint32_t depth;
     Mask lanes; /* those that have not yet returned */
     Region locals, arguments;
-    void *notes[CHECKER_NOTES];
+    FrameNotes notes;
 } Frame;
 
 typedef enum { PATH_READY, PATH_YIELDED, PATH_AT_BARRIER, PATH_AT_WARP_SYNC } PathState;
@@ -96,12 +103,14 @@ typedef struct Block {
     Shape shape; /* for which the warps' specials were filled */
     uint32_t warp_count;
     LIST(Region *) shared; /* by slot */
-    void *notes[CHECKER_NOTES];
+    BlockNotes notes;
     _Alignas(64) uint32_t specials[BLOCK_SPECIALS][LANES];
     Warp warps[MOST_WARPS];
 } Block;
 
-void sim_run(Launch *launch);
+/* Runs a launch until it ends, and returns true; or until it can only wait for the host to write something,
+ * and returns false. Then a later call takes it on from there. */
+bool sim_run(Launch *launch);
 
 static inline void *operand_lanes(const Frame *frame, Operand operand) {
     return frame->banks[operand.bank] + operand.offset;

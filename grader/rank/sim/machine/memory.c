@@ -43,13 +43,13 @@ static size_t host_region_after(uint64_t address) {
     return low;
 }
 
-Region *memory_add_host(void *bytes, uint32_t size, Home home) {
+Region *memory_add_host(void *bytes, uint32_t size, MemoryKind kind) {
     Region *region = allocate(1, sizeof *region);
     *region = (Region){.address = (uintptr_t)bytes,
                        .bytes = bytes,
                        .size = size,
                        .space = PTX_GLOBAL,
-                       .home = home,
+                       .kind = kind,
                        .device = EVERY_DEVICE,
                        .starts_defined = true}; /* the host's writes are not seen */
     size_t at = host_region_after(region->address);
@@ -62,7 +62,7 @@ Region *memory_add_host(void *bytes, uint32_t size, Home home) {
 
 void memory_retire(Region *region) {
     NOTIFY(release, region);
-    if (region->home == HOME_DEVICE) {
+    if (region->kind == MEMORY_DEVICE) {
         pages_free(region->bytes, region->size);
     } else {
         size_t after = host_region_after(region->address);

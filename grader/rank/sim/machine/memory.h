@@ -3,7 +3,8 @@
 #ifndef CLINIC_RANK_SIM_MACHINE_MEMORY_H
 #define CLINIC_RANK_SIM_MACHINE_MEMORY_H
 
-#include "rank/host/site.h"
+#include "rank/host/pointer.h"
+#include "rank/sim/machine/notes.h"
 #include "rank/sim/ptx/ptx.h"
 
 /* Windows of the one generic address space. The host has nothing mapped in any of them: they begin above
@@ -20,16 +21,11 @@ enum { DEVICE_SLOT_BITS = 24, LOCAL_SLOT_BITS = 21, SHARED_SLOT_BITS = 20 };
 enum { DYNAMIC_SHARED_SLOT = 1, KERNEL_PARAMETER_SLOT = 1, FIRST_FRAME_SLOT = 2 };
 enum { MOST_DEVICES = 16, EVERY_DEVICE = -1 };
 
-/* Each checker keeps its own state on regions, blocks and frames under its own index. */
-enum { CHECKER_NOTES = 6 };
-
 static inline uint64_t slot_start(uint64_t slot, unsigned bits) { return (2 * slot + 1) << (bits - 1); }
 static inline bool in_window(uint64_t address, uint64_t window) { return address >> 32 == window >> 32; }
 static inline bool in_device_window(uint64_t address) {
     return address >= DEVICE_WINDOW && address < DEVICE_WINDOW_END;
 }
-
-typedef enum { HOME_DEVICE, HOME_MANAGED, HOME_PINNED } Home;
 
 typedef struct Region {
     uint64_t address;
@@ -37,11 +33,11 @@ typedef struct Region {
     uint32_t size;        /* for local memory, of one lane's part */
     uint32_t lane_stride; /* local memory only */
     uint64_t generation;  /* changes when the region is handed to another block or call */
-    void *notes[CHECKER_NOTES];
+    RegionNotes notes;
     uint64_t frontier_block; /* the generation of the block that last touched it, */
     uint32_t frontier;       /* and how far in that block has got */
     PtxSpace space;
-    Home home;
+    MemoryKind kind;
     int device;
     bool starts_defined, freed;
     const PtxVariable *variable; /* NULL for an allocation */
@@ -57,11 +53,16 @@ static inline bool region_holds(const Region *region, uint64_t address) {
     return address - region->address < region->size;
 }
 
+static inline Allocation region_allocation(const Region *region) {
+    return (Allocation){region->address,   region->size,         region->device,
+                        region->allocator, region->allocated_at, region->freed_at};
+}
+
 /* `copies` is 1 for an allocation, or the number of devices for a variable. NULL if addresses have run out.
  */
 Region *memory_add_device(uint32_t size, int copies);
 /* Lets kernels reach host memory. */
-Region *memory_add_host(void *bytes, uint32_t size, Home home);
+Region *memory_add_host(void *bytes, uint32_t size, MemoryKind kind);
 /* The region stays, to explain stale pointers. Host bytes are the caller's to free. */
 void memory_retire(Region *region);
 

@@ -65,7 +65,7 @@ static void place_variable(Module *module, const PtxVariable *variable, int devi
     Region *regions = NULL;
     if (variable->managed) {
         char *room = allocate((size_t)size + MANAGED_ALIGNMENT, 1);
-        regions = memory_add_host(room + -(uintptr_t)room % MANAGED_ALIGNMENT, size, HOME_MANAGED);
+        regions = memory_add_host(room + -(uintptr_t)room % MANAGED_ALIGNMENT, size, MEMORY_MANAGED);
     } else {
         regions = memory_add_device(size, devices);
     }

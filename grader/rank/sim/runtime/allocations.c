@@ -2,7 +2,7 @@
  * the sanitizer checks the host's use of them. */
 #include "rank/sim/runtime/runtime.h"
 
-#include "rank/host/device.h"
+#include "rank/host/pointer.h"
 #include "rank/host/probe.h"
 #include "rank/host/sanitizer.h"
 
@@ -15,22 +15,20 @@ typedef struct {
     Region *region;
     int device;     /* that was current */
     bool inherited; /* from an earlier case, and so not counted as used */
-} Allocation;
+} LiveRegion;
 
 static const char registered_by[] = "cudaHostRegister";
-static LIST(Allocation) live;
+static LIST(LiveRegion) live;
 static size_t used[MOST_DEVICES];
 
-Region *live_region(const void *pointer) {
-    Region *region = memory_find((uintptr_t)pointer, current_device());
-    return region && !region->freed && region_holds(region, (uintptr_t)pointer) ? region : NULL;
-}
-
-bool device_owns(const void *address, Finding *finding) {
-    if (!in_device_window((uintptr_t)address)) return false;
-    const Region *region = memory_find((uintptr_t)address, 0);
-    if (region) relate_region(finding, region);
-    return true;
+PointerInfo pointer_info(const void *pointer) {
+    STREAMS_LOCKED;
+    uint64_t address = (uintptr_t)pointer;
+    const Region *region = memory_find(address, current_device());
+    bool is_live = region && !region->freed && region_holds(region, address);
+    if (is_live) return (PointerInfo){region->kind, region_allocation(region), true};
+    if (!in_device_window(address)) return (PointerInfo){.kind = MEMORY_PAGEABLE};
+    return (PointerInfo){MEMORY_DEVICE, region ? region_allocation(region) : (Allocation){0}, false};
 }
 
 static Site *keep_site(void) {
@@ -42,15 +40,15 @@ static Site *keep_site(void) {
 static void adopt(Region *region, const char *allocator) {
     region->allocator = allocator;
     region->allocated_at = keep_site();
-    LIST_ADD(live, (Allocation){region, current_device(), false});
+    LIST_ADD(live, (LiveRegion){region, current_device(), false});
 }
 
-static Region *new_region(size_t size, Home home) {
+static Region *new_region(size_t size, MemoryKind kind) {
     int device = current_device();
-    if (home != HOME_DEVICE) {
+    if (kind != MEMORY_DEVICE) {
         void *bytes = NULL;
         if (size > MOST_HOST_BYTES || posix_memalign(&bytes, ALLOCATION_ALIGNMENT, size) != 0) return NULL;
-        return memory_add_host(bytes, (uint32_t)size, home);
+        return memory_add_host(bytes, (uint32_t)size, kind);
     }
     if (size > LARGEST_REGION || size > device_memory() - used[device]) return NULL;
     Region *region = memory_add_device((uint32_t)size, 1);
@@ -60,15 +58,14 @@ static Region *new_region(size_t size, Home home) {
     return region;
 }
 
-static cudaError_t allocate_in(Home home, void **pointer, size_t size) {
+static cudaError_t allocate_in(MemoryKind kind, void **pointer, size_t size) {
     REQUIRE_POINTER(pointer);
-    Finding finding = {0};
-    if (device_owns(pointer, &finding))
+    if (pointer_info(pointer).kind == MEMORY_DEVICE)
         return refuse(cudaErrorInvalidValue,
                       "the place for its result is in device memory, which the host cannot write");
     *pointer = NULL;
     if (!size) return cudaSuccess;
-    Region *region = new_region(size, home);
+    Region *region = new_region(size, kind);
     if (!region) return set_error(cudaErrorMemoryAllocation);
     adopt(region, runtime_call());
     memcpy((void *)pointer, &region->address, sizeof *pointer);
@@ -76,13 +73,14 @@ static cudaError_t allocate_in(Home home, void **pointer, size_t size) {
 }
 
 static void release(size_t index) {
+    scheduler_finish(NULL); /* queued work may still point at it */
     Region *region = live.items[index].region;
     void *bytes = region->bytes;
     size_t counted = live.items[index].inherited ? 0 : region->size;
     live.items[index] = live.items[--live.count];
     region->freed_at = keep_site();
     memory_retire(region);
-    if (region->home == HOME_DEVICE)
+    if (region->kind == MEMORY_DEVICE)
         used[region->device] -= counted;
     else if (region->allocator != registered_by)
         free(bytes);
@@ -98,10 +96,10 @@ cudaError_t cudaDeviceReset(void) {
     return cudaSuccess;
 }
 
-static const char *freeing_call(const Region *region) {
-    return region->allocator == registered_by ? "cudaHostUnregister"
-           : region->home == HOME_PINNED      ? "cudaFreeHost"
-                                              : "cudaFree";
+static const char *freeing_call(MemoryKind kind, const char *allocator) {
+    return allocator == registered_by ? "cudaHostUnregister"
+           : kind == MEMORY_PINNED    ? "cudaFreeHost"
+                                      : "cudaFree";
 }
 
 static cudaError_t refuse_free(const void *pointer, const char *call) {
@@ -111,8 +109,9 @@ static cudaError_t refuse_free(const void *pointer, const char *call) {
     if (region && region->freed)
         why = "the memory was already freed";
     else if (region && region->allocated_at)
-        why = strcmp(freeing_call(region), call) != 0 ? "this memory is freed by another call"
-                                                      : "the pointer is not the start of its allocation";
+        why = strcmp(freeing_call(region->kind, region->allocator), call) != 0
+                  ? "this memory is freed by another call"
+                  : "the pointer is not the start of its allocation";
     Finding finding = refusal(KIND_INVALID_POINTER, "%s", why);
     finding_say(finding.idea,
                 "Each allocation is freed once, through the very pointer that it gave, by the matching "
@@ -125,7 +124,9 @@ static cudaError_t free_with(const char *call, const void *pointer, bool waits) 
     if (!pointer) return cudaSuccess;
     for (size_t i = live.count; i-- > 0;) {
         const Region *region = live.items[i].region;
-        if (region->address != (uintptr_t)pointer || strcmp(freeing_call(region), call) != 0) continue;
+        if (region->address != (uintptr_t)pointer ||
+            strcmp(freeing_call(region->kind, region->allocator), call) != 0)
+            continue;
         if (waits) wait_for_device(region->device);
         release(i);
         return cudaSuccess;
@@ -135,15 +136,14 @@ static cudaError_t free_with(const char *call, const void *pointer, bool waits) 
 
 static void before_heap_free(const void *block) {
     if ((uintptr_t)block % ALLOCATION_ALIGNMENT || runtime_call() || !live.count) return;
-    STREAMS_LOCKED;
-    const Region *region = live_region(block);
-    if (!region || region->allocator == registered_by) return;
+    PointerInfo info = pointer_info(block);
+    if (!info.is_live || info.allocation.allocator == registered_by) return;
     Site site = site_unwound();
     Finding finding = {.kind = KIND_INVALID_POINTER, .place = site_place(&site)};
-    finding_say(finding.message, "memory from %s is given to free or delete", region->allocator);
+    finding_say(finding.message, "memory from %s is given to free or delete", info.allocation.allocator);
     finding_say(finding.idea, "Memory must go back to where it came from: this is for %s.",
-                freeing_call(region));
-    relate_region(&finding, region);
+                freeing_call(info.kind, info.allocation.allocator));
+    relate_allocation(&finding, info.allocation);
     probe_fatal(&finding);
 }
 
@@ -160,14 +160,16 @@ __attribute__((constructor)) static void install(void) {
 
 cudaError_t cudaMalloc(void **devPtr, size_t size) {
     ENTER;
-    return allocate_in(HOME_DEVICE, devPtr, size);
+    TRY(fail_if_planned(FAILING_MALLOC));
+    return allocate_in(MEMORY_DEVICE, devPtr, size);
 }
 
 cudaError_t cudaMallocAsync(void **devPtr, size_t size, cudaStream_t hStream) {
     ENTER;
+    TRY(fail_if_planned(FAILING_MALLOC));
     Stream *stream = NULL;
     TRY(find_stream(hStream, &stream));
-    return allocate_in(HOME_DEVICE, devPtr, size);
+    return allocate_in(MEMORY_DEVICE, devPtr, size);
 }
 
 cudaError_t cudaMallocPitch(void **devPtr, size_t *pitch, size_t width, size_t height) {
@@ -175,7 +177,8 @@ cudaError_t cudaMallocPitch(void **devPtr, size_t *pitch, size_t width, size_t h
     size_t size = 0;
     REQUIRE_POINTER(pitch);
     *pitch = width + -width % PITCH_ALIGNMENT;
-    return allocate_in(HOME_DEVICE, devPtr, __builtin_mul_overflow(*pitch, height, &size) ? SIZE_MAX : size);
+    return allocate_in(MEMORY_DEVICE, devPtr,
+                       __builtin_mul_overflow(*pitch, height, &size) ? SIZE_MAX : size);
 }
 
 cudaError_t cudaMalloc3D(struct cudaPitchedPtr *pitchedDevPtr, struct cudaExtent extent) {
@@ -189,32 +192,33 @@ cudaError_t cudaMalloc3D(struct cudaPitchedPtr *pitchedDevPtr, struct cudaExtent
 /* Fresh managed memory is zero on every driver, and programs count on it. */
 cudaError_t cudaMallocManaged(void **devPtr, size_t size, unsigned flags) {
     ENTER;
+    TRY(fail_if_planned(FAILING_MALLOC));
     if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost)
         return refuse(cudaErrorInvalidValue, "its flags must be cudaMemAttachGlobal or cudaMemAttachHost");
-    TRY(allocate_in(HOME_MANAGED, devPtr, size));
+    TRY(allocate_in(MEMORY_MANAGED, devPtr, size));
     if (*devPtr) memset(*devPtr, 0, size);
     return cudaSuccess;
 }
 
 cudaError_t cudaMallocHost(void **ptr, size_t size) {
     ENTER;
-    return allocate_in(HOME_PINNED, ptr, size);
+    return allocate_in(MEMORY_PINNED, ptr, size);
 }
 
 cudaError_t cudaHostAlloc(void **pHost, size_t size, unsigned flags) {
     ENTER;
     (void)flags; /* with unified addressing, all pinned memory is mapped and portable */
-    return allocate_in(HOME_PINNED, pHost, size);
+    return allocate_in(MEMORY_PINNED, pHost, size);
 }
 
 cudaError_t cudaHostRegister(void *ptr, size_t size, unsigned flags) {
     ENTER;
     (void)flags;
-    if (!ptr || !size || size > LARGEST_REGION || in_device_window((uintptr_t)ptr))
+    if (!ptr || !size || size > LARGEST_REGION || pointer_info(ptr).kind == MEMORY_DEVICE)
         return refuse(cudaErrorInvalidValue, "it needs a range of host memory");
-    if (live_region(ptr) || live_region((char *)ptr + size - 1))
+    if (pointer_info(ptr).is_live || pointer_info((char *)ptr + size - 1).is_live)
         return refuse(cudaErrorHostMemoryAlreadyRegistered, "the memory is pinned already");
-    adopt(memory_add_host(ptr, (uint32_t)size, HOME_PINNED), registered_by);
+    adopt(memory_add_host(ptr, (uint32_t)size, MEMORY_PINNED), registered_by);
     return cudaSuccess;
 }
 
@@ -227,7 +231,7 @@ cudaError_t cudaFreeAsync(void *devPtr, cudaStream_t hStream) {
     ENTER;
     Stream *stream = NULL;
     TRY(find_stream(hStream, &stream));
-    return free_with("cudaFree", devPtr, !in_device_window((uintptr_t)devPtr));
+    return free_with("cudaFree", devPtr, pointer_info(devPtr).kind != MEMORY_DEVICE);
 }
 
 cudaError_t cudaFreeHost(void *ptr) {
@@ -243,8 +247,8 @@ cudaError_t cudaHostUnregister(void *ptr) {
 cudaError_t cudaHostGetDevicePointer(void **pDevice, void *pHost, unsigned flags) {
     ENTER;
     REQUIRE_POINTER(pDevice);
-    const Region *region = live_region(pHost);
-    if (flags || !region || region->home == HOME_DEVICE)
+    MemoryKind kind = pointer_info(pHost).kind;
+    if (flags || kind == MEMORY_DEVICE || kind == MEMORY_PAGEABLE)
         return refuse(cudaErrorInvalidValue, "the memory is not pinned host memory");
     *pDevice = pHost;
     return cudaSuccess;
@@ -252,17 +256,17 @@ cudaError_t cudaHostGetDevicePointer(void **pDevice, void *pHost, unsigned flags
 
 cudaError_t cudaPointerGetAttributes(struct cudaPointerAttributes *attributes, const void *ptr) {
     ENTER;
-    static const enum cudaMemoryType types[] = {[HOME_DEVICE] = cudaMemoryTypeDevice,
-                                                [HOME_MANAGED] = cudaMemoryTypeManaged,
-                                                [HOME_PINNED] = cudaMemoryTypeHost};
+    static const enum cudaMemoryType types[] = {[MEMORY_DEVICE] = cudaMemoryTypeDevice,
+                                                [MEMORY_MANAGED] = cudaMemoryTypeManaged,
+                                                [MEMORY_PINNED] = cudaMemoryTypeHost};
     REQUIRE_POINTER(attributes);
-    const Region *region = live_region(ptr);
+    PointerInfo info = pointer_info(ptr);
     *attributes = (struct cudaPointerAttributes){.device = cudaInvalidDeviceId, .hostPointer = (void *)ptr};
-    if (!region) return cudaSuccess;
-    attributes->type = types[region->home];
-    attributes->device = region->home == HOME_DEVICE ? region->device : current_device();
+    if (!info.is_live) return cudaSuccess;
+    attributes->type = types[info.kind];
+    attributes->device = info.kind == MEMORY_DEVICE ? info.allocation.device : current_device();
     attributes->devicePointer = (void *)ptr;
-    if (region->home == HOME_DEVICE) attributes->hostPointer = NULL;
+    if (info.kind == MEMORY_DEVICE) attributes->hostPointer = NULL;
     return cudaSuccess;
 }
 

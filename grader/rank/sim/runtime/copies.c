@@ -21,6 +21,7 @@
 
 BOTH_FORMS(cudaMemcpy, (void *dst, const void *src, size_t count, enum cudaMemcpyKind kind), dst, src, count,
            kind) {
+    TRY(fail_if_planned(FAILING_MEMCPY));
     return RUN(.to.pointer = dst, .from.pointer = src, .width = count, .kind = kind);
 }
 
@@ -45,6 +46,7 @@ BOTH_FORMS(cudaMemcpy3D, (const struct cudaMemcpy3DParms *p), p) {
 }
 
 BOTH_FORMS(cudaMemset, (void *devPtr, int value, size_t count), devPtr, value, count) {
+    TRY(fail_if_planned(FAILING_MEMSET));
     return RUN(.to.pointer = devPtr, .width = count, FILLING);
 }
 

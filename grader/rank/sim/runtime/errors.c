@@ -68,6 +68,7 @@ const char *runtime_enter(const char *call) {
 }
 
 void runtime_leave(const char *const *outer_call) {
+    if (!*outer_call) scheduler_run();
     call_name = *outer_call;
     streams_unlock(&(int){0});
 }

@@ -111,52 +111,70 @@ static Region *new_grid_workspace(void) {
 
 static uint64_t steps_or(int64_t set, int64_t usual) { return (uint64_t)(set ? set : usual); }
 
-static uint64_t steps_left(const Kernel *kernel, const Site *site) {
+static uint64_t steps_left(const Work *launch) {
     uint64_t total = steps_or(probe_settings()->total_steps, default_total_steps);
     steps_spent += (uint64_t)launch_steps;
     if (steps_spent < total) return total - steps_spent;
     probe_event((RankEvent){.kind = EVENT_BUDGET_SPENT});
-    Finding finding = {.kind = KIND_TIMEOUT, .place = site_place(site)};
+    Finding finding = {.kind = KIND_TIMEOUT, .place = site_place(&launch->site)};
     finding_say(finding.message, "kernels are launched without end");
     finding_say(finding.detail, "%.80s was still being launched when the simulator's budget ran out",
-                kernel->name);
+                launch->name);
     finding_say(
         finding.idea,
         "The loop around this launch never finds its reason to stop, or the input is too large to simulate.");
     probe_fatal(&finding);
 }
 
+typedef struct {
+    Work work;
+    Launch launch;
+    Region *grid_workspace;
+} KernelWork;
+
+static bool advance_kernel(Work *work) {
+    KernelWork *item = (KernelWork *)work;
+    Launch *launch = &item->launch;
+    uint64_t steps_before = launch->steps;
+    if (launch->blocks_begun == 0) launch->most_steps = steps_left(work);
+    launch->output = kernel_output();
+    host_time_pause();
+    bool ended = checks_run(launch);
+    steps_spent += launch->steps - steps_before;
+    probe_announce_steps(steps_spent);
+    host_time_resume();
+    if (!ended) return false;
+    work->end += launch_time + (double)launch->steps * step_time;
+    free(launch->parameters.bytes);
+    if (item->grid_workspace) memory_retire(item->grid_workspace);
+    return true;
+}
+
 static cudaError_t launch_kernel(const void *host_function, const Configuration *asked, void **arguments) {
     Kernel *kernel = NULL;
     Stream *stream = stream_named(asked->stream, current_device());
+    TRY(fail_if_planned(FAILING_LAUNCH));
+    note_device_used(current_device());
     TRY(find_kernel(host_function, &kernel));
     TRY(check_launch(kernel, asked, stream));
     if (kernel->function->ptx->parameters.count && !arguments)
         return refuse(cudaErrorInvalidValue, "the kernel's arguments are missing");
-    Region *workspace = asked->cooperative ? new_grid_workspace() : NULL;
     int resident = blocks_per_multiprocessor(kernel, shape_size(shape_of(asked->block)), asked->shared);
-    Launch launch = {.plan = {kernel->function, shape_of(asked->grid), shape_of(asked->block),
-                              (uint32_t)asked->shared, asked->site},
-                     .parameters = pack_arguments(kernel->function, arguments),
-                     .device = current_device(),
-                     .peers = reachable_devices(current_device()),
-                     .multiprocessors = MULTIPROCESSORS,
-                     .resident_blocks = MULTIPROCESSORS * (uint32_t)resident,
-                     .grid_workspace = workspace ? workspace->address : 0,
-                     .output = kernel_output(),
-                     .stall_steps = steps_or(probe_settings()->stall_steps, default_stall_steps),
-                     .most_steps = steps_left(kernel, &asked->site)};
-    cudaDeviceGetLimit(&launch.heap_size, cudaLimitMallocHeapSize);
-    Work work = begin_work(stream, kernel->name, asked->site);
-    launch.work = &work;
-    host_time_pause();
-    checks_run(&launch);
-    steps_spent += launch.steps;
-    probe_announce_steps(steps_spent);
-    host_time_resume();
-    stream->clock.milliseconds += launch_time + (double)launch.steps * step_time;
-    free(launch.parameters.bytes);
-    if (workspace) memory_retire(workspace);
+    KernelWork *item = allocate(1, sizeof *item);
+    item->work = (Work){.name = kernel->name, .site = asked->site, .advance = advance_kernel};
+    item->grid_workspace = asked->cooperative ? new_grid_workspace() : NULL;
+    item->launch = (Launch){.plan = {kernel->function, shape_of(asked->grid), shape_of(asked->block),
+                                     (uint32_t)asked->shared, asked->site},
+                            .work = &item->work,
+                            .parameters = pack_arguments(kernel->function, arguments),
+                            .device = current_device(),
+                            .peers = reachable_devices(current_device()),
+                            .multiprocessors = MULTIPROCESSORS,
+                            .resident_blocks = MULTIPROCESSORS * (uint32_t)resident,
+                            .grid_workspace = item->grid_workspace ? item->grid_workspace->address : 0,
+                            .stall_steps = steps_or(probe_settings()->stall_steps, default_stall_steps)};
+    cudaDeviceGetLimit(&item->launch.heap_size, cudaLimitMallocHeapSize);
+    scheduler_enqueue(stream, &item->work);
     return cudaSuccess;
 }
 

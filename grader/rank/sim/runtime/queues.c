@@ -34,13 +34,27 @@ FILE *kernel_output(void) {
     return output;
 }
 
-void wait_for_stream(Stream *stream) {
-    host_wait_for_stream(stream);
+static void wait_for(const Clock *clock) {
+    scheduler_finish(clock);
+    host_wait(clock);
     show_kernel_output();
 }
 
+/* The clocks are read a second time, since work that ends meanwhile moves their modelled time on. */
+void wait_for_stream(Stream *stream) {
+    scheduler_finish(stream_clock(stream));
+    wait_for(stream_clock(stream));
+}
+
 void wait_for_device(int device) {
-    host_wait_for_device(device);
+    Clock all = device_clock(device);
+    scheduler_finish(&all);
+    all = device_clock(device);
+    wait_for(&all);
+}
+
+static void end_program(void) {
+    scheduler_finish(NULL);
     show_kernel_output();
 }
 
@@ -52,7 +66,7 @@ static void end_case(void) {
 __attribute__((constructor)) static void install(void) {
     probe_listen(PROBE_CASE_END, end_case);
     probe_listen(PROBE_STOPPING, show_kernel_output);
-    atexit(show_kernel_output);
+    atexit(end_program);
 }
 
 cudaError_t find_stream(cudaStream_t handle, Stream **stream) {
@@ -65,10 +79,6 @@ static cudaError_t find_event(cudaEvent_t handle, Event **event) {
     *event = event_named(handle);
     if (*event) return cudaSuccess;
     return refuse(cudaErrorInvalidResourceHandle, "the event was never created, or has been destroyed");
-}
-
-Work begin_work(Stream *stream, const char *name, Site site) {
-    return (Work){name, site, stream_enqueue(stream), &stream->clock};
 }
 
 cudaError_t cudaDeviceSynchronize(void) {
@@ -156,6 +166,8 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
 static cudaError_t query(const Clock *clock) {
     static bool asked;
     if (host_has_waited_for(clock)) return cudaSuccess;
+    scheduler_run();
+    if (!scheduler_has_finished(clock)) return cudaErrorNotReady;
     asked = !asked;
     if (asked) return cudaErrorNotReady;
     host_wait(clock);
@@ -171,21 +183,46 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) {
     return cudaSuccess;
 }
 
-/* A host function may use what the stream has finished with, so it counts as the host waiting. */
+typedef struct {
+    Work work;
+    cudaHostFn_t function;
+    cudaStreamCallback_t callback; /* the older form, which is also told its stream */
+    cudaStream_t stream;
+    void *data;
+} HostFunctionWork;
+
+/* A host function may use what its stream has finished with, so it counts as the host waiting. */
+static bool call_host_function(Work *work) {
+    const HostFunctionWork *call = (HostFunctionWork *)work;
+    wait_for(&work->after);
+    if (call->callback)
+        call->callback(call->stream, cudaSuccess, call->data);
+    else
+        call->function(call->data);
+    return true;
+}
+
+static cudaError_t enqueue_host_function(HostFunctionWork call) {
+    Stream *stream = NULL;
+    TRY(find_stream(call.stream, &stream));
+    HostFunctionWork *item = allocate(1, sizeof *item);
+    *item = call;
+    item->work = (Work){.name = runtime_call(), .site = site_here(), .advance = call_host_function};
+    scheduler_enqueue(stream, &item->work);
+    return cudaSuccess;
+}
+
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t fn, void *userData) {
     ENTER;
-    TRY(cudaStreamSynchronize(stream));
-    fn(userData);
-    return cudaSuccess;
+    return enqueue_host_function((HostFunctionWork){.function = fn, .stream = stream, .data = userData});
 }
 
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void *userData,
                                   unsigned flags) {
     ENTER;
     if (flags) return refuse(cudaErrorInvalidValue, "its flags must be 0");
-    TRY(cudaStreamSynchronize(stream));
-    callback(stream, cudaSuccess, userData);
-    return cudaSuccess;
+    return enqueue_host_function(
+        (HostFunctionWork){.callback = callback, .stream = stream, .data = userData});
 }
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags) {
@@ -210,6 +247,18 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
     return cudaSuccess;
 }
 
+typedef struct {
+    Work work;
+    cudaEvent_t event;
+} EventWork;
+
+/* The event may have been destroyed, or recorded again, since this was queued. */
+static bool stamp_event(Work *work) {
+    Event *event = event_named(((EventWork *)work)->event);
+    if (event) clock_note_end(&event->clock, work->ticket, work->end);
+    return true;
+}
+
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
     ENTER;
     Event *found = NULL;
@@ -220,7 +269,10 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
         return refuse(cudaErrorInvalidResourceHandle,
                       "the event was created on device %d, and the stream is device %d's", event->device,
                       queue->device);
-    stream_record(queue, found);
+    EventWork *item = allocate(1, sizeof *item);
+    *item = (EventWork){{.name = runtime_call(), .advance = stamp_event}, event};
+    scheduler_enqueue(queue, &item->work);
+    *found = (Event){item->work.after, true};
     return cudaSuccess;
 }
 
@@ -237,7 +289,7 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
     TRY(find_event(event, &found));
     TRY(find_stream(stream, &queue));
     if (flags) return refuse(cudaErrorInvalidValue, "its flags must be 0 outside a graph");
-    stream_wait(queue, found);
+    scheduler_enqueue_wait(queue, &found->clock);
     return cudaSuccess;
 }
 
@@ -245,8 +297,7 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event) {
     ENTER;
     Event *found = NULL;
     TRY(find_event(event, &found));
-    host_wait(&found->clock);
-    show_kernel_output();
+    wait_for(&found->clock);
     return cudaSuccess;
 }
 

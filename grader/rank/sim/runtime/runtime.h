@@ -1,8 +1,9 @@
-/* The kit's CUDA runtime, linked in place of NVIDIA's. Work runs at the moment it is queued. That hides no
- * missing synchronize, because the streams' clocks, not the order of running, say what may overlap. */
+/* The kit's CUDA runtime, linked in place of NVIDIA's. A call checks its arguments and queues work, and the
+ * scheduler (rank/queue/scheduler.h) runs that work as the call returns. */
 #ifndef CLINIC_RANK_SIM_RUNTIME_RUNTIME_H
 #define CLINIC_RANK_SIM_RUNTIME_RUNTIME_H
 
+#include "base/protocol.h"
 #include "rank/sim/checks/checks.h"
 
 #include <cuda_runtime_api.h>
@@ -20,7 +21,8 @@ enum {
     ALLOCATION_ALIGNMENT = 256
 };
 
-/* errors.c. Each public function begins with ENTER, which takes the lock and notes its name for findings. */
+/* errors.c. Each public function begins with ENTER, which takes the lock and notes its name for findings.
+ * When the function returns, the scheduler has a turn. */
 #define ENTER __attribute__((cleanup(runtime_leave), unused)) const char *outer_call = runtime_enter(__func__)
 const char *runtime_enter(const char *call);
 void runtime_leave(const char *const *outer_call);
@@ -45,6 +47,11 @@ cudaError_t refuse_with(cudaError_t error, Finding *finding);
         if (tried != cudaSuccess) return tried;                                                              \
     } while (0)
 
+/* conditions.c: a lab's case may ask for one call to fail. This counts a call, and fails it if its turn has
+ * come. */
+cudaError_t fail_if_planned(FailingCall call);
+void note_device_used(int device);
+
 /* devices.c */
 int device_count(void);
 int current_device(void);
@@ -55,13 +62,9 @@ size_t device_memory(void);
 
 /* queues.c */
 cudaError_t find_stream(cudaStream_t handle, Stream **stream);
-Work begin_work(Stream *stream, const char *name, Site site);
 void wait_for_stream(Stream *stream);
 void wait_for_device(int device);
 FILE *kernel_output(void); /* held back until the host waits, as on a GPU */
-
-/* allocations.c */
-Region *live_region(const void *pointer); /* that holds the address */
 
 /* registry.c */
 typedef struct {

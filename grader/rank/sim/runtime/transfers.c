@@ -1,4 +1,4 @@
-/* Checks both sides of a copy or fill, moves the bytes, and waits exactly when CUDA would. */
+/* Checks both sides of a copy or fill, queues it, and waits exactly when CUDA would. */
 #include "rank/sim/runtime/transfers.h"
 
 #include "base/phrase.h"
@@ -6,6 +6,7 @@
 #include "rank/host/probe.h"
 #include "rank/sim/checks/wording.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* The modelled card, in milliseconds and bytes in a millisecond. */
@@ -14,12 +15,20 @@ static const double latency = 0.005, bus_rate = 12e6, memory_rate = 150e6;
 typedef struct {
     Side side;
     bool writes;
+    PointerInfo memory;
     size_t extent; /* from its first byte to past its last */
     Span span;
 } End;
 
+typedef struct {
+    Work work;
+    Transfer transfer;
+    End to, from;
+    void *staged; /* a copy of the source, or NULL */
+} TransferWork;
+
 static const char *role(const End *end) { return end->writes ? "destination" : "source"; }
-static bool on_device(const End *end) { return in_device_window((uintptr_t)end->side.pointer); }
+static bool on_device(const End *end) { return end->memory.kind == MEMORY_DEVICE; }
 
 static cudaError_t refuse_overrun(const End *end, size_t room, Finding *finding) {
     finding_say(finding->message, "%s %s past the end of its %s", runtime_call(),
@@ -31,18 +40,26 @@ static cudaError_t refuse_overrun(const End *end, size_t room, Finding *finding)
     return refuse_with(cudaErrorInvalidValue, finding);
 }
 
+static size_t room_in_allocation(const End *end) {
+    size_t offset = (uintptr_t)end->side.pointer - end->memory.allocation.start;
+    return offset < end->memory.allocation.size ? end->memory.allocation.size - offset : 0;
+}
+
+static Span span_of(const End *end) {
+    Region *region = memory_find((uintptr_t)end->side.pointer, current_device());
+    return (Span){region, (uint32_t)((uintptr_t)end->side.pointer - region->address)};
+}
+
 static cudaError_t locate_on_device(End *end) {
-    uint64_t address = (uintptr_t)end->side.pointer;
-    Region *region = memory_find(address, current_device());
-    size_t room = region && region_holds(region, address) ? region->size - (address - region->address) : 0;
-    if (room && room >= end->extent && !region->freed) {
-        end->span = (Span){region, (uint32_t)(address - region->address)};
+    size_t room = room_in_allocation(end);
+    if (end->memory.is_live && room >= end->extent) {
+        end->span = span_of(end);
         return cudaSuccess;
     }
-    bool freed = room && region->freed;
+    bool freed = room && !end->memory.is_live;
     Finding finding =
         refusal(freed ? KIND_INVALID_POINTER : KIND_OUT_OF_BOUNDS, "its %s was freed", role(end));
-    if (region) relate_region(&finding, region);
+    relate_allocation(&finding, end->memory.allocation);
     return freed ? refuse_with(cudaErrorInvalidValue, &finding) : refuse_overrun(end, room, &finding);
 }
 
@@ -57,9 +74,7 @@ static cudaError_t locate_on_host(End *end) {
         return finding.kind == KIND_OUT_OF_BOUNDS ? refuse_overrun(end, room, &told)
                                                   : refuse_with(cudaErrorInvalidValue, &told);
     }
-    Region *region = live_region(pointer);
-    if (region && region_holds(region, (uintptr_t)pointer + end->extent - 1))
-        end->span = (Span){region, (uint32_t)((uintptr_t)pointer - region->address)};
+    if (end->memory.is_live && room_in_allocation(end) >= end->extent) end->span = span_of(end);
     return cudaSuccess;
 }
 
@@ -71,7 +86,7 @@ static cudaError_t check_direction(const End *end, const Transfer *transfer) {
     if (kind == cudaMemcpyDefault || !end->side.pointer) return cudaSuccess;
     bool expected = kind == cudaMemcpyDeviceToDevice ||
                     kind == (end->writes ? cudaMemcpyHostToDevice : cudaMemcpyDeviceToHost);
-    if (expected == on_device(end) || (expected && live_region(end->side.pointer))) return cudaSuccess;
+    if (expected == on_device(end) || (expected && end->memory.is_live)) return cudaSuccess;
     Finding finding = refusal(KIND_CUDA_ERROR, "its %s is %s memory, but %s needs %s memory there", role(end),
                               expected ? "host" : "device", transfer->fills ? "it" : names[kind],
                               expected ? "device" : "host");
@@ -95,15 +110,38 @@ static uint8_t *bytes_at(const End *end, size_t offset) {
            offset;
 }
 
-/* The GPU has the use of pinned memory until the host waits. Pageable memory is staged before the call
- * returns. */
-static void claim(const End *end, size_t offset, size_t size, const Work *work, bool outlasts_call) {
-    if (on_device(end)) return;
-    LoanTerms terms = {bytes_at(end, offset), size, end->writes, BORROWER_GPU, work->name, work->site};
-    if (outlasts_call && end->span.region)
-        stream_lend(work->ticket, &terms);
-    else
-        loan_permits(&terms);
+static size_t row_count(const Transfer *transfer) {
+    return (transfer->more_rows + 1) * (transfer->more_layers + 1);
+}
+
+static size_t row_offset(const Transfer *transfer, const End *end, size_t row) {
+    size_t rows = transfer->more_rows + 1;
+    return row / rows * end->side.layer_pitch + row % rows * end->side.pitch;
+}
+
+/* The GPU has the use of pinned memory until the host waits. Of pageable memory it has the use only during
+ * the call. */
+static void claim(const TransferWork *item, const End *end, bool outlasts_call) {
+    const Transfer *transfer = &item->transfer;
+    for (size_t row = 0; row < row_count(transfer) && !on_device(end); row++) {
+        LoanTerms terms = {bytes_at(end, row_offset(transfer, end, row)),
+                           transfer->width,
+                           end->writes,
+                           BORROWER_GPU,
+                           item->work.name,
+                           item->work.site};
+        if (outlasts_call && end->span.region)
+            stream_lend(item->work.ticket, &terms);
+        else
+            loan_permits(&terms);
+    }
+}
+
+/* As on a GPU, pageable memory may be changed once the call returns, even if the copy has yet to run. */
+static void stage_source(TransferWork *item) {
+    item->staged = allocate(item->from.extent, 1);
+    unchecked_copy(item->staged, item->from.side.pointer, item->from.extent);
+    item->from.side.pointer = item->staged;
 }
 
 static void fill(uint8_t *bytes, int value, size_t size) {
@@ -113,19 +151,24 @@ static void fill(uint8_t *bytes, int value, size_t size) {
         unchecked_copy(bytes + done, pattern, size - done < sizeof pattern ? size - done : sizeof pattern);
 }
 
-static void move_row(const Transfer *transfer, const End *to, const End *from, size_t row, const Work *work,
-                     bool waits) {
-    size_t rows = transfer->more_rows + 1, width = transfer->width;
-    size_t to_offset = row / rows * to->side.layer_pitch + row % rows * to->side.pitch;
-    size_t from_offset = row / rows * from->side.layer_pitch + row % rows * from->side.pitch;
-    if (!transfer->fills) claim(from, from_offset, width, work, !waits);
-    claim(to, to_offset, width, work, !waits);
-    checks_copy(work, (Span){to->span.region, to->span.offset + (uint32_t)to_offset},
-                (Span){from->span.region, from->span.offset + (uint32_t)from_offset}, (uint32_t)width);
-    if (transfer->fills)
-        fill(bytes_at(to, to_offset), transfer->value, width);
-    else
-        unchecked_copy(bytes_at(to, to_offset), bytes_at(from, from_offset), width);
+static bool advance_transfer(Work *work) {
+    TransferWork *item = (TransferWork *)work;
+    const Transfer *transfer = &item->transfer;
+    const End *to = &item->to, *from = &item->from;
+    size_t rows = row_count(transfer), width = transfer->width;
+    for (size_t row = 0; row < rows; row++) {
+        size_t to_offset = row_offset(transfer, to, row), from_offset = row_offset(transfer, from, row);
+        checks_copy(work, (Span){to->span.region, to->span.offset + (uint32_t)to_offset},
+                    (Span){from->span.region, from->span.offset + (uint32_t)from_offset}, (uint32_t)width);
+        if (transfer->fills)
+            fill(bytes_at(to, to_offset), transfer->value, width);
+        else
+            unchecked_copy(bytes_at(to, to_offset), bytes_at(from, from_offset), width);
+    }
+    bool crosses_bus = !on_device(to) || (!transfer->fills && !on_device(from));
+    work->end += latency + (double)(rows * width) / (crosses_bus ? bus_rate : memory_rate);
+    free(item->staged);
+    return true;
 }
 
 /* Even the calls without Async return at once when they stay on the device; even those with it wait for a
@@ -142,14 +185,12 @@ static void join_owners(Stream *stream, const End *to, const End *from) {
         const Region *region = ends[i]->span.region;
         if (!region || region->device == EVERY_DEVICE || region->device == stream->device) continue;
         Stream *owner = stream_named(NULL, region->device);
-        Event turn;
-        stream_wait(owner, &(Event){.clock = stream->clock});
-        stream_record(owner, &turn);
-        stream_wait(stream, &turn);
+        scheduler_enqueue_wait(owner, &stream->clock);
+        stream_wait(stream, &owner->clock);
     }
 }
 
-static bool on_host(const End *end) { return !end->span.region || end->span.region->home == HOME_PINNED; }
+static bool on_host(const End *end) { return !end->span.region || end->span.region->kind == MEMORY_PINNED; }
 
 static void count_copy(const End *to, const End *from, size_t bytes, const Site *site) {
     bool to_host = on_host(to), from_host = on_host(from);
@@ -164,7 +205,8 @@ static void count_copy(const End *to, const End *from, size_t bytes, const Site 
 
 cudaError_t run_transfer(Transfer transfer) {
     Stream *stream = NULL;
-    End to = {.side = transfer.to, .writes = true}, from = {.side = transfer.from};
+    End to = {.side = transfer.to, .writes = true, .memory = pointer_info(transfer.to.pointer)};
+    End from = {.side = transfer.from, .memory = pointer_info(transfer.from.pointer)};
     TRY(find_stream(transfer.stream, &stream));
     if (transfer.kind > cudaMemcpyDefault)
         return refuse(cudaErrorInvalidMemcpyDirection, "%d is not a direction", (int)transfer.kind);
@@ -175,15 +217,18 @@ cudaError_t run_transfer(Transfer transfer) {
     TRY(locate(&to, &transfer));
     if (!transfer.fills) TRY(locate(&from, &transfer));
 
+    bool waits = host_waits(&transfer, &to, &from), may_be_held_back = !scheduler_has_finished(NULL);
+    TransferWork *item = allocate(1, sizeof *item);
+    *item = (TransferWork){
+        {.name = runtime_call(), .site = site_here(), .advance = advance_transfer}, transfer, to, from, NULL};
     if (!transfer.asynchronous) join_owners(stream, &to, &from);
-    Work work = begin_work(stream, runtime_call(), site_here());
-    bool waits = host_waits(&transfer, &to, &from);
-    size_t rows = (transfer.more_rows + 1) * (transfer.more_layers + 1);
-    for (size_t row = 0; row < rows; row++) move_row(&transfer, &to, &from, row, &work, waits);
-    if (!transfer.fills) count_copy(&to, &from, rows * transfer.width, &work.site);
-    bool crosses_bus = !on_device(&to) || (!transfer.fills && !on_device(&from));
-    stream->clock.milliseconds +=
-        latency + (double)(rows * transfer.width) / (crosses_bus ? bus_rate : memory_rate);
+    scheduler_enqueue(stream, &item->work);
+    if (!transfer.fills) {
+        claim(item, &from, !waits);
+        count_copy(&to, &from, row_count(&transfer) * transfer.width, &item->work.site);
+        if (may_be_held_back && !waits && !from.span.region) stage_source(item);
+    }
+    claim(item, &to, !waits);
     if (!transfer.asynchronous) join_owners(stream, &to, &from);
     if (waits) wait_for_stream(stream);
     return cudaSuccess;

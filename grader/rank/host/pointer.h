@@ -1,0 +1,38 @@
+/* What a pointer points to, for CUDA's calls, MPI's calls and the host's faults alike. */
+#ifndef CLINIC_RANK_HOST_POINTER_H
+#define CLINIC_RANK_HOST_POINTER_H
+
+#include "rank/host/site.h"
+
+typedef enum {
+    MEMORY_DEVICE, /* the only kind that the host cannot reach */
+    MEMORY_MANAGED,
+    MEMORY_PINNED,
+    MEMORY_PAGEABLE /* ordinary host memory, and any address that CUDA does not know */
+} MemoryKind;
+
+typedef struct {
+    uintptr_t start;
+    size_t size;
+    int device;                          /* for device memory */
+    const char *allocator;               /* "cudaMalloc" */
+    const Site *allocated_at, *freed_at; /* NULL where that has not happened, or was not in host code */
+} Allocation;
+
+typedef struct {
+    MemoryKind kind;
+    /* Zeroed if there is none. A bad device pointer has the allocation that it has strayed from or outlived.
+     */
+    Allocation allocation;
+    bool is_live; /* the pointer is inside that allocation, which has not been freed */
+} PointerInfo;
+
+/* Each back end defines this. */
+PointerInfo pointer_info(const void *pointer);
+
+/* Adds notes on where the memory was allocated and freed. */
+void relate_allocation(Finding *finding, Allocation allocation);
+/* Whether the pointer is to device memory. If it is, `finding` gains those notes. */
+bool relate_if_on_device(const void *pointer, Finding *finding);
+
+#endif
