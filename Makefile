@@ -19,7 +19,7 @@ setup:
 clean:
 	rm -rf $(filter-out build/cuda build/mpich build/unpacked,$(wildcard build/*))
 
-# After any change to a starter or a solution.
+# After any change to a solution or to its bugs.json.
 starters: all
 	@build/bin/clinic starters $(LAB)
 

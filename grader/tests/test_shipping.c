@@ -90,7 +90,7 @@ TEST(a_release_keeps_only_the_chosen_labs_and_hints) {
     Starter starter = starter_open(kit_path("labs/dot-product"));
     for (size_t i = 0; i < starter.bugs.count; i++)
         for (int step = 0; step < HINT_STEPS; step++)
-            ck_assert_int_eq(find_in_texts(starter.bugs.items[i].hints[step]) != NULL, step == 0);
+            ck_assert_int_eq(find_in_texts(starter.bugs.items[i].symptom.hints[step]) != NULL, step == 0);
 
     const char *archive = format_text("%s/bad.tar.gz", real_path("."));
     ASSERT_CONTAINS(expect(2, RUN_IN(kit_path(""), "grader/tools/ship/release.sh", archive, "rnig", "")).err,
@@ -175,8 +175,9 @@ TEST(init_lays_out_every_file_of_every_lab) {
     Words labs = course_labs(kit_path("labs"));
     for (size_t i = 0; i < labs.count; i++) {
         const char *laid = format_text("course/labs/%s", name_of(labs.items[i]));
-        Outcome compared = RUN_IN(".", "diff", "-rq", "-x", "saved", "-x", ".hints-*", "-x", ".score.json",
-                                  "-x", "*.html", "-x", "*.zip", "-x", "*.svg", labs.items[i], laid);
+        Outcome compared =
+            RUN_IN(".", "diff", "-rq", "-x", "saved", "-x", ".hints-*", "-x", ".score.json", "-x",
+                   ".starter.json", "-x", "*.html", "-x", "*.zip", "-x", "*.svg", labs.items[i], laid);
         ck_assert_str_eq(compared.out, "");
     }
 }

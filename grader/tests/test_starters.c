@@ -3,25 +3,33 @@
 #include "clinic/course/course.h"
 #include "clinic/course/cure.h"
 #include "clinic/course/triage.h"
-#include "clinic/report/sections.h"
 #include "tests/harness/test.h"
 
 enum { MOST_POINTS_FOR_NOTHING = 20 }; /* an empty input may need no code */
 
-TEST(starters_are_recorded_as_they_are_now) {
+TEST(starters_differ_from_their_solutions_by_one_hunk_for_each_bug) {
     Words labs = course_labs(kit_path("labs"));
-    for (size_t i = 0; i < labs.count; i++)
-        ck_assert_msg(json_equal(starter_record(labs.items[i]),
-                                 json_load_file(starter_record_path(labs.items[i]), 0, NULL)),
-                      "the record of %s is out of date. Run: make starters", name_of(labs.items[i]));
+    for (size_t i = 0; i < labs.count; i++) {
+        StudentWork work = work_open(labs.items[i], NULL);
+        ck_assert_msg(work_is_starter(&work), "%s is out of date. Run: make starters",
+                      name_of(labs.items[i]));
+        size_t hunks = 0;
+        for (const StarterFile *file = work.starter.files.items;
+             file < work.starter.files.items + work.starter.files.count; file++) {
+            Words solution =
+                file_lines(format_text("%s/%s", lab_counterpart(labs.items[i], "solutions"), file->name));
+            hunks += find_edits(&solution, &file->lines, SPACING_COUNTS).count;
+        }
+        ck_assert_uint_eq(hunks, work.starter.bugs.count);
+    }
 }
 
 TEST(starters_have_notes_on_every_bug) {
     Words labs = course_labs(kit_path("labs"));
     for (size_t i = 0; i < labs.count; i++) {
-        const char *notes = format_text("%s.md", lab_counterpart(labs.items[i], "handouts/instructor"));
-        for (size_t bug = starter_open(labs.items[i]).bugs.count; bug > 0; bug--)
-            ck_assert_msg(page_section(notes, format_text("Bug %zu", bug)), "%s lacks bug %zu", notes, bug);
+        Starter starter = starter_open(labs.items[i]);
+        for (size_t bug = 0; bug < starter.bugs.count; bug++)
+            ck_assert_msg(starter.bugs.items[bug].explanation, "%s lacks bug %zu", labs.items[i], bug + 1);
     }
 }
 
@@ -91,8 +99,8 @@ TEST(every_lab_proves_its_method_check) {
     Words labs = course_labs(kit_path("labs"));
     for (size_t i = 0; i < labs.count; i++) {
         const char *answers = format_text("%s/%s", kit_path("grader/tests/answers"), name_of(labs.items[i]));
-        const json_t *manifest = lab_read_manifest(format_text("%s/lab.json", labs.items[i]));
-        const char *kinds[] = {"cpu", "threads", json_object_get(manifest, "sharing_bytes") ? "ranks" : NULL};
+        const char *kinds[] = {"cpu", "threads",
+                               manifest_read(labs.items[i]).student_shares_work ? "ranks" : NULL};
         for (size_t j = 0; j < COUNT_OF(kinds) && kinds[j]; j++)
             ck_assert_msg(is_file(format_text("%s/shortcut-%s.patch", answers, kinds[j])),
                           "%s has no shortcut-%s.patch", answers, kinds[j]);

@@ -59,7 +59,6 @@ build/tests/test_%: build/sanitized/grader/tests/test_%.o build/sanitized/grader
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(LDFLAGS) $(SANITIZE) $^ $(COMMAND_LIBS) $(CHECK_LIBS) -ldw -lstdc++ -o $@
 
-build/tests/runner: $(RUNNER_SOURCES:%.c=build/obj/%.o) $(call objects_of,base clinic/system) \
-                    build/obj/grader/clinic/course/edits.o
+build/tests/runner: $(RUNNER_SOURCES:%.c=build/obj/%.o) $(call objects_of,$(filter-out clinic/cli,$(COMMAND_PARTS)))
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(LDFLAGS) $^ $(COMMAND_LIBS) -o $@

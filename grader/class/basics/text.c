@@ -5,11 +5,9 @@
 
 #include <ctype.h>
 #include <iconv.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <utf8proc.h>
-#include <xxhash.h>
 
 /* One byte of Windows-1252, such as its euro sign, may take three in UTF-8. */
 enum { WIDEST_GROWTH = 3 };
@@ -166,13 +164,6 @@ char *number_text(double number) {
     if (*end == '.') *end = '\0';
     return text;
 }
-
-char *hash_bytes(const char *bytes, size_t size) {
-    XXH128_hash_t hash = XXH3_128bits(bytes, size);
-    return format_text("%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64);
-}
-
-char *hash_text(const char *text) { return hash_bytes(text, strlen(text)); }
 
 char *hash_parcel(const Parcel *parcel) {
     const char *list = "";

@@ -3,6 +3,7 @@
 #define CLINIC_CLASS_BASICS_TEXT_H
 
 #include "clinic/course/parcel.h"
+#include "clinic/system/hash.h"
 #include "clinic/system/process.h"
 
 #include <jansson.h>
@@ -36,8 +37,6 @@ bool read_number(const char *text, double *number);
 bool same_value(const char *a, const char *b);
 char *number_text(double number); /* to two decimals at most */
 
-char *hash_bytes(const char *bytes, size_t size);
-char *hash_text(const char *text);
 char *hash_parcel(const Parcel *parcel);
 
 #endif

@@ -1,7 +1,7 @@
 #include "class/intake/misnamed.h"
 
 #include "base/text.h"
-#include "clinic/judge/outline.h"
+#include "clinic/build/outline.h"
 #include "clinic/system/pattern.h"
 
 #include <stdlib.h>

@@ -30,11 +30,7 @@ json_t *private_cases_read(const char *path) {
     return labs;
 }
 
-static json_t *manifest_of(const char *folder) {
-    return lab_read_manifest(format_text("%s/lab.json", folder));
-}
-
-bool lab_has_tune_stage(const char *folder) { return json_object_get(manifest_of(folder), "tune") != NULL; }
+bool lab_has_tune_stage(const char *folder) { return manifest_read(folder).tune_cases.count > 0; }
 
 /* A manifest's points must add up to 100. These are never used: only which cases pass is. */
 static json_t *as_in_a_manifest(const json_t *private_cases) {
@@ -48,19 +44,16 @@ static json_t *as_in_a_manifest(const json_t *private_cases) {
 
 void private_cases_validate(const char *path, const char *lab_folder, const json_t *cases) {
     Lab lab = lab_open(lab_folder, NULL);
-    lab.cases.count = 0;
-    lab_read_cases(&lab, path, as_in_a_manifest(cases));
+    lab.cases = manifest_read_cases(lab.folder, path, as_in_a_manifest(cases));
     judge_validate_inputs(&lab);
 }
 
 static Parcel with_private_cases(const char *folder, const json_t *private_cases) {
-    json_t *manifest = manifest_of(folder);
-    json_object_set_new(manifest, "cases", as_in_a_manifest(private_cases));
-    json_object_del(manifest, "tune");
     Parcel files = given_files(folder);
     for (size_t i = 0; i < files.count; i++)
         if (same_text(files.items[i].name, "lab.json"))
-            files.items[i] = parcel_text("lab.json", json_dumps(manifest, 0));
+            files.items[i] =
+                parcel_text("lab.json", manifest_with_cases(folder, as_in_a_manifest(private_cases)));
     return files;
 }
 

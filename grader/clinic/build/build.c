@@ -5,6 +5,7 @@
 #include "clinic/build/card.h"
 #include "clinic/build/checks_off.h"
 #include "clinic/build/diagnostics.h"
+#include "clinic/build/outline.h"
 #include "clinic/system/files.h"
 #include "clinic/system/paths.h"
 #include "clinic/system/room.h"
@@ -35,6 +36,29 @@ bool is_source_file(const char *path) {
     static const char *const endings[] = {".c", ".cu", ".cpp", ".cc", ".cxx"};
     for (size_t i = 0; i < COUNT_OF(endings); i++)
         if (ends_with(path, endings[i])) return true;
+    return false;
+}
+
+/* Allowing them makes nvcc read much of the C++ library, which is a third of a small file's time. So this
+ * looks for one in the source, and in the headers that it includes from its own folder or from one given by
+ * -I. */
+static bool may_need_device_lambdas(const Build *build, const char *source) {
+    Words files = {0};
+    WORDS_ADD(&files, source);
+    for (size_t i = 0; i < files.count; i++) {
+        const char *text = read_file(files.items[i], NULL);
+        Outline outline = outline_of(text ? text : "");
+        if (outline.may_have_device_lambda) return true;
+        Words folders = {0};
+        WORDS_ADD(&folders, folder_of(files.items[i]), ""); /* the second is for a name that starts with / */
+        words_extend(&folders, &build->flags);
+        for (size_t j = 0; j < outline.includes.count; j++)
+            for (size_t k = 0; k < folders.count; k++) {
+                const char *path =
+                    real_path(format_text("%s/%s", folders.items[k], outline.includes.items[j]));
+                if (is_file(path) && !words_hold(&files, path)) WORDS_ADD(&files, path);
+            }
+    }
     return false;
 }
 
@@ -95,6 +119,7 @@ static Recipe recipe_for(const Build *build, const char *source) {
     if (recipe.is_foreign && !build->plain) keep_checks_on(&host_flags, &recipe.preprocessor);
     if (ends_with(source, ".cu")) {
         add_device_flags(words, build);
+        if (may_need_device_lambdas(build, source)) WORDS_ADD(words, "--extended-lambda");
         for (size_t i = 0; i < host_flags.count; i++) WORDS_ADD(words, "-Xcompiler", host_flags.items[i]);
         return recipe;
     }
@@ -108,18 +133,6 @@ static Recipe recipe_for(const Build *build, const char *source) {
     return recipe;
 }
 
-/* The flag makes nvcc read much of the C++ library, which is a third of a small file's time. So only a file
- * that asks for it gets it. */
-static bool finish_compiling(Compilation *compilation) {
-    static const char lambdas[] = "--extended-lambda";
-    if (compilation_finish(compilation)) return true;
-    if (!strstr(compilation->said, lambdas)) return false;
-    Recipe recipe = compilation->recipe;
-    WORDS_ADD(&recipe.words, lambdas);
-    *compilation = compilation_start(&recipe);
-    return compilation_finish(compilation);
-}
-
 static bool compile_sources(const Build *build, Objects *objects, Findings *errors) {
     size_t count = build->sources.count, started = 0;
     Compilation *compilations = allocate(count, sizeof *compilations);
@@ -129,7 +142,7 @@ static bool compile_sources(const Build *build, Objects *objects, Findings *erro
             compilations[started] = compilation_start(&recipe);
         }
         Compilation *compilation = &compilations[i];
-        if (!finish_compiling(compilation)) {
+        if (!compilation_finish(compilation)) {
             diagnose_compiler(compilation->said, compilation->recipe.source, errors);
         } else if (functions_are_checked(compilation, errors)) {
             compilation_keep(compilation);

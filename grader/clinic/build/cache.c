@@ -3,21 +3,20 @@
 #include "base/text.h"
 #include "clinic/build/toolchain.h"
 #include "clinic/system/files.h"
+#include "clinic/system/hash.h"
 #include "clinic/system/paths.h"
 #include "clinic/system/pattern.h"
 #include "clinic/system/scratch.h"
 
 #include <fcntl.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <utime.h>
-#include <xxhash.h>
 
-enum { KEPT_SECONDS = 7 * 24 * 3600, HASH_LETTERS = 32 };
+enum { KEPT_SECONDS = 7 * 24 * 3600 };
 
 static const char *const compiler_variables[] = {"CPATH",      "C_INCLUDE_PATH",     "CPLUS_INCLUDE_PATH",
                                                  "NVCC_CCBIN", "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"};
@@ -39,53 +38,24 @@ static const char *cache_folder(void) {
     return folder;
 }
 
-static XXH3_state_t *hash_begin(void) {
-    XXH3_state_t *state = XXH3_createState();
-    if (!state) out_of_memory();
-    XXH3_128bits_reset(state);
-    return state;
-}
-
-static void hash_bytes(XXH3_state_t *state, const void *bytes, size_t size) {
-    XXH3_128bits_update(state, &size, sizeof size);
-    XXH3_128bits_update(state, bytes, size);
-}
-
-static void hash_text(XXH3_state_t *state, const char *text) {
-    hash_bytes(state, text, text ? strlen(text) + 1 : 0);
-}
-
-static void hash_file(XXH3_state_t *state, const char *path) {
-    size_t size = 0;
-    char *bytes = read_file(path, &size);
-    hash_text(state, bytes ? path : NULL);
-    hash_bytes(state, bytes, size);
-    free(bytes);
-}
-
-static char *hash_end(XXH3_state_t *state) {
-    XXH128_hash_t hash = XXH3_128bits_digest(state);
-    XXH3_freeState(state);
-    return format_text("%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64);
-}
-
 static char *command_key(const Recipe *recipe) {
-    XXH3_state_t *state = hash_begin();
+    Hasher *hasher = hasher_begin();
     Words *words = &(Words){0};
     WORDS_ADD(words, toolchain()->cxx);
     words_extend(words, &recipe->words);
     words_extend(words, &recipe->preprocessor);
     for (size_t i = 0; i < words->count; i++) {
-        hash_text(state, words->items[i]);
+        hasher_add_text(hasher, words->items[i]);
         struct stat program; /* a compiler may be upgraded under its old name */
         if (stat(words->items[i], &program) != 0 || !S_ISREG(program.st_mode) || !(program.st_mode & S_IXUSR))
             continue;
-        hash_bytes(state, &program.st_size, sizeof program.st_size);
-        hash_bytes(state, &program.st_mtime, sizeof program.st_mtime);
+        hasher_add_bytes(hasher, &program.st_size, sizeof program.st_size);
+        hasher_add_bytes(hasher, &program.st_mtime, sizeof program.st_mtime);
     }
-    for (size_t i = 0; i < COUNT_OF(compiler_variables); i++) hash_text(state, getenv(compiler_variables[i]));
-    hash_file(state, recipe->source);
-    return hash_end(state);
+    for (size_t i = 0; i < COUNT_OF(compiler_variables); i++)
+        hasher_add_text(hasher, getenv(compiler_variables[i]));
+    hasher_add_file(hasher, recipe->source);
+    return hasher_end(hasher);
 }
 
 /* The prerequisites in a make rule that a compiler wrote. */
@@ -128,36 +98,36 @@ static Words search_folders(const Recipe *recipe, const Words *files) {
 }
 
 /* The rule does not say how a file was spelled, so every ending of its path is tried in every folder. */
-static void hash_rivals(XXH3_state_t *state, const Recipe *recipe, const Words *files) {
+static void hash_rivals(Hasher *hasher, const Recipe *recipe, const Words *files) {
     Words folders = search_folders(recipe, files);
     for (size_t i = 0; i < folders.count; i++) {
         int folder = open(folders.items[i], O_PATH | O_CLOEXEC);
         for (size_t j = 0; j < files->count; j++)
             for (const char *slash = files->items[j]; slash; slash = strchr(slash + 1, '/')) {
                 if (faccessat(folder, slash + 1, F_OK, 0) != 0) continue;
-                hash_text(state, folders.items[i]);
-                hash_text(state, slash + 1);
+                hasher_add_text(hasher, folders.items[i]);
+                hasher_add_text(hasher, slash + 1);
             }
         close(folder);
     }
 }
 
 static char *object_path(const Compilation *compilation, const Words *files) {
-    XXH3_state_t *state = hash_begin();
-    hash_text(state, compilation->key);
-    for (size_t i = 0; i < files->count; i++) hash_file(state, files->items[i]);
-    hash_rivals(state, &compilation->recipe, files);
-    return format_text("%s/%s.o", cache_folder(), hash_end(state));
+    Hasher *hasher = hasher_begin();
+    hasher_add_text(hasher, compilation->key);
+    for (size_t i = 0; i < files->count; i++) hasher_add_file(hasher, files->items[i]);
+    hash_rivals(hasher, &compilation->recipe, files);
+    return format_text("%s/%s.o", cache_folder(), hasher_end(hasher));
 }
 
 static char *rule_path(const char *key) { return format_text("%s/%s.d", cache_folder(), key); }
 
 /* It covers the name too, so that one entry cannot stand in for another. */
 static char *checksum(const char *entry, const char *bytes, size_t size) {
-    XXH3_state_t *state = hash_begin();
-    hash_text(state, name_of(entry));
-    hash_bytes(state, bytes, size);
-    return hash_end(state);
+    Hasher *hasher = hasher_begin();
+    hasher_add_text(hasher, name_of(entry));
+    hasher_add_bytes(hasher, bytes, size);
+    return hasher_end(hasher);
 }
 
 /* An entry's contents, or NULL if it is absent or damaged. */

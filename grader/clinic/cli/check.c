@@ -46,8 +46,8 @@ static int check_correctness(const Lab *lab, const Options *options, uint32_t se
     return verdict.score;
 }
 
-static int check_speed(const Stage *stage, const Lab *lab, const Options *options, uint32_t seed) {
-    Tuning tuning = tune_lab(stage, lab, options->backend, seed);
+static int check_speed(const Lab *lab, const Options *options, uint32_t seed) {
+    Tuning tuning = tune_lab(lab, options->backend, seed);
     print_tuning(stdout, &tuning, options->all);
     if (options->json) report_write_json(options->json, report_tuning_json(&tuning));
     if (options->html) report_write_tuning_html(options->html, &tuning);
@@ -58,15 +58,14 @@ static int command_check(const Options *options) {
     Lab lab = lab_open(options_lab(options, "check"), options->source);
     lab.started_at = seconds_now();
     if (options->stop_after) lab.stop_at = lab.started_at + options->stop_after;
-    Stage stage = options->tune ? stage_open(&lab) : (Stage){0};
+    if (options->tune) require_tune_stage(&lab);
     uint32_t seed = options_seed(options);
     const char *backend = describe_backend(options->backend);
     printf("%s%s%s: %s (%s, seed %u)\n\n", style(stdout, STYLE_BOLD), lab.name, style(stdout, STYLE_PLAIN),
-           lab.title, backend, seed);
+           lab.manifest.title, backend, seed);
     fflush(stdout);
 
-    int score =
-        options->tune ? check_speed(&stage, &lab, options, seed) : check_correctness(&lab, options, seed);
+    int score = options->tune ? check_speed(&lab, options, seed) : check_correctness(&lab, options, seed);
     if (options->html) printf("To read it as a page, open %s\n", options->html);
     return score == LAB_POINTS ? EXIT_SUCCESS : EXIT_FINDINGS;
 }

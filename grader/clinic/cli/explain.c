@@ -1,7 +1,7 @@
 /* clinic explain: prints one section of the reference page on findings, so that the text stands only once. */
 #include "base/finding.h"
 #include "clinic/cli/commands.h"
-#include "clinic/report/sections.h"
+#include "clinic/report/markdown.h"
 #include "clinic/system/paths.h"
 #include "clinic/system/trouble.h"
 

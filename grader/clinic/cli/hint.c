@@ -38,7 +38,7 @@ static void hint_at_planted_bug(const Patient *patient) {
         printf("Bug %d gives that. You have changed the code around it, so check your change against these "
                "hints.\n",
                number);
-    print_steps(patient, format_text("bug %d", number), suspect->bug->hints);
+    print_steps(patient, format_text("bug %d", number), suspect->bug->symptom.hints);
 }
 
 static bool has_empty_function(const Lab *lab) {
@@ -90,7 +90,6 @@ static void hint_at_own_code(const Patient *patient) {
 }
 
 static void hint_at_budget(const Patient *patient) {
-    _Static_assert((int)BUDGET_HINTS == (int)HINT_STEPS, "a budget's hints are given as a bug's are");
     const Budget *budget = patient->budget;
     const Finding *finding = &patient->verdict.findings.items[0];
     const char *const general[HINT_STEPS] = {
@@ -106,7 +105,7 @@ static void hint_at_budget(const Patient *patient) {
 static void say_all_is_well(const Patient *patient) {
     printf("%s, so there is nothing to hint at.\n",
            patient->tunes ? "Every budget is met" : "Every case passes");
-    if (patient->lab->tune && !patient->tunes)
+    if (patient->lab->manifest.tune_cases.count && !patient->tunes)
         puts("To make it fast as well: make tune    For hints on that: make hint TUNE=1");
 }
 
@@ -115,7 +114,7 @@ static int command_hint(const Options *options) {
     if (options->bug) {
         printf("Bug %d of the lab's %zu, as the starter has it.\n", options->bug,
                patient.work.starter.bugs.count);
-        print_steps(&patient, format_text("bug %d", options->bug), patient.suspect.bug->hints);
+        print_steps(&patient, format_text("bug %d", options->bug), patient.suspect.bug->symptom.hints);
     } else if (patient.verdict.findings.count == 0) {
         say_all_is_well(&patient);
     } else if (patient.budget) {

@@ -14,7 +14,7 @@ static const Subcommand *const commands[] = {
     &init_subcommand,  &check_subcommand,   &hint_subcommand,     &skip_subcommand,   &watch_subcommand,
     &reset_subcommand, &blank_subcommand,   &progress_subcommand, &submit_subcommand, &run_subcommand,
     &build_subcommand, &bench_subcommand,   &explain_subcommand,  &doctor_subcommand, &editor_subcommand,
-    &grade_subcommand, &package_subcommand, &starters_subcommand,
+    &grade_subcommand, &package_subcommand, &starters_subcommand, &bugs_subcommand,
 };
 
 static void print_usage(FILE *stream) {

@@ -15,8 +15,7 @@ Patient patient_examine(const char *command, const Options *options) {
         fail("%s has bugs 1 to %zu, and no bug %d", lab->name, starter->bugs.count, options->bug);
     if (options->tune && options->bug) fail("--bug names a planted bug, and does not go with --tune");
     if (options->tune) {
-        Stage stage = stage_open(lab);
-        Tuning tuning = tune_lab(&stage, lab, options->backend, options_seed(options));
+        Tuning tuning = tune_lab(lab, options->backend, options_seed(options));
         patient.verdict = tuning.verdict;
         patient.budget = tuning.leading;
     } else {

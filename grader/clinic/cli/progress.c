@@ -22,12 +22,12 @@ static bool print_lab(const char *folder, uint32_t seed) {
     }
     Lab lab = lab_open(folder, NULL);
     if (work_is_starter(&work)) {
-        printf("%-11s  %s\n", "not started", lab.title);
+        printf("%-11s  %s\n", "not started", lab.manifest.title);
         return false;
     }
     int score = course_score(&lab, seed);
     printf("%s%3d / %d%s    %s\n", style(stdout, score == LAB_POINTS ? STYLE_GOOD : STYLE_BAD), score,
-           LAB_POINTS, style(stdout, STYLE_PLAIN), lab.title);
+           LAB_POINTS, style(stdout, STYLE_PLAIN), lab.manifest.title);
     return score == LAB_POINTS;
 }
 

@@ -1,9 +1,9 @@
-/* clinic skip: cures the bug that the student faces, and explains it from the instructor's notes. */
+/* clinic skip: cures the bug that the student faces, and explains it. */
 #include "base/text.h"
 #include "clinic/cli/commands.h"
 #include "clinic/cli/patient.h"
 #include "clinic/course/cure.h"
-#include "clinic/report/sections.h"
+#include "clinic/report/markdown.h"
 #include "clinic/report/terminal.h"
 #include "clinic/system/files.h"
 #include "clinic/system/trouble.h"
@@ -25,6 +25,16 @@ static int decline(const char *why) {
 
 static const char *instructors_section(const char *lab_folder, const char *name) {
     return page_section(format_text("%s.md", lab_counterpart(lab_folder, "handouts/instructor")), name);
+}
+
+/* A bug that has no name is explained in the instructor's notes, under its number. */
+static void print_explanation(const Starter *starter, const Bug *bug, int number) {
+    Bug named = bug_in_full(starter, bug);
+    const char *section = instructors_section(starter->folder, format_text("Bug %d", number));
+    if (named.explanation)
+        print_prose(stdout, format_text("## Bug %d: %s\n\n%s", number, named.title, named.explanation));
+    else
+        puts(section ? section : bug->symptom.hints[HINT_STEPS - 1]);
 }
 
 /* Tuning is not a matter of single lines, so the whole of each file is replaced. */
@@ -94,8 +104,7 @@ static int command_skip(const Options *options) {
     print_lines(&cure.removed, '-', STYLE_BAD);
     print_lines(&cure.added, '+', STYLE_GOOD);
     putchar('\n');
-    const char *section = instructors_section(folder, format_text("Bug %d", number));
-    puts(section ? section : bug->hints[HINT_STEPS - 1]);
+    print_explanation(&patient.work.starter, bug, number);
     printf("\nThe score was %d, and is now %d. Next: make check\n", patient.verdict.score, score);
     return EXIT_SUCCESS;
 }

@@ -1,15 +1,16 @@
 /* clinic watch: checks a lab again whenever a student's file is saved. It polls, which works on every file
  * system, and each check is a process of its own, so that one that fails does not end the watch. */
-#include "base/fields.h"
+#include "base/text.h"
 #include "clinic/cli/commands.h"
 #include "clinic/course/course.h"
-#include "clinic/judge/stage.h"
 #include "clinic/judge/student_files.h"
+#include "clinic/judge/tuning.h"
 #include "clinic/report/terminal.h"
 #include "clinic/system/files.h"
 #include "clinic/system/paths.h"
 #include "clinic/system/scratch.h"
 
+#include <stdlib.h>
 #include <time.h>
 
 enum { POLL_NANOSECONDS = 250000000 };
@@ -18,8 +19,7 @@ enum { POLL_NANOSECONDS = 250000000 };
 static Words watched_files(const Lab *lab, const char *source) {
     const char *path = source ? source : lab->folder;
     const StudentFolder folder = student_folder_on_disk(path);
-    Words named = words_at(lab_read_manifest(format_text("%s/lab.json", lab->folder)), "files");
-    StudentFiles answer = student_files_choose(lab->folder, &named, &folder);
+    StudentFiles answer = student_files_choose(lab->folder, &lab->manifest.files, &folder);
     Words names = folder_names(path), files = {0};
     for (size_t i = 0; i < names.count; i++)
         if (is_source_file(names.items[i])) WORDS_ADD(&answer.all, names.items[i]);
@@ -30,19 +30,22 @@ static Words watched_files(const Lab *lab, const char *source) {
 }
 
 /* An editor may save in several steps, so a change counts once it has held for a whole poll. */
-static void await_change(const Words *files, uint64_t checked) {
-    for (uint64_t earlier = checked;;) {
+static void await_change(const Words *files, const char *checked) {
+    bool has_settled = false;
+    for (char *earlier = NULL; !has_settled;) {
         nanosleep(&(struct timespec){.tv_nsec = POLL_NANOSECONDS}, NULL);
         process_heed_interrupt();
-        uint64_t now = fingerprint_files(files);
-        if (now != checked && now == earlier) return;
+        char *now = fingerprint_files(files);
+        has_settled = !same_text(now, checked) && same_text(now, earlier);
+        free(earlier);
         earlier = now;
+        if (has_settled) free(now);
     }
 }
 
 static _Noreturn int command_watch(const Options *options) {
     Lab lab = lab_open(options_lab(options, "watch"), options->source);
-    if (options->tune) stage_open(&lab); /* so that a lab without one is refused at once */
+    if (options->tune) require_tune_stage(&lab);
     Command check = {0};
     WORDS_ADD(&check.words, kit_path("build/bin/clinic"), "check", lab.folder, "--backend",
               backend_name(options->backend));
@@ -55,7 +58,7 @@ static _Noreturn int command_watch(const Options *options) {
 
     for (;;) {
         Words files = watched_files(&lab, options->source);
-        uint64_t checked = fingerprint_files(&files);
+        const char *checked = fingerprint_files(&files);
         fputs(style(stdout, STYLE_NEW_SCREEN), stdout);
         fflush(stdout);
         process_run(&check);

@@ -4,14 +4,13 @@
 #include "clinic/course/edits.h"
 #include "clinic/judge/judge.h"
 #include "clinic/system/files.h"
+#include "clinic/system/hash.h"
 #include "clinic/system/paths.h"
 #include "clinic/system/trouble.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <xxhash.h>
 
 static void add_lab(Words *labs, const char *folder) {
     if (!words_hold(labs, folder) && is_file(format_text("%s/lab.json", folder))) WORDS_ADD(labs, folder);
@@ -27,15 +26,10 @@ Words course_labs(const char *folder) {
     return labs;
 }
 
-uint64_t fingerprint_files(const Words *paths) {
-    uint64_t hash = 0;
-    for (size_t i = 0; i < paths->count; i++) {
-        size_t size = 0;
-        char *bytes = read_file(paths->items[i], &size);
-        if (bytes) hash = XXH3_64bits_withSeed(bytes, size, hash);
-        free(bytes);
-    }
-    return hash;
+char *fingerprint_files(const Words *paths) {
+    Hasher *hasher = hasher_begin();
+    for (size_t i = 0; i < paths->count; i++) hasher_add_file(hasher, paths->items[i]);
+    return hasher_end(hasher);
 }
 
 /* A score depends on all that is in the lab's folder, on common/, and on the grader as last built. */
@@ -43,13 +37,14 @@ static const char *score_key(const Lab *lab) {
     static const char *const grader[] = {"build/bin/clinic", "build/lib/sim.o", "build/lib/suite.a"};
     Words paths = folder_entries(lab->folder), common = folder_entries(kit_path("common"));
     words_extend(&paths, &common);
-    uint64_t hash = fingerprint_files(&paths);
+    Hasher *hasher = hasher_begin();
+    hasher_add_text(hasher, fingerprint_files(&paths));
     for (size_t i = 0; i < COUNT_OF(grader); i++) {
         struct stat status = {0};
         stat(kit_path(grader[i]), &status);
-        hash = XXH3_64bits_withSeed(&status.st_mtim, sizeof status.st_mtim, hash);
+        hasher_add_bytes(hasher, &status.st_mtim, sizeof status.st_mtim);
     }
-    return format_text("%016" PRIx64, hash);
+    return hasher_end(hasher);
 }
 
 int course_score(const Lab *lab, uint32_t seed) {

@@ -11,7 +11,7 @@
 Words course_labs(const char *folder);
 
 /* Changes whenever the text of a student's file does, or one comes or goes. */
-uint64_t fingerprint_files(const Words *paths);
+char *fingerprint_files(const Words *paths);
 
 /* `seed` is used only if the lab has to be checked again. */
 int course_score(const Lab *lab, uint32_t seed);

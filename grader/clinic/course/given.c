@@ -1,15 +1,15 @@
 #include "clinic/course/given.h"
 
 #include "base/text.h"
+#include "clinic/build/outline.h"
 #include "clinic/build/toolchain.h"
 #include "clinic/course/starter.h"
 #include "clinic/system/files.h"
 #include "clinic/system/paths.h"
-#include "clinic/system/pattern.h"
 
 #include <string.h>
 
-static const char *const always_given[] = {"lab.json", ".starter.json", "driver.c", "suite.c"};
+static const char *const always_given[] = {"lab.json", "driver.c", "suite.c"};
 
 Parcel starter_files(const char *lab_folder) {
     Starter starter = starter_open(lab_folder);
@@ -51,16 +51,11 @@ static ParcelFile read_given(const char *folder, const char *name, Words *change
 }
 
 static void add_included(Parcel *given, const char *text, const char *lab_folder, Words *changed) {
-    char *rest = format_text("%s", text);
-    Match match;
-    for (const char *line; (line = next_line(&rest));) {
-        if (!strstr(line, "include") || !pattern_find("^\\s*#\\s*include\\s*\"([^\"]+)\"", line, &match))
-            continue;
-        const char *name = format_text("%s", match.group[1]);
-        if (!parcel_find(given, name) && !strstr(name, "..") &&
-            is_file(format_text("%s/%s", lab_folder, name)))
-            LIST_ADD(*given, read_given(lab_folder, name, changed));
-    }
+    Words names = outline_of(text).includes;
+    for (size_t i = 0; i < names.count; i++)
+        if (!parcel_find(given, names.items[i]) && !strstr(names.items[i], "..") &&
+            is_file(format_text("%s/%s", lab_folder, names.items[i])))
+            LIST_ADD(*given, read_given(lab_folder, names.items[i], changed));
 }
 
 Parcel given_originals(const char *lab_folder, Words *changed) {
@@ -68,6 +63,8 @@ Parcel given_originals(const char *lab_folder, Words *changed) {
     for (size_t i = 0; i < COUNT_OF(always_given); i++)
         LIST_ADD(given, read_given(lab_folder, always_given[i], changed));
     for (size_t i = 0; i < given.count; i++) add_included(&given, given.items[i].bytes, lab_folder, changed);
+    Starter starter = starter_open(lab_folder);
+    LIST_ADD(given, parcel_text(STARTER_RECORD, starter_record(&starter, HINT_STEPS)));
     return given;
 }
 

@@ -4,10 +4,10 @@
 
 #include "clinic/course/placing.h"
 
-/* All but the student's files. The manifest keeps the first `hint_steps` of each series of hints, and the
- * others become empty. */
+/* All but the student's files. Of each series of hints the first `hint_steps` are kept, and the others become
+ * empty. */
 void place_given_files(Placing *placing, const char *lab_folder, int hint_steps);
-/* From the lab's record, whatever its folder holds now. */
+/* The starter as it began, whatever the lab's folder holds now. */
 void place_starter(Placing *placing, const char *lab_folder);
 
 #endif

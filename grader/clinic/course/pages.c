@@ -1,71 +1,70 @@
 #include "clinic/course/pages.h"
 
 #include "base/text.h"
-#include "clinic/course/edits.h"
+#include "clinic/report/markdown.h"
 #include "clinic/system/files.h"
 #include "clinic/system/paths.h"
-#include "clinic/system/pattern.h"
 #include "clinic/system/trouble.h"
 
 #include <string.h>
 
-static const char instructors_heading[] = "\n## For instructors";
-static const char link_pattern[] = "\\[([^]]*)\\]\\(([^)#:]+)(#[^)]*)?\\)";
+typedef LIST(cmark_node *) Nodes;
 
-typedef struct {
-    const Words *left_out;
-    const char *for_instructors; /* the end of the index */
-} PageChoice;
-
-static bool is_withheld(const PageChoice *choice, const char *target) {
-    for (size_t i = 0; i < choice->left_out->count; i++)
-        if (strcmp(target, format_text("%s.md", choice->left_out->items[i])) == 0) return true;
-    return starts_with(target, "../") || strstr(choice->for_instructors, format_text("](%s)", target));
+static Nodes links_and_images(cmark_node *document) {
+    Nodes found = {0};
+    cmark_iter *walk = cmark_iter_new(document);
+    for (cmark_event_type event; (event = cmark_iter_next(walk)) != CMARK_EVENT_DONE;)
+        if (event == CMARK_EVENT_ENTER && cmark_node_get_url(cmark_iter_get_node(walk)))
+            LIST_ADD(found, cmark_iter_get_node(walk));
+    cmark_iter_free(walk);
+    return found;
 }
 
-/* Turns links to withheld pages into their text, and brings along the figures that the line shows. */
-static const char *mend_links(Placing *placing, const PageChoice *choice, const char *line) {
-    const char *mended = "";
-    for (Match link; pattern_find(link_pattern, line, &link);) {
-        const char *at = strstr(line, link.group[0]), *path = format_text("handouts/%s", link.group[2]);
-        if (starts_with(link.group[2], "figures/")) place_copy(placing, path, kit_path(path));
-        mended = format_text("%s%.*s%s", mended, (int)(at - line), line,
-                             link.group[is_withheld(choice, link.group[2]) ? 1 : 0]);
-        line = at + strlen(link.group[0]);
+/* A link that begins a row of a table is that row's subject, so the row goes, and with its last row the
+ * table. Any other link becomes its own text. */
+static void remove_link(cmark_node *link) {
+    cmark_node *cell = cmark_node_parent(link), *row = cmark_node_parent(cell);
+    if (same_text(cmark_node_get_type_string(row), "table_row") && cell == cmark_node_first_child(row) &&
+        link == cmark_node_first_child(cell)) {
+        cmark_node *table = cmark_node_parent(row);
+        cmark_node_unlink(row);
+        if (cmark_node_first_child(table) == cmark_node_last_child(table)) cmark_node_unlink(table);
+        return;
     }
-    return format_text("%s%s", mended, line);
+    for (cmark_node *text; (text = cmark_node_first_child(link));) cmark_node_insert_before(link, text);
+    cmark_node_unlink(link);
 }
 
-static const char *students_page(Placing *placing, const PageChoice *choice, const char *text) {
-    Words lines = text_lines(text), kept = {0};
-    for (size_t i = 0; i < lines.count; i++) {
-        const char *line = lines.items[i];
-        Match link;
-        if (starts_with(line, "| [") && pattern_find(link_pattern, line, &link) &&
-            is_withheld(choice, link.group[2]))
-            continue;
-        bool ends_empty_table = !*line && kept.count >= 2 && starts_with(kept.items[kept.count - 1], "|---");
-        if (ends_empty_table)
-            kept.count -= 2;
-        else
-            WORDS_ADD(&kept, mend_links(placing, choice, line));
+/* Also brings along the figures that the page shows. A page with nothing to remove stays as it was written.
+ */
+static const char *students_page(Placing *placing, const Words *withheld, const char *text) {
+    cmark_node *document = markdown_parse(text);
+    Nodes links = links_and_images(document);
+    bool changed = false;
+    for (size_t i = 0; i < links.count; i++) {
+        const char *url = cmark_node_get_url(links.items[i]);
+        const char *target = format_text("%.*s", (int)strcspn(url, "#"), url),
+                   *path = format_text("handouts/%s", target);
+        if (starts_with(target, "figures/")) place_copy(placing, path, kit_path(path));
+        if (!starts_with(target, "../") && !words_hold(withheld, target)) continue;
+        remove_link(links.items[i]);
+        changed = true;
     }
-    return join_lines(&kept, "\n");
+    return changed ? cmark_render_commonmark(document, CMARK_OPT_DEFAULT, 0) : text;
 }
 
 void place_handouts(Placing *placing, const Words *left_out) {
-    const char *index = read_file(kit_path("handouts/README.md"), NULL);
-    if (!index) fail("%s is missing", kit_path("handouts/README.md"));
-    const char *for_instructors = strstr(index, instructors_heading);
-    PageChoice choice = {left_out, for_instructors ? for_instructors : ""};
-    Words pages = folder_entries(kit_path("handouts"));
+    if (!is_file(kit_path("handouts/README.md"))) fail("%s is missing", kit_path("handouts/README.md"));
+    /* A students' release has neither the list nor the pages on it. */
+    const char *listed = read_file(kit_path("handouts/instructors-only.txt"), NULL);
+    Words withheld = text_lines(listed ? listed : ""), pages = folder_entries(kit_path("handouts"));
+    for (size_t i = 0; i < left_out->count; i++)
+        WORDS_ADD(&withheld, format_text("%s.md", left_out->items[i]));
     for (size_t i = 0; i < pages.count; i++) {
         const char *name = name_of(pages.items[i]);
-        char *text =
-            ends_with(name, ".md") && !is_withheld(&choice, name) ? read_file(pages.items[i], NULL) : NULL;
-        if (!text) continue;
-        char *end = strstr(text, instructors_heading);
-        if (end) *end = '\0';
-        place_text(placing, format_text("handouts/%s", name), students_page(placing, &choice, text));
+        const char *text =
+            ends_with(name, ".md") && !words_hold(&withheld, name) ? read_file(pages.items[i], NULL) : NULL;
+        if (text)
+            place_text(placing, format_text("handouts/%s", name), students_page(placing, &withheld, text));
     }
 }

@@ -1,5 +1,5 @@
-/* What a student gets of the handouts: all but the pages of labs that are left out, and those that the index
- * lists under "For instructors". No link is left that leads to one of those. */
+/* What a student gets of the handouts: all but the pages of labs that are left out, and those that
+ * handouts/instructors-only.txt lists. No link is left that leads to one of those. */
 #ifndef CLINIC_COURSE_PAGES_H
 #define CLINIC_COURSE_PAGES_H
 

@@ -2,22 +2,17 @@
 
 #include "clinic/course/starter.h"
 #include "clinic/system/files.h"
+#include "clinic/system/hash.h"
 #include "clinic/system/paths.h"
 #include "clinic/system/trouble.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <xxhash.h>
 
 enum { RECORD_FORMAT = 1 };
 
 static char *record_path(const char *folder) { return format_text("%s/" LAYOUT_RECORD, folder); }
-
-static char *hash_of(const char *bytes, size_t size) {
-    return format_text("%016" PRIx64, (uint64_t)XXH3_64bits(bytes, size));
-}
 
 /* Without a readable record, every file that differs counts as edited. */
 Placing placing_begin(const char *folder) {
@@ -27,11 +22,12 @@ Placing placing_begin(const char *folder) {
 }
 
 void place_bytes(Placing *placing, const char *relative, const char *bytes, size_t size) {
-    const char *path = format_text("%s/%s", placing->folder, relative), *fresh = hash_of(bytes, size);
+    const char *path = format_text("%s/%s", placing->folder, relative),
+               *fresh = short_hash_bytes(bytes, size);
     const char *recorded = json_string_value(json_object_get(placing->hashes, relative));
     size_t present_size = 0;
     char *present = read_file(path, &present_size);
-    const char *hash = present ? hash_of(present, present_size) : "";
+    const char *hash = present ? short_hash_bytes(present, present_size) : "";
     free(present);
 
     struct stat entry;

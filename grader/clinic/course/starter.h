@@ -1,39 +1,27 @@
-/* A lab's starter as it was handed out, and where its bugs are. A student edits the starter's files and may
- * have no solutions, so `make starters` records both in the lab's .starter.json. It holds no cure. */
+/* Finds a lab's starter, which hint, skip, reset and blank work from. The files in the lab's folder will not
+ * do, since the student edits them. Where the solution is beside the lab, the starter is made from it
+ * (bugs.h). A lab that is handed out has a record instead, .starter.json, which holds no cure. */
 #ifndef CLINIC_COURSE_STARTER_H
 #define CLINIC_COURSE_STARTER_H
 
-#include "base/finding.h"
-#include "clinic/course/edits.h"
-#include "clinic/judge/lab.h"
+#include "clinic/course/bugs.h"
 
-enum { HINT_STEPS = 3 };
-
-typedef struct {
-    const char *name, *text;
-    Words lines;
-} StarterFile;
-
-typedef struct {
-    size_t file;
-    LineSpan place; /* in the starter */
-    LineSpan cure;  /* the solution's lines that belong there */
-    FindingKind kind;
-    int line;                      /* of its finding, as in the manifest */
-    const char *smallest_case;     /* that it gives a wrong answer in, or NULL */
-    const char *hints[HINT_STEPS]; /* empty where they are withheld */
-} Bug;
-
-typedef struct {
-    const char *folder; /* the lab's */
-    LIST(StarterFile) files;
-    LIST(Bug) bugs; /* in the manifest's order */
-} Starter;
+#define STARTER_RECORD ".starter.json"
 
 Starter starter_open(const char *lab_folder);
+/* Whether the lab's own kit has a bugs.json for it. */
+bool has_named_bugs(const char *lab_folder);
 
-char *starter_record_path(const char *lab_folder);
-/* What the record should hold, from the lab's files and its solution as they are now. */
-json_t *starter_record(const char *lab_folder);
+/* The record's text, with `hint_steps` of each series of hints. */
+const char *starter_record(const Starter *starter, int hint_steps);
+
+/* For a lab that has no bugs.json, and lists symptoms in its manifest instead: takes the files in its folder
+ * as the starter, and each hunk between them and the solution as the next bug. */
+Starter starter_from_hunks(const char *lab_folder);
+
+/* A bug of a lab that was handed out, with its name, title and explanation from the kit's solutions if they
+ * have it.
+ */
+Bug bug_in_full(const Starter *starter, const Bug *bug);
 
 #endif

@@ -53,17 +53,18 @@ static bool is_at_starter_line(const StudentWork *work, Place place, int line) {
 
 /* With several bugs present, the smallest wrong answer is the smallest that any of them gives alone. */
 static bool belongs_to_another_case(const Bug *bug, const Verdict *verdict) {
-    if (!bug->smallest_case || verdict->findings.items[0].kind != KIND_WRONG_ANSWER) return false;
+    if (!bug->symptom.smallest_case || verdict->findings.items[0].kind != KIND_WRONG_ANSWER) return false;
     const LabCase *shown = &verdict->lab->cases.items[smallest_wrong_case(verdict) - verdict->cases];
-    return strcmp(shown->name, bug->smallest_case) != 0;
+    return strcmp(shown->name, bug->symptom.smallest_case) != 0;
 }
 
 /* A race has two accesses, and either may lead. */
 bool gives_finding(const StudentWork *work, const Bug *bug, const Verdict *verdict) {
     const Finding *finding = &verdict->findings.items[0];
-    if (bug->kind != finding->kind || belongs_to_another_case(bug, verdict)) return false;
-    return is_at_starter_line(work, finding->place, bug->line) ||
-           (finding->kind == KIND_RACE && is_at_starter_line(work, finding->related[0].place, bug->line));
+    if (bug->symptom.kind != finding->kind || belongs_to_another_case(bug, verdict)) return false;
+    return is_at_starter_line(work, finding->place, bug->symptom.line) ||
+           (finding->kind == KIND_RACE &&
+            is_at_starter_line(work, finding->related[0].place, bug->symptom.line));
 }
 
 /* No planted bug can be behind code that does not compile, a shortcut, or a line that the student wrote. */
@@ -90,11 +91,12 @@ static Likelihood likelihood(const StudentWork *work, Suspect suspect, const Fin
     if (suspect.fits && suspect.state == PLACE_EDITED_NEARBY) return FITS_NEARBY;
     /* Without a line or a case, nothing tells a mend that failed from one that worked. */
     if (suspect.fits && suspect.state == PLACE_EDITED &&
-        (suspect.bug->line > 0 || suspect.bug->smallest_case) && finding->kind != KIND_BUILD_ERROR)
+        (suspect.bug->symptom.line > 0 || suspect.bug->symptom.smallest_case) &&
+        finding->kind != KIND_BUILD_ERROR)
         return FITS_EDITED;
     if (suspect.state > PLACE_EDITED_NEARBY || is_students_own(work, finding)) return NO_MATCH;
     if (suspect.state == PLACE_EDITED_NEARBY) return PERHAPS_THERE;
-    return suspect.bug->kind == finding->kind ? SAME_KIND : STILL_THERE;
+    return suspect.bug->symptom.kind == finding->kind ? SAME_KIND : STILL_THERE;
 }
 
 Suspect find_suspect(const StudentWork *work, const Verdict *verdict) {

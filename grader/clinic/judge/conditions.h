@@ -1,14 +1,10 @@
-/* A case's settings, and among them its conditions, which make the simulated machine small, faulty or large.
+/* A case's conditions, which make the simulated machine small, faulty or large.
  */
 #ifndef CLINIC_JUDGE_CONDITIONS_H
 #define CLINIC_JUDGE_CONDITIONS_H
 
 #include "clinic/judge/lab.h"
 #include "clinic/launch/trace.h"
-
-/* Fills in the case's settings from a manifest's. Returns what is wrong with those, for its author; or NULL.
- */
-const char *read_case_settings(json_t *settings, LabCase *lab_case);
 
 /* A real GPU is what it is. This copy of the lab has no conditions, and the cases that lost some say so in
  * their names. */

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "clinic/build/build.h"
-#include "clinic/judge/outline.h"
+#include "clinic/build/outline.h"
 #include "clinic/system/files.h"
 #include "clinic/system/paths.h"
 #include "clinic/system/trouble.h"

@@ -2,6 +2,7 @@
 
 #include "base/phrase.h"
 #include "clinic/system/paths.h"
+#include "clinic/system/trouble.h"
 
 #include <stdlib.h>
 
@@ -80,12 +81,12 @@ static void report_misses(Tuning *tuning, const Profile *profiles, bool of_guard
     }
 }
 
-static void settle_budgets(Tuning *tuning, const Stage *stage, const Profile *profiles) {
-    for (const Budget *budget = stage->budgets.items; budget < stage->budgets.items + stage->budgets.count;
-         budget++) {
+static void settle_budgets(Tuning *tuning, const Manifest *manifest, const Profile *profiles) {
+    for (const Budget *budget = manifest->budgets.items;
+         budget < manifest->budgets.items + manifest->budgets.count; budget++) {
         Counts total = profile_total(&profiles[budget->case_index]);
         uint64_t spent = counts_sum(&total, budget->measure->counters);
-        LIST_ADD(tuning->spendings, (Spending){budget, &stage->lab.cases.items[budget->case_index], spent,
+        LIST_ADD(tuning->spendings, (Spending){budget, &manifest->tune_cases.items[budget->case_index], spent,
                                                spent <= (uint64_t)budget->limit, 0});
     }
     report_misses(tuning, profiles, true);
@@ -98,22 +99,31 @@ static void settle_budgets(Tuning *tuning, const Stage *stage, const Profile *pr
     }
 }
 
-Tuning tune_lab(const Stage *stage, const Lab *lab, Backend backend, uint32_t seed) {
+void require_tune_stage(const Lab *lab) {
+    if (lab->manifest.tune_cases.count == 0)
+        fail("%s has no tune stage. handouts/tuning.md lists the labs that have one", lab->name);
+}
+
+Tuning tune_lab(const Lab *lab, Backend backend, uint32_t seed) {
+    require_tune_stage(lab);
     Tuning tuning = {.verdict = judge_lab(lab, backend, seed)};
     if (tuning.verdict.score < LAB_POINTS) return tuning;
 
-    Verdict measured = judge_lab(&stage->lab, BACKEND_SIM, seed);
-    Profile *profiles = allocate(stage->lab.cases.count, sizeof(Profile));
-    for (size_t i = 0; i < stage->lab.cases.count; i++) {
+    Lab *stage = allocate(1, sizeof *stage);
+    *stage = *lab;
+    stage->cases = lab->manifest.tune_cases;
+    Verdict measured = judge_lab(stage, BACKEND_SIM, seed);
+    Profile *profiles = allocate(stage->cases.count, sizeof(Profile));
+    for (size_t i = 0; i < stage->cases.count; i++) {
         add_case_costs(&profiles[i], &measured, i);
         add_case_costs(&tuning.profile, &measured, i);
-        require_arithmetic(&measured, i, &profiles[i], stage->float_operations.items[i]);
+        require_arithmetic(&measured, i, &profiles[i], stage->cases.items[i].operations);
     }
     if (measured.findings.count && measured.findings.items[0].kind == KIND_TIMEOUT)
         finding_relate(&measured.findings.items[0], (Place){0},
                        "this case is large, so code that is only very slow is stopped too");
     tuning.verdict = with_stage_cases(&tuning.verdict, &measured);
-    if (measured.findings.count == 0) settle_budgets(&tuning, stage, profiles);
+    if (measured.findings.count == 0) settle_budgets(&tuning, &lab->manifest, profiles);
     free(profiles);
     return tuning;
 }

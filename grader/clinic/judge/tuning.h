@@ -5,7 +5,6 @@
 
 #include "base/profile.h"
 #include "clinic/judge/judge.h"
-#include "clinic/judge/stage.h"
 
 typedef struct {
     const Budget *budget;
@@ -25,7 +24,10 @@ typedef struct {
     int score;
 } Tuning;
 
+/* Ends the process if the lab has no tune stage. */
+void require_tune_stage(const Lab *lab);
+
 /* The lab's own cases run on `backend`, and the stage's always on the simulator. */
-Tuning tune_lab(const Stage *stage, const Lab *lab, Backend backend, uint32_t seed);
+Tuning tune_lab(const Lab *lab, Backend backend, uint32_t seed);
 
 #endif

@@ -19,7 +19,7 @@ typedef struct {
 
 static void write_lab(FILE *page, const void *subject) {
     const Verdict *verdict = ((const Graded *)subject)->verdict;
-    fprintf(page, "%s: %s", escaped(verdict->lab->name), escaped(verdict->lab->title));
+    fprintf(page, "%s: %s", escaped(verdict->lab->name), escaped(verdict->lab->manifest.title));
 }
 
 static void write_score(FILE *page, const void *subject) {

@@ -134,7 +134,7 @@ void print_scorecard(FILE *stream, const Verdict *verdict, bool in_full) {
         print_next_step(stream, verdict);
     else if (getenv("CLINIC_FROM_MAKE"))
         fprintf(stream, "Cured. %sFor the next lab: make -C ../.. check\n",
-                verdict->lab->tune ? "To make it fast: make tune    " : "");
+                verdict->lab->manifest.tune_cases.count ? "To make it fast: make tune    " : "");
     else
         fputs("Cured.\n", stream);
 }

@@ -8,9 +8,3 @@ void relate_allocation(Finding *finding, Allocation allocation) {
         finding_relate(finding, site_place(allocation.allocated_at), "%s gave %s here", allocation.allocator,
                        counted(allocation.size, "byte").text);
 }
-
-bool relate_if_on_device(const void *pointer, Finding *finding) {
-    PointerInfo info = pointer_info(pointer);
-    if (info.kind == MEMORY_DEVICE) relate_allocation(finding, info.allocation);
-    return info.kind == MEMORY_DEVICE;
-}

@@ -32,7 +32,12 @@ PointerInfo pointer_info(const void *pointer);
 
 /* Adds notes on where the memory was allocated and freed. */
 void relate_allocation(Finding *finding, Allocation allocation);
+
 /* Whether the pointer is to device memory. If it is, `finding` gains those notes. */
-bool relate_if_on_device(const void *pointer, Finding *finding);
+static inline bool relate_if_on_device(const void *pointer, Finding *finding) {
+    PointerInfo info = pointer_info(pointer);
+    if (info.kind == MEMORY_DEVICE) relate_allocation(finding, info.allocation);
+    return info.kind == MEMORY_DEVICE;
+}
 
 #endif

@@ -1,6 +1,7 @@
 #include "tests/harness/planting.h"
 
 #include "base/text.h"
+#include "clinic/course/work.h"
 #include "clinic/system/files.h"
 #include "clinic/system/paths.h"
 #include "clinic/system/scratch.h"
@@ -11,54 +12,25 @@
 #include <stdlib.h>
 #include <string.h>
 
-json_t *manifest_field(const char *lab, const char *key) {
-    return json_object_get(json_load_file(format_text("%s/lab.json", lab), 0, NULL), key);
-}
-
-char *solution_folder(const char *lab) { return format_text("%s/../../solutions/%s", lab, name_of(lab)); }
-
-static Words lines_of(const char *folder, const char *file) {
-    return file_lines(format_text("%s/%s", folder, file));
-}
-
-Hunks find_hunks(const char *lab) {
-    const json_t *files = manifest_field(lab, "files");
-    Hunks hunks = {0};
-    for (size_t i = 0; i < json_array_size(files); i++) {
-        const char *file = json_string_value(json_array_get(files, i));
-        Words solution = lines_of(solution_folder(lab), file), starter = lines_of(lab, file);
-        Edits edits = find_edits(&solution, &starter, SPACING_COUNTS);
-        for (size_t j = 0; j < edits.count; j++)
-            LIST_ADD(hunks, (Hunk){file, edits.items[j].before, edits.items[j].after});
-    }
-    return hunks;
-}
-
-static void write_lines(FILE *stream, const Words *lines, int start, int end) {
-    for (size_t i = (size_t)start; lines->items && i < (size_t)end && i < lines->count; i++)
-        fprintf(stream, "%s\n", lines->items[i]);
-}
-
-const char *plant(const char *lab, const Hunks *hunks, unsigned bugs) {
-    const char *folder = scratch_folder("planted");
-    const json_t *files = manifest_field(lab, "files");
-    for (size_t i = 0; i < json_array_size(files); i++) {
-        const char *file = json_string_value(json_array_get(files, i));
-        Words solution = lines_of(solution_folder(lab), file), starter = lines_of(lab, file);
-        FILE *stream = fopen(format_text("%s/%s", folder, file), "we");
-        if (!stream) fail("cannot write in %s", folder);
-        int written = 0;
-        for (size_t bug = 0; bug < hunks->count; bug++) {
-            const Hunk *hunk = &hunks->items[bug];
-            if (!(bugs >> bug & 1) || strcmp(file, hunk->file) != 0) continue;
-            write_lines(stream, &solution, written, hunk->solution.start);
-            write_lines(stream, &starter, hunk->starter.start, hunk->starter.end);
-            written = hunk->solution.end;
+const char *plant(const char *lab, unsigned bugs) {
+    Starter starter = starter_open(lab);
+    StudentWork work = {starter, scratch_folder("planted")};
+    for (size_t i = 0; i < starter.files.count; i++) {
+        const StarterFile *file = &starter.files.items[i];
+        Words solution = file_lines(format_text("%s/%s", lab_counterpart(lab, "solutions"), file->name)),
+              lines = {0};
+        for (int line = 0; line <= (int)solution.count; line++) {
+            for (size_t j = 0; j < starter.bugs.count; j++) {
+                const Bug *bug = &starter.bugs.items[j];
+                if (!(bugs >> j & 1) || bug->file != i || bug->cure.start != line) continue;
+                for (int k = bug->place.start; k < bug->place.end; k++) LIST_ADD(lines, file->lines.items[k]);
+                line = bug->cure.end;
+            }
+            if (line < (int)solution.count) LIST_ADD(lines, solution.items[line]);
         }
-        write_lines(stream, &solution, written, (int)solution.count);
-        fclose(stream);
+        work_write(&work, i, join_lines(&lines, "\n"));
     }
-    return folder;
+    return work.folder;
 }
 
 const char *plant_patch(const char *lab, const char *patch) {
@@ -66,7 +38,7 @@ const char *plant_patch(const char *lab, const char *patch) {
         puts("this needs the program patch");
         exit(JOB_SKIPPED);
     }
-    const char *folder = plant(lab, &(Hunks){0}, 0);
+    const char *folder = plant(lab, 0);
     Command command = {.input = patch};
     WORDS_ADD(&command.words, "patch", "--batch", "--directory", folder);
     Outcome patched = command_outcome(command);
@@ -80,12 +52,13 @@ const char *patch_says(const char *patch, const char *label) {
     return next_line(&rest) + strlen(label);
 }
 
-int line_with_bugs(const Hunks *hunks, unsigned bugs, const char *file, int starter_line) {
+int line_with_bugs(const Starter *starter, unsigned bugs, const char *file, int starter_line) {
     int line = starter_line;
-    for (size_t i = 0; i < hunks->count; i++) {
-        const Hunk *hunk = &hunks->items[i];
-        if (!(bugs >> i & 1) && strcmp(hunk->file, file) == 0 && hunk->starter.end < starter_line)
-            line += span_length(hunk->solution) - span_length(hunk->starter);
+    for (size_t i = 0; i < starter->bugs.count; i++) {
+        const Bug *bug = &starter->bugs.items[i];
+        if (!(bugs >> i & 1) && same_text(starter->files.items[bug->file].name, file) &&
+            bug->place.end < starter_line)
+            line += span_length(bug->cure) - span_length(bug->place);
     }
     return line;
 }

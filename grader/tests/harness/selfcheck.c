@@ -1,11 +1,13 @@
 /* The self-check of a lab: the solution scores 100; each planted bug alone fails with the kind of finding, at
- * the line, that the manifest expects; and the way from the starter to the solution only goes up.
+ * the line, that it is said to give; and the way from the starter to the solution only goes up.
  *
  * grader/tests/answers/LAB/ has other approaches, as folders or as patches to the solution. Each ok-* must
  * score 100. Each shortcut-* must give right answers, and lose marks for what its "Says:" line has of its
  * method. */
 #include "base/fields.h"
 #include "base/text.h"
+#include "clinic/course/work.h"
+#include "clinic/report/markdown.h"
 #include "clinic/system/files.h"
 #include "clinic/system/paths.h"
 #include "tests/harness/job.h"
@@ -17,7 +19,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HINTS = 3, FULL_SCORE = 100, RANKS_FOR_SHARING = 3 };
+enum { FULL_SCORE = 100, RANKS_FOR_SHARING = 3 };
 
 JobResult conclude(bool passed, const char *expected, const Outcome *check) {
     if (!passed)
@@ -56,51 +58,50 @@ static bool is_at_line(const json_t *finding, int line) {
            (strcmp(text_at(finding, "kind"), "race") == 0 && int_at(other, "line") == line);
 }
 
-/* Whether the report leads with what the manifest expects of a bug, while the given ones are present. */
-static bool leads_to(const char *lab, const Hunks *hunks, unsigned present, size_t index,
-                     const Outcome *check) {
-    const json_t *bug = json_array_get(manifest_field(lab, "bugs"), index),
-                 *first = outcome_first_finding(check);
-    int line = line_with_bugs(hunks, present, name_of(text_at(first, "file")), int_at(bug, "line"));
-    return strcmp(text_at(first, "kind"), text_at(bug, "kind")) == 0 && is_at_line(first, line) &&
-           (!json_object_get(bug, "case") ||
-            strstr(check->out, format_text("first seen in the case \"%s\"", text_at(bug, "case"))));
+/* Whether the report leads with a bug's symptom, while the given bugs are present. */
+static bool leads_to(const Starter *starter, unsigned present, size_t index, const Outcome *check) {
+    const Symptom *symptom = &starter->bugs.items[index].symptom;
+    const json_t *first = outcome_first_finding(check);
+    int line = line_with_bugs(starter, present, name_of(text_at(first, "file")), symptom->line);
+    return same_text(text_at(first, "kind"), finding_kind_name(symptom->kind)) && is_at_line(first, line) &&
+           (!symptom->smallest_case ||
+            strstr(check->out, format_text("first seen in the case \"%s\"", symptom->smallest_case)));
 }
 
 /* The way to the cure ends with one bug, whose own job has been run, so verdicts are kept in the runner's
  * folder. */
-static Outcome check_with_bugs(const char *lab, const Hunks *hunks, unsigned bugs) {
+static Outcome check_with_bugs(const char *lab, unsigned bugs) {
     const char *kept = format_text("%s/%s-%x.json", getenv("TMPDIR"), name_of(lab), bugs);
     Outcome check = {0};
     if (json_unpack(json_load_file(kept, 0, NULL), "[isso]", &check.status, &check.out, &check.err,
                     &check.report) == 0)
         return check;
-    check = CLINIC("check", lab, "--source", plant(lab, hunks, bugs), "--seed", "1");
+    check = CLINIC("check", lab, "--source", plant(lab, bugs), "--seed", "1");
     json_dump_file(json_pack("[issO]", check.status, check.out, check.err, check.report), kept, 0);
     return check;
 }
 
 static JobResult check_bug(const Job *job) {
-    const json_t *bug = json_array_get(manifest_field(job->subject, "bugs"), (size_t)job->number);
-    Hunks hunks = find_hunks(job->subject);
+    Starter starter = starter_open(job->subject);
+    const Symptom *symptom = &starter.bugs.items[job->number].symptom;
     unsigned alone = 1U << job->number;
-    Outcome check = check_with_bugs(job->subject, &hunks, alone);
-    bool as_expected =
-        check.status == 1 && leads_to(job->subject, &hunks, alone, (size_t)job->number, &check);
-    free(hunks.items);
-    return conclude(as_expected,
-                    format_text("%s at the starter's line %d, in the case \"%s\"", text_at(bug, "kind"),
-                                int_at(bug, "line"), text_at(bug, "case")),
+    Outcome check = check_with_bugs(job->subject, alone);
+    const char *expected = finding_kind_name(symptom->kind);
+    expected = symptom->line ? format_text("%s at the starter's line %d", expected, symptom->line)
+                             : format_text("%s at no line", expected);
+    if (symptom->smallest_case)
+        expected = format_text("%s, in the case \"%s\"", expected, symptom->smallest_case);
+    return conclude(check.status == 1 && leads_to(&starter, alone, (size_t)job->number, &check), expected,
                     &check);
 }
 
 /* From the starter, cures the bug that the report leads to, or else the first that is left, until one
  * remains. */
 static JobResult check_cure(const Job *job) {
-    Hunks hunks = find_hunks(job->subject);
+    Starter starter = starter_open(job->subject);
     int first_score = -1, score = 0;
-    for (unsigned present = (1U << hunks.count) - 1; present;) {
-        Outcome check = check_with_bugs(job->subject, &hunks, present);
+    for (unsigned present = (1U << starter.bugs.count) - 1; present;) {
+        Outcome check = check_with_bugs(job->subject, present);
         if (check.status != 1 || int_at(check.report, "score") < score)
             return conclude(false,
                             format_text("a failure with at least %d points for the bugs %#x", score, present),
@@ -108,44 +109,35 @@ static JobResult check_cure(const Job *job) {
         score = int_at(check.report, "score");
         if (first_score < 0) first_score = score;
         size_t next = 0;
-        while (next < hunks.count &&
-               !(present >> next & 1 && leads_to(job->subject, &hunks, present, next, &check)))
+        while (next < starter.bugs.count &&
+               !(present >> next & 1 && leads_to(&starter, present, next, &check)))
             next++;
-        present &= next < hunks.count ? ~(1U << next) : present - 1;
+        present &= next < starter.bugs.count ? ~(1U << next) : present - 1;
     }
-    free(hunks.items);
     if (score <= first_score) puts("no cure but the last earns any marks");
     return score > first_score ? JOB_PASSED : JOB_FAILED;
 }
 
 /* Work done on the CPU, in one thread or on one rank shows only in a case that asks for the method. */
-static bool asks_for_method(const json_t *cases) {
-    for (size_t i = 0; i < json_array_size(cases); i++) {
-        const json_t *one = json_array_get(cases, i);
-        if (int_at(one, "kernel_bytes") > 0 && int_at(one, "ranks") >= RANKS_FOR_SHARING) return true;
-    }
+static bool asks_for_method(const LabCases *cases) {
+    for (size_t i = 0; i < cases->count; i++)
+        if (cases->items[i].kernel_bytes > 0 && cases->items[i].ranks >= RANKS_FOR_SHARING) return true;
     return false;
 }
 
 static JobResult check_parts(const Job *job) {
-    const json_t *bugs = manifest_field(job->subject, "bugs");
-    Hunks hunks = find_hunks(job->subject);
-    const char *fault = NULL;
-    if (hunks.count == 0 || hunks.count != json_array_size(bugs))
-        fault = format_text("%zu hunks for %zu bugs", hunks.count, json_array_size(bugs));
-    for (size_t i = 0; i < json_array_size(bugs); i++)
-        if (json_array_size(json_object_get(json_array_get(bugs, i), "hints")) != HINTS)
-            fault = format_text("bug %zu needs %d hints", i + 1, HINTS);
-    if (!is_file(format_text("%s/../../handouts/%s.md", job->subject, name_of(job->subject))))
-        fault = "no handout";
-    const char *notes =
-        format_text("%s/../../handouts/instructor/%s.md", job->subject, name_of(job->subject));
-    if (!is_file(notes) || !strstr(read_file(notes, NULL), format_text("## Bug %zu: ", hunks.count)))
-        fault = "no instructor's note for each bug";
-    if (!asks_for_method(manifest_field(job->subject, "cases")))
-        fault = "no case on 3 or more ranks has kernel_bytes";
+    const char *lab = job->subject, *fault = NULL;
+    StudentWork work = work_open(lab, NULL);
+    Manifest manifest = manifest_read(lab);
+    if (!work_is_starter(&work)) fault = "the starter is edited, or out of date. Run: make starters";
+    if (work.starter.bugs.count == 0) fault = "no bugs";
+    if (!is_file(format_text("%s.md", lab_counterpart(lab, "handouts")))) fault = "no handout";
+    const char *notes = format_text("%s.md", lab_counterpart(lab, "handouts/instructor"));
+    for (size_t i = 0; i < work.starter.bugs.count; i++)
+        if (!work.starter.bugs.items[i].explanation && !page_section(notes, format_text("Bug %zu", i + 1)))
+            fault = format_text("no explanation of bug %zu", i + 1);
+    if (!asks_for_method(&manifest.cases)) fault = "no case on 3 or more ranks has kernel_bytes";
     if (fault) puts(fault);
-    free(hunks.items);
     return fault ? JOB_FAILED : JOB_PASSED;
 }
 
@@ -155,7 +147,7 @@ void add_lab_jobs(Jobs *jobs, const char *lab) {
     LIST_ADD(*jobs, (Job){.name = format_text("%s/solution", title),
                           .run = check_solution,
                           .subject = lab,
-                          .part = solution_folder(lab)});
+                          .part = lab_counterpart(lab, "solutions")});
 
     char *folder = format_text("%s/answers/%s", kit_path("grader/tests"), name_of(lab));
     struct dirent **entries = NULL;
@@ -166,11 +158,14 @@ void add_lab_jobs(Jobs *jobs, const char *lab) {
                                   starts_with(name, "ok-") ? check_solution : check_shortcut, lab,
                                   format_text("%s/%s", folder, name), 0});
     }
-    int bugs = (int)json_array_size(manifest_field(lab, "bugs"));
-    for (int i = 0; i < bugs; i++)
-        LIST_ADD(*jobs, (Job){.name = format_text("%s/bug-%d", title, i + 1),
+    Starter starter = starter_open(lab);
+    for (int i = 0; i < (int)starter.bugs.count; i++) {
+        const char *name = starter.bugs.items[i].name;
+        LIST_ADD(*jobs, (Job){.name = joined(format_text("%s/bug-%d", title, i + 1), name ? "-" : "",
+                                             name ? name : ""),
                               .run = check_bug,
                               .subject = lab,
                               .number = i});
+    }
     LIST_ADD(*jobs, (Job){.name = format_text("%s/cure", title), .run = check_cure, .subject = lab});
 }

@@ -31,10 +31,10 @@ static bool has_missed(const Outcome *check, const char *measure) {
 }
 
 static JobResult check_plain(const Job *job) {
-    Outcome check = tune(job->subject, solution_folder(job->subject));
+    Outcome check = tune(job->subject, lab_counterpart(job->subject, "solutions"));
     const json_t *first = outcome_first_finding(&check);
-    bool in_solution =
-        is_file(format_text("%s/%s", solution_folder(job->subject), name_of(text_at(first, "file"))));
+    bool in_solution = is_file(
+        format_text("%s/%s", lab_counterpart(job->subject, "solutions"), name_of(text_at(first, "file"))));
     return conclude(check.status == 1 && strcmp(text_at(first, "kind"), "over-budget") == 0 && in_solution &&
                         !has_missed(&check, NULL) && int_at(check.report, "score") == 0,
                     "every guard kept, no points, and an over-budget finding in the solution", &check);
@@ -47,7 +47,7 @@ static JobResult expect_fast(const char *lab, const char *source) {
 }
 
 static JobResult check_tuned(const Job *job) {
-    return expect_fast(job->subject, format_text("%s/tuned", solution_folder(job->subject)));
+    return expect_fast(job->subject, format_text("%s/tuned", lab_counterpart(job->subject, "solutions")));
 }
 
 /* `part` is the patch. */
@@ -66,7 +66,7 @@ static JobResult check_patch(const Job *job) {
 }
 
 void add_tuning_jobs(Jobs *jobs, const char *lab) {
-    if (!manifest_field(lab, "tune")) return;
+    if (manifest_read(lab).tune_cases.count == 0) return;
     const char *title = format_text("labs/%s/tune", name_of(lab));
     LIST_ADD(*jobs, (Job){.name = format_text("%s/plain", title), .run = check_plain, .subject = lab});
     LIST_ADD(*jobs, (Job){.name = format_text("%s/tuned", title), .run = check_tuned, .subject = lab});

@@ -32,8 +32,8 @@ CC := $cc
 NVCC := $nvcc -ccbin $cxx
 CUDA_INCLUDE := $cuda_include
 MPI_INCLUDES := ${mpi_includes[*]}
-LIBRARY_CFLAGS := $(pkg-config --cflags jansson libdw libxxhash libarchive check) -isystem $unpacked/include
-COMMAND_LIBS := -L$unpacked/lib $(pkg-config --libs jansson libxxhash libarchive) ${iconv_libs[*]} -lm -ldl -pthread
+LIBRARY_CFLAGS := $(pkg-config --cflags jansson libdw libxxhash libarchive libcmark-gfm check) -isystem $unpacked/include
+COMMAND_LIBS := -L$unpacked/lib $(pkg-config --libs jansson libxxhash libarchive libcmark-gfm) ${iconv_libs[*]} -lm -ldl -pthread
 CHECK_LIBS := $(pkg-config --libs check)
 MAKE
 }

@@ -18,7 +18,8 @@ source "$here/record.sh"
 unset PREFIX # `make install` hands it down, and conda's pkg-config would search there
 
 kit_needs=(gcc g++ pkg-config objcopy:binutils diff:diffutils check.pc:check jansson.pc:libjansson-dev
-  libdw.pc:libdw-dev libelf.pc:libelf-dev libxxhash.pc:libxxhash-dev libarchive.pc:libarchive-dev)
+  libdw.pc:libdw-dev libelf.pc:libelf-dev libxxhash.pc:libxxhash-dev libarchive.pc:libarchive-dev
+  libcmark-gfm.pc:libcmark-gfm-dev cmark-gfm-core-extensions.h:libcmark-gfm-extensions-dev)
 
 [[ $(uname -s) == Linux ]] ||
   fail "the kit needs Linux (WSL2 will do): NVIDIA makes no nvcc for $(uname -s). Use the kit's dev container:

@@ -13,9 +13,9 @@ fi
 stage=$(mktemp -d "$home.XXXXXX")
 trap 'rm -rf "$stage"' EXIT
 
-# The labs come from their records, so that work done in this tree is not handed to everyone.
+# The starters are made afresh, so that work done in this tree is not handed to everyone.
 build/bin/clinic init "$stage" --given-only >/dev/null
-parts=(LICENSE environment.yml .gitattributes .vscode common grader handouts/*.md handouts/figures
+parts=(LICENSE environment.yml .gitattributes .vscode common grader handouts/*.* handouts/figures
   build/bin build/lib build/toolchain.json)
 for fetched in build/cuda build/mpich; do
   if grep -q "\"$fetched/" build/toolchain.json; then parts+=("$fetched"); fi

@@ -1,4 +1,4 @@
-#include "clinic/judge/outline.h"
+#include "clinic/build/outline.h"
 
 #include "base/text.h"
 #include "clinic/system/pattern.h"
@@ -95,8 +95,19 @@ static void read_directive(Reader *reader, const char *line) {
     }
 }
 
+/* A device lambda has __device__, or a macro for it, straight after its captures, as in `[=] __device__ (int
+ * i)`. Hardly anything else puts a name or a parenthesis after a closing bracket. */
+static bool has_name_after_bracket(const char *plain) {
+    for (const char *at = plain; (at = strchr(at, ']')); at++) {
+        char next = at[1 + strspn(at + 1, " \t\r\n")];
+        if (is_name_letter(next) || next == '(') return true;
+    }
+    return false;
+}
+
 static void read_tokens(Reader *reader, const char *text) {
     char *plain = without_comments(after_byte_order_mark(text)), *rest = plain;
+    reader->outline.may_have_device_lambda = has_name_after_bracket(plain);
     for (const char *line; (line = next_line(&rest));) {
         line += strspn(line, " \t");
         if (*line == '#') {
