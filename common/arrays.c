@@ -1,11 +1,23 @@
 #include "arrays.h"
 
-#include "host_memory.h"
+#include "growing.h"
 
 #include <assert.h>
 #include <string.h>
 
 enum { LARGEST_ARRAY = 1 << 28 };
+
+static void **owned;
+static int owned_count, owned_room;
+
+void *case_owns(void *memory) {
+    owned = grow_for_one_more(owned, owned_count, &owned_room, sizeof *owned);
+    return owned[owned_count++] = memory;
+}
+
+void case_free_all(void) {
+    while (owned_count > 0) free(owned[--owned_count]);
+}
 
 void *arrays_add(Arrays *set, const char *name, size_t bytes) {
     assert(set->count < ARRAYS_MOST && strlen(name) < ARRAYS_NAME);

@@ -17,7 +17,7 @@ sources_of = $(sort $(wildcard $(patsubst %,grader/%/*.c,$1)))
 objects_of = $(patsubst %.c,build/obj/%.o,$(call sources_of,$1))
 folders_of = $(wildcard $(addprefix grader/,$1))
 
-all: build/bin/clinic build/lib/suite.a $(foreach part,sim gpu interposer,build/lib/$(part).o build/lib/$(part).flags)
+all: build/bin/clinic build/lib/suite.a build/lib/suite-in-program.o $(foreach part,sim gpu interposer,build/lib/$(part).o build/lib/$(part).flags)
 
 $(call objects_of,$(HOT_PARTS)): GRADER_CFLAGS += $(HOT_CFLAGS)
 build/obj/%.o: %.c grader/grader.mk build/toolchain.mk
@@ -28,9 +28,14 @@ build/bin/clinic: $(call objects_of,$(COMMAND_PARTS))
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(LDFLAGS) $^ $(COMMAND_LIBS) -o $@.new && mv $@.new $@
 
-build/lib/suite.a: $(call objects_of,suite) $(patsubst %.c,build/obj/%.o,grader/base/phrase.c $(wildcard common/*.c))
+build/lib/suite.a: $(filter-out %/in_program.o,$(call objects_of,suite)) \
+                   $(patsubst %.c,build/obj/%.o,grader/base/phrase.c $(wildcard common/*.c))
 	@mkdir -p $(@D)
 	$(Q)rm -f $@.new && ar qcs $@.new $^ && mv $@.new $@
+
+build/lib/suite-in-program.o: $(patsubst %,build/obj/grader/%.o,suite/in_program suite/case_input suite/expect base/phrase)
+	@mkdir -p $(@D)
+	$(Q)ld -r $^ -o $@
 
 # A back end is one object in which only the interfaces stay global, so that a student's own `allocate`
 # cannot clash with ours. The folders are prerequisites so that a deleted file leaves the object too.

@@ -1,6 +1,9 @@
 /* What a lab's bench.cu is written against. It is linked with this folder's files into three programs: with
  * the student's files, with the tuned solution, and alone. Alone, BENCH_LIBRARY is defined, and bench.cu
- * itself defines the lab's function, by NVIDIA's library. So all three get the same input, clock and test. */
+ * itself defines the lab's function, by NVIDIA's library. So all three get the same input, clock and test.
+ *
+ * Most labs take their input and their test from the suite, by way of by_suite.h. One whose full size is
+ * beyond the CPU's reference gives the four functions after `plan` itself. */
 #ifndef COMMON_BENCH_BENCH_H
 #define COMMON_BENCH_BENCH_H
 
@@ -29,7 +32,7 @@ typedef struct {
     void (*draw)(void);         /* makes the input, once */
     void (*reset)(void); /* before each call, spoils the old answer or restores the input; may be NULL */
     void (*call)(void);
-    void (*verify)(void); /* after each call; says what is amiss by bench_wrong */
+    void (*verify)(void); /* after each call; says what is amiss by bench_wrong; may be NULL */
 } Bench;
 
 extern const Bench bench;
@@ -38,6 +41,8 @@ extern const Bench bench;
 int bench_side(int full, int dimensions);
 int bench_rank(void);
 int bench_ranks(void);
+uint64_t bench_seed(void);
+int bench_main(int argc, char **argv);
 
 /* Random numbers that depend only on the seed and their place, so any thread or rank can draw any of them. */
 double bench_real(int array, uint64_t index);            /* from -0.5 to 0.5 */

@@ -9,6 +9,7 @@
  * It leaves there result.json; or `wrong`, with what was amiss; or `signal`, with the number as one byte. */
 #include "bench/bench.h"
 #include "bench/card.h"
+#include "driver.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -33,9 +34,12 @@ static const double usable_share = 0.9;
 static const char *folder, *signal_path;
 static int peaks_only, workload, shrink, trial, limit, rank, ranks;
 static json_int_t seed;
+static bool clock_runs;
+static Reading reading;
 
 int bench_rank(void) { return rank; }
 int bench_ranks(void) { return ranks; }
+uint64_t bench_seed(void) { return (uint64_t)seed; }
 
 int bench_side(int full, int dimensions) {
     int side = (int)lround(full * pow(4, -(double)shrink / dimensions));
@@ -112,17 +116,29 @@ static Plan choose_plan(void) {
     bench_wrong("too little memory is free, on the GPU or the host, for even the smallest input");
 }
 
+/* A driver starts the clock again at the student's function, and stops it straight after. */
+void bench_start_clock(void) {
+    MPI_Barrier(MPI_COMM_WORLD);
+    alarm((unsigned)limit);
+    clock_runs = true;
+    meter_start();
+}
+
+void bench_stop_clock(void) {
+    if (!clock_runs) return;
+    clock_runs = false;
+    reading = meter_stop();
+    MPI_Barrier(MPI_COMM_WORLD);
+    alarm(0);
+}
+
 /* The figures are means over the ranks, but for those by kernel, which are this rank's. */
 static json_t *time_one_call(void) {
     if (bench.reset) bench.reset();
-    MPI_Barrier(MPI_COMM_WORLD);
-    alarm((unsigned)limit);
-    meter_start();
+    bench_start_clock();
     bench.call();
-    Reading reading = meter_stop();
-    MPI_Barrier(MPI_COMM_WORLD);
-    alarm(0);
-    bench.verify();
+    bench_stop_clock();
+    if (bench.verify) bench.verify();
 
     double sums[] = {reading.whole, reading.kernels, reading.copies, reading.mpi};
     MPI_Allreduce(MPI_IN_PLACE, sums, sizeof sums / sizeof *sums, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
@@ -158,7 +174,7 @@ static json_t *measure_card(void) {
                      "bytes_per_second", peaks.bytes, "fp32", peaks.fp32_flops, "fp64", peaks.fp64_flops);
 }
 
-int main(int argc, char **argv) {
+int bench_main(int argc, char **argv) {
     /* Freed memory is kept, so the warm-up pays for fresh pages and the timed calls do not. */
     mallopt(M_MMAP_MAX, 0);
     mallopt(M_TRIM_THRESHOLD, -1);
@@ -180,3 +196,6 @@ int main(int argc, char **argv) {
     MPI_Finalize();
     return written ? EXIT_SUCCESS : EXIT_FAILURE;
 }
+
+/* Where the lab's driver is linked in, its main takes the place of this one. */
+__attribute__((weak)) int main(int argc, char **argv) { return bench_main(argc, argv); }

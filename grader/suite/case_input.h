@@ -1,12 +1,28 @@
-/* A case's "input" object, and the proof that the suite understands all of it. Inside the suite only. */
+/* A case's input keys, and the proof that the suite understands all of them. Inside the suite only. */
 #ifndef CLINIC_SUITE_CASE_INPUT_H
 #define CLINIC_SUITE_CASE_INPUT_H
 
-#include <jansson.h>
+#include "arrays.h"
 
-/* `where` names the case in the manifest, and begins any error. */
-void case_input_open(json_t *input, const char *where);
-/* After the input was drawn: ends the suite if a key is one that it never reads. */
-void case_input_refuse_strays(void);
+#include <stdint.h>
+
+typedef struct {
+    const char *name;
+    const char *spelling; /* of its value, as the manifest has it */
+    const char *text;     /* NULL unless it is one */
+    bool is_number;       /* a whole one that fits an int */
+    int number;
+    bool was_read;
+} CaseKey;
+
+typedef struct {
+    const char *where; /* names the case, and begins any error */
+    CaseKey *keys;
+    int key_count;
+    uint64_t seed;
+} CaseInput;
+
+/* Has the lab draw the case's input. It ends the process if a key is not as the lab reads it. */
+Arrays case_draw(CaseInput chosen);
 
 #endif

@@ -1,21 +1,8 @@
-/* Compares an answer with the reference, and says where and how they part. */
-#include "base/phrase.h"
-#include "suite/evidence.h"
+/* Compares an answer with the reference. */
+#include "suite/comparison.h"
 #include "suite/suite.h"
-#include "suite/wrong_cells.h"
 
-#include <math.h>
-
-enum { SAMPLES = 6, SAMPLES_BEFORE = 2, ALL_DIGITS = 16, SAMPLE_DIGITS = 7 };
-
-/* A long double holds every double and every int64_t exactly. */
-typedef struct {
-    const char *name;
-    int rows, columns;
-    bool whole_numbers;
-    long double *actual, *expected;
-    bool *wrong;
-} Comparison;
+enum { ALL_DIGITS = 16 };
 
 double summation_error(int terms, double magnitude, double epsilon) {
     return (terms + 1) * epsilon * magnitude;
@@ -28,96 +15,71 @@ static const void *answer_items(const Arrays *answer, const char *name, int coun
     return array.items;
 }
 
-static Phrase value_label(const Comparison *values, long double value, int digits) {
+long double compared_value(const Comparison *values, const void *side, int index) {
+    if (values->whole_numbers) return (long double)((const int64_t *)side)[index];
+    return ((const double *)side)[index];
+}
+
+Phrase value_label(const Comparison *values, long double value, int digits) {
     if (isnan(value)) return phrase("NaN");
     return values->whole_numbers ? phrase("%.0Lf", value) : phrase("%.*Lg", digits, value);
 }
 
-static Phrase index_label(const Comparison *values, int index) {
+Phrase index_label(const Comparison *values, int index) {
     if (values->rows == 1) return phrase("[%d]", index);
     return phrase("[%d][%d]", index / values->columns, index % values->columns);
 }
 
-/* What all the wrong values have in common, if anything. */
-static const char *value_pattern(const Comparison *values) {
-    static const struct {
-        double factor;
-        const char *text;
-    } multiples[] = {{0, "0"},
-                     {2, "exactly twice what it should be"},
-                     {0.5, "exactly half of what it should be"},
-                     {-1, "right but for its sign"}};
-    for (size_t m = 0; m < sizeof multiples / sizeof *multiples; m++) {
-        bool holds = true;
-        for (int i = 0; holds && i < values->rows * values->columns; i++)
-            holds = !values->wrong[i] || values->actual[i] == multiples[m].factor * values->expected[i];
-        if (holds) return multiples[m].text;
+static void mark_wrong(Comparison *values, int index) {
+    if (values->wrong_count++ == 0) {
+        values->first_wrong = index;
+        values->wrong = CASE_ARRAY(bool, values->rows * values->columns);
     }
-    return NULL;
-}
-
-static json_t *samples_around(const Comparison *values, int first) {
-    json_t *samples = json_array();
-    int start = first > SAMPLES_BEFORE ? first - SAMPLES_BEFORE : 0;
-    for (int i = start; i < start + SAMPLES && i < values->rows * values->columns; i++)
-        json_array_append_new(samples,
-                              json_pack("{ss ss ss sb}", "at", index_label(values, i).text, "expected",
-                                        value_label(values, values->expected[i], SAMPLE_DIGITS).text,
-                                        "actual", value_label(values, values->actual[i], SAMPLE_DIGITS).text,
-                                        "wrong", values->wrong[i]));
-    return samples;
-}
-
-static void add_array_evidence(const Comparison *values, int first) {
-    WrongCells cells = {values->wrong, values->rows, values->columns};
-    Picture picture;
-    wrong_cells_draw(cells, &picture);
-    evidence_add(json_pack("{ss so s{ss ss si si ss}}", "where",
-                           wrong_cells_pattern(cells, case_ranks()).text, "samples",
-                           samples_around(values, first), "picture", "kind", "cells", "subject", values->name,
-                           "rows", values->rows, "columns", values->columns, "map", picture.map));
-}
-
-static Comparison comparison_new(const char *name, int rows, int columns, bool whole_numbers) {
-    int count = rows * columns;
-    return (Comparison){.name = name,
-                        .rows = rows,
-                        .columns = columns,
-                        .whole_numbers = whole_numbers,
-                        .actual = HOST_ARRAY(long double, count),
-                        .expected = HOST_ARRAY(long double, count),
-                        .wrong = HOST_ARRAY(bool, count)};
+    values->wrong[index] = true;
 }
 
 static void conclude(const Comparison *values) {
-    int count = values->rows * values->columns, wrong = 0, first = 0;
-    for (int i = 0; i < count; i++)
-        if (values->wrong[i] && wrong++ == 0) first = i;
-    if (wrong > 0) {
-        Phrase actual = value_label(values, values->actual[first], ALL_DIGITS);
-        Phrase expected = value_label(values, values->expected[first], ALL_DIGITS);
-        if (isnan(values->actual[first])) actual = phrase("NaN (not a number)");
-        evidence_add(json_pack("{ss*}", "how", value_pattern(values)));
-        if (count == 1) ck_abort_msg("%s is %s, and should be %s", values->name, actual.text, expected.text);
-        add_array_evidence(values, first);
-        ck_abort_msg("%s%s is %s, and should be %s (%d of %d wrong)", values->name,
-                     index_label(values, first).text, actual.text, expected.text, wrong, count);
+    note_comparison(values);
+    if (values->wrong_count == 0) return;
+    int count = values->rows * values->columns, first = values->first_wrong;
+    long double given = compared_value(values, values->actual, first);
+    Phrase actual = isnan(given) ? phrase("NaN (not a number)") : value_label(values, given, ALL_DIGITS);
+    Phrase expected = value_label(values, compared_value(values, values->expected, first), ALL_DIGITS);
+    if (count == 1) ck_abort_msg("%s is %s, and should be %s", values->name, actual.text, expected.text);
+    ck_abort_msg("%s%s is %s, and should be %s (%d of %d wrong)", values->name,
+                 index_label(values, first).text, actual.text, expected.text, values->wrong_count, count);
+}
+
+/* `tolerance_step` is 1 for a tolerance each, or 0 for one in all. */
+static void compare_doubles(const Arrays *answer, Comparison values, const double *tolerance,
+                            int tolerance_step) {
+    int count = values.rows * values.columns;
+    const double *actual = values.actual = answer_items(answer, values.name, count, sizeof *actual),
+                 *expected = values.expected;
+    for (int i = 0; i < count; i++, tolerance += tolerance_step) {
+        double error = isnan(actual[i] - expected[i]) ? INFINITY : fabs(actual[i] - expected[i]);
+        if (!(fabs(actual[i] - expected[i]) <= *tolerance)) mark_wrong(&values, i);
+        if (*tolerance > values.allowed_error) values.allowed_error = *tolerance;
+        if (error > values.largest_error) values.largest_error = error;
+        if (error > values.largest_relative_error)
+            values.largest_relative_error =
+                fmax(values.largest_relative_error, error / fmax(fabs(expected[i]), 1));
     }
-    free(values->wrong);
-    free(values->expected);
-    free(values->actual);
+    conclude(&values);
 }
 
 void expect_matrix(const Arrays *answer, const char *name, const double *expected, const double *tolerance,
                    int rows, int columns) {
-    const double *actual = answer_items(answer, name, rows * columns, sizeof *actual);
-    Comparison values = comparison_new(name, rows, columns, false);
-    for (int i = 0; i < rows * columns; i++) {
-        values.actual[i] = actual[i];
-        values.expected[i] = expected[i];
-        values.wrong[i] = !(fabs(actual[i] - expected[i]) <= tolerance[i]);
-    }
-    conclude(&values);
+    compare_doubles(answer,
+                    (Comparison){.name = name, .rows = rows, .columns = columns, .expected = expected},
+                    tolerance, 1);
+}
+
+void expect_within(const Arrays *answer, const char *name, const double *expected, double tolerance, int rows,
+                   int columns) {
+    compare_doubles(answer,
+                    (Comparison){.name = name, .rows = rows, .columns = columns, .expected = expected},
+                    &tolerance, 0);
 }
 
 void expect_doubles(const Arrays *answer, const char *name, const double *expected, const double *tolerance,
@@ -125,13 +87,24 @@ void expect_doubles(const Arrays *answer, const char *name, const double *expect
     expect_matrix(answer, name, expected, tolerance, 1, count);
 }
 
+void expect_sums(const Arrays *answer, const char *name, const Sum *sums, double epsilon, int count) {
+    double *expected = CASE_ARRAY(double, count), *tolerance = CASE_ARRAY(double, count);
+    for (int i = 0; i < count; i++) {
+        expected[i] = sums[i].value;
+        tolerance[i] = summation_error(sums[i].terms, sums[i].magnitude, epsilon);
+    }
+    expect_doubles(answer, name, expected, tolerance, count);
+}
+
 void expect_integers(const Arrays *answer, const char *name, const int64_t *expected, int count) {
     const int64_t *actual = answer_items(answer, name, count, sizeof *actual);
-    Comparison values = comparison_new(name, 1, count, true);
-    for (int i = 0; i < count; i++) {
-        values.actual[i] = actual[i];
-        values.expected[i] = expected[i];
-        values.wrong[i] = actual[i] != expected[i];
-    }
+    Comparison values = {.name = name,
+                         .rows = 1,
+                         .columns = count,
+                         .whole_numbers = true,
+                         .actual = actual,
+                         .expected = expected};
+    for (int i = 0; i < count; i++)
+        if (actual[i] != expected[i]) mark_wrong(&values, i);
     conclude(&values);
 }

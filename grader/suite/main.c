@@ -12,7 +12,7 @@ enum { PATH_SIZE = 4096 };
 
 static const json_t *planned;
 static const char *folder;
-static uint64_t seed, random_state;
+static uint64_t seed;
 static int current_case;
 static FILE *evidence_log; /* from the tests' processes to this one: [case, fields] for each addition */
 
@@ -27,31 +27,24 @@ void evidence_add(json_t *fields) {
     json_decref(entry);
 }
 
-/* SplitMix64: the same numbers from the same seed under every C library. */
-static uint64_t draw_bits(void) {
-    uint64_t bits = random_state += 0x9E3779B97F4A7C15U;
-    bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9U;
-    bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EBU;
-    return bits ^ (bits >> 31);
-}
-
-int draw_integer(int least, int most) {
-    return (int)(least + (int64_t)(draw_bits() % (uint64_t)((int64_t)most - least + 1)));
-}
-
-double draw_real(double least, double most) {
-    return least + (most - least) * ((double)(draw_bits() >> 11) * 0x1p-53);
-}
-
 static Arrays draw_case(int index) {
-    Arrays input = {0};
     current_case = index;
     const json_t *one = json_array_get(planned, (size_t)index);
-    case_input_open(json_object_get(one, "input"), json_string_value(json_object_get(one, "where")));
-    random_state = seed << 32 | (uint64_t)index;
-    draw_input(&input);
-    case_input_refuse_strays();
-    return input;
+    json_t *keys = json_object_get(one, "input"), *value = NULL;
+    CaseInput chosen = {.where = json_string_value(json_object_get(one, "where")),
+                        .keys = HOST_ARRAY(CaseKey, json_object_size(keys)),
+                        .seed = seed << 32 | (uint64_t)index};
+    const char *name = NULL;
+    json_object_foreach(keys, name, value) {
+        json_int_t number = json_integer_value(value);
+        chosen.keys[chosen.key_count++] =
+            (CaseKey){.name = name,
+                      .spelling = json_dumps(value, JSON_ENCODE_ANY),
+                      .text = json_string_value(value),
+                      .is_number = json_is_integer(value) && number == (int)number,
+                      .number = (int)number};
+    }
+    return case_draw(chosen);
 }
 
 static int write_inputs(void) {

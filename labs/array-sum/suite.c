@@ -2,7 +2,6 @@
 #include "suite/suite.h"
 
 #include <limits.h>
-#include <string.h>
 
 enum { LONGEST_ENTRY = 16 };
 
@@ -26,14 +25,13 @@ void draw_input(Arrays *input) {
     CASE_ALLOWS("layout", "usual", "untidy", "one line", "a number on line 1");
     int n = case_number("n", 0), length = 0;
     int *numbers = ARRAY_ADD(input, "numbers", int, n);
-    char *text = HOST_ARRAY(char, (n + 1) * LONGEST_ENTRY);
+    char *text = CASE_ARRAY(char, (n + 1) * LONGEST_ENTRY);
     for (int i = 0; i < n; i++) {
         numbers[i] = draw_number();
         length += sprintf(text + length, "%s%d", draw_gap(i), numbers[i]);
     }
     if (!case_says("layout", "untidy")) text[length++] = '\n';
-    memcpy(ARRAY_ADD(input, "text", char, length), text, (size_t)length);
-    free(text);
+    ARRAY_PUT(input, "text", char, text, length);
 }
 
 void judge_answer(const Arrays *input, const Arrays *answer) {

@@ -3,8 +3,6 @@
 
 #include "matrix.h"
 
-#include <math.h>
-
 enum { ENOUGH_ITERATIONS = 60 };
 
 static const double tolerance = 1e-9;
@@ -40,15 +38,32 @@ static void draw_matrix(Arrays *input, int n, bool symmetric) {
     if (side > 0) qsort(entries, (size_t)count, sizeof(Entry), in_row_order); /* as a mesh's file has them */
 }
 
+/* The lower triangle of the 27-point Poisson matrix of a cube, in the order of its rows. */
+static void draw_poisson(Arrays *input, int side) {
+    int n = side * side * side, points = 3 * side - 2;
+    Entry *entry = ARRAY_ADD(input, "entries", Entry, (points * points * points + n) / 2);
+    for (int i = 0; i < n; i++)
+        for (int link = 0; link <= 13; link++) {
+            int x = i % side + link % 3 - 1, y = i / side % side + link / 3 % 3 - 1,
+                z = i / side / side + link / 9 - 1;
+            if (x >= 0 && x < side && y >= 0 && y < side && z >= 0)
+                *entry++ = (Entry){i, (z * side + y) * side + x, link == 13 ? 26 : -1};
+        }
+}
+
 void draw_input(Arrays *input) {
     CASE_ALLOWS("storage", "general", "symmetric");
+    CASE_ALLOWS("matrix", "random", "poisson");
     CASE_ALLOWS("b", "random", "zeros");
     int n = case_number("rows", 1);
     bool symmetric = case_says("storage", "symmetric");
     *ARRAY_ADD(input, "symmetric", bool, 1) = symmetric;
     *ARRAY_ADD(input, "tolerance", double, 1) = tolerance;
     *ARRAY_ADD(input, "most iterations", int, 1) = case_number("iterations", ENOUGH_ITERATIONS);
-    draw_matrix(input, n, symmetric);
+    if (case_says("matrix", "poisson"))
+        draw_poisson(input, case_number("side", 1));
+    else
+        draw_matrix(input, n, symmetric);
     double *b = ARRAY_ADD(input, "b", double, n);
     for (int i = 0; i < n; i++) b[i] = case_says("b", "zeros") ? 0 : draw_real(1, 9);
 }
@@ -61,7 +76,7 @@ static double dot(const double *u, const double *v, int n) {
 
 static int reference_solve(const Matrix *matrix, const double *b, double *x, int most_iterations) {
     int n = matrix->size, iterations = 0;
-    double *r = HOST_ARRAY(double, n), *p = HOST_ARRAY(double, n), *q = HOST_ARRAY(double, n);
+    double *r = CASE_ARRAY(double, n), *p = CASE_ARRAY(double, n), *q = CASE_ARRAY(double, n);
     for (int i = 0; i < n; i++) r[i] = p[i] = b[i];
     for (; sqrt(dot(r, r, n)) > tolerance * sqrt(dot(b, b, n)) && iterations < most_iterations;
          iterations++) {
@@ -74,9 +89,6 @@ static int reference_solve(const Matrix *matrix, const double *b, double *x, int
         double beta = dot(r, r, n) / rr;
         for (int i = 0; i < n; i++) p[i] = r[i] + beta * p[i];
     }
-    free(q);
-    free(p);
-    free(r);
     return iterations;
 }
 
@@ -85,19 +97,15 @@ void judge_answer(const Arrays *input, const Arrays *answer) {
     Matrix matrix = {n, ARRAY_COUNT(input, "entries", Entry), *ARRAY(input, "symmetric", bool),
                      ARRAY(input, "entries", Entry)};
     const double *b = ARRAY(input, "b", double);
-    double *x = HOST_ARRAY(double, n), *allowed = HOST_ARRAY(double, n);
+    double *x = CASE_ARRAY(double, n);
     double iterations = reference_solve(&matrix, b, x, most);
 
     /* With no eigenvalue below 1, an x is no further from the truth than its residual is from 0. That holds
      * for both answers, and a third share covers rounding, which is all that parts two runs that are cut
      * short. */
-    double size_of_b = sqrt(dot(b, b, n));
-    for (int i = 0; i < n; i++) allowed[i] = 3 * tolerance * size_of_b;
-    expect_doubles(answer, "x", x, allowed, n);
+    expect_within(answer, "x", x, 3 * tolerance * sqrt(dot(b, b, n)), 1, n);
 
     /* Rounding can move the iteration in which a long run first meets its goal. */
     double leeway = iterations > 1 && iterations < most ? 2 : 0;
     expect_doubles(answer, "the number of iterations", &iterations, &leeway, 1);
-    free(allowed);
-    free(x);
 }

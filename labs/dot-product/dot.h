@@ -2,18 +2,12 @@
 #ifndef DOT_H
 #define DOT_H
 
-#include <mpi.h>
+#include "c_linkage.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+#include <mpi.h>
 
 /* Every rank of `comm` calls this. Only rank 0 has the vectors and their length: elsewhere a and b are NULL
  * and n is 0. Returns a[0] * b[0] + ... + a[n - 1] * b[n - 1] on rank 0, and anything on the other ranks. */
-double dot_product(const double *a, const double *b, int n, MPI_Comm comm);
-
-#ifdef __cplusplus
-}
-#endif
+C_LINKAGE double dot_product(const double *a, const double *b, int n, MPI_Comm comm);
 
 #endif

@@ -5,27 +5,18 @@
 
 enum { LONGEST = 1 << 28 };
 
-static double dot_from_root(const double *a, const double *b, int n) {
-    if (driver_rank() == 0) return dot_product(a, b, n, MPI_COMM_WORLD);
-    return dot_product(NULL, NULL, 0, MPI_COMM_WORLD);
+static void solve(const Arrays *input, Arrays *answer) {
+    bool root = driver_rank() == 0;
+    const double *a = root ? ARRAY(input, "a", double) : NULL, *b = root ? ARRAY(input, "b", double) : NULL;
+    int n = root ? ARRAY_COUNT(input, "a", double) : 0;
+    TIMED(*ARRAY_ADD(answer, "the dot product", double, 1) = dot_product(a, b, n, MPI_COMM_WORLD));
 }
 
 static void run(int count, char **arguments) {
     (void)count;
-    int n = driver_number("N", arguments[0], 0, LONGEST);
-    int held = driver_rank() == 0 ? n : 0;
-    double *a = HOST_ARRAY(double, held), *b = HOST_ARRAY(double, held);
-    for (int i = 0; i < held; i++) a[i] = b[i] = i + 1;
-
-    double dot = dot_from_root(a, b, n);
-    if (driver_rank() == 0) printf("%.0f\n", dot);
-    free(b);
-    free(a);
-}
-
-static void solve(const Arrays *input, Arrays *answer) {
-    *ARRAY_ADD(answer, "the dot product", double, 1) =
-        dot_from_root(ARRAY(input, "a", double), ARRAY(input, "b", double), ARRAY_COUNT(input, "a", double));
+    Attempt attempt =
+        suite_attempt(suite_input("n=%d,values=counting", driver_number("N", arguments[0], 0, LONGEST)));
+    if (driver_rank() == 0) printf("%.0f\n", *ARRAY(&attempt.answer, "the dot product", double));
 }
 
 int main(int argc, char **argv) {

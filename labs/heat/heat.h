@@ -2,11 +2,9 @@
 #ifndef HEAT_H
 #define HEAT_H
 
-#include <mpi.h>
+#include "c_linkage.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+#include <mpi.h>
 
 /* Every rank of `comm` calls this with its stripe of a plate: rank 0 has the top one, rank 1 the next, and so
  * on. A stripe has rows + 2 rows of columns + 2 cells, stored row after row. Both sizes are at least 1, and
@@ -19,10 +17,7 @@ extern "C" {
  * step. Take `most_steps` steps, but stop early after one in which every cell of the plate changed by less
  * than `tolerance`. Leave the result in the owned cells of h_stripe. Return, on every rank, the steps taken.
  */
-int diffuse(double *h_stripe, int rows, int columns, int most_steps, double tolerance, MPI_Comm comm);
-
-#ifdef __cplusplus
-}
-#endif
+C_LINKAGE int diffuse(double *h_stripe, int rows, int columns, int most_steps, double tolerance,
+                      MPI_Comm comm);
 
 #endif

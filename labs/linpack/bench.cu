@@ -1,70 +1,18 @@
-/* This lab's part of `make bench`. The solution x is drawn first, and b is made from it. Elimination keeps
- * the solution, so afterwards U x must equal y. */
-#include "bench/bench.h"
-
+/* This lab's part of `make bench`: the size of the input, and the yardstick. */
+#include "bench/by_suite.h"
 #include "lu.h"
 
-#include <float.h>
-#include <math.h>
-
-enum { FULL = 16384, PANEL = 256, ROWS_AT_ONCE = 512 };
-
-static int order, held, *numbers; /* the numbers in A of the columns that this rank holds */
-static double *columns, *solution, *right_side;
+enum { PANEL = 256 };
 
 static Plan plan(int) {
-    order = bench_side(FULL, 2);
-    double bytes = (double)order * order * sizeof(double);
-    return Plan{bench_text("N = %d, NB = %d", order, PANEL), 2.0 / 3 * pow(order, 3), 2 * bytes, 1.3 * bytes,
-                2.1 * bytes};
+    int n = bench_side(16384, 2);
+    double bytes = (double)n * n * sizeof(double);
+    bench_case("n=%d,nb=%d", n, PANEL);
+    return Plan{bench_text("N = %d, NB = %d", n, PANEL), 2.0 / 3 * pow(n, 3), 2 * bytes, 1.3 * bytes,
+                3.1 * bytes};
 }
 
-static double element(int row, int column) { return bench_real(0, (uint64_t)column * order + row); }
-
-static void draw(void) {
-    numbers = HOST_ARRAY(int, order), solution = HOST_ARRAY(double, order),
-    right_side = HOST_ARRAY(double, order);
-    for (int column = 0; column < order; column++) {
-        solution[column] = 1 + bench_real(1, column);
-        if (column / PANEL % bench_ranks() == bench_rank()) numbers[held++] = column;
-    }
-    columns = HOST_ARRAY(double, (held + 1) * order);
-#pragma omp parallel for
-    for (int row = 0; row < order; row++)
-        for (int column = 0; column < order; column++)
-            right_side[row] += element(row, column) * solution[column];
-}
-
-static void reset(void) {
-#pragma omp parallel for
-    for (int c = 0; c <= held; c++)
-        for (int row = 0; row < order; row++)
-            columns[c * order + row] = c < held ? element(row, numbers[c]) : right_side[row];
-}
-
-static void call(void) { eliminate(columns, order, held, PANEL, MPI_COMM_WORLD); }
-
-static void verify(void) {
-    for (int c = 0; c < held; c++)
-        if (columns[c * order + numbers[c]] == 0)
-            bench_wrong("U has a 0 on its diagonal, in row %d", numbers[c]);
-    double *ux = HOST_ARRAY(double, order), *y = columns + held * order;
-#pragma omp parallel for schedule(dynamic)
-    for (int top = 0; top < order; top += ROWS_AT_ONCE)
-        for (int c = 0; c < held; c++)
-            for (int row = top; row < top + ROWS_AT_ONCE && row <= numbers[c]; row++)
-                ux[row] += columns[c * order + row] * solution[numbers[c]];
-    MPI_Allreduce(MPI_IN_PLACE, ux, order, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
-
-    /* HPL's bound: 16 eps N, times the norms of A and x, which are about N / 4 and 1.5. */
-    double allowed = 16 * DBL_EPSILON * order * (order / 4.0 * 1.5);
-    for (int row = 0; row < order && bench_rank() == 0; row++)
-        if (!(fabs(ux[row] - y[row]) <= allowed))
-            bench_wrong("with N = %d, row %d of U x is %.12g, but y has %.12g", order, row, ux[row], y[row]);
-    free(ux);
-}
-
-const Bench bench = {"cusolverDnDgetrf", BENCH_FP64 | BENCH_MPI, 1, plan, draw, reset, call, verify};
+const Bench bench = {"cusolverDnDgetrf", BENCH_FP64 | BENCH_MPI, 1, plan, BY_SUITE};
 
 #ifdef BENCH_LIBRARY
 #include <cusolverDn.h>

@@ -6,9 +6,6 @@
 #include "lu.h"
 #include "residual.h"
 
-#include <stdint.h>
-#include <string.h>
-
 enum { LARGEST = 1 << 15, WIDEST_PANEL = 1 << 10, USUAL_PANEL = 32 };
 
 /* Scattered over -0.5 to 0.5, as in HPL. It is a hash of its place, so no rank needs to hold the whole
@@ -24,15 +21,14 @@ static int owner_of(int column, int nb) { return column / nb % driver_ranks(); }
 
 /* This rank's columns, and then b. */
 static double *deal(Element *element, const void *system, int n, int nb, int *count) {
-    int *mine = HOST_ARRAY(int, n + 1);
+    int *mine = CASE_ARRAY(int, n + 1);
     *count = 0;
     for (int column = 0; column < n; column++)
         if (owner_of(column, nb) == driver_rank()) mine[(*count)++] = column;
     mine[*count] = n;
-    double *columns = HOST_ARRAY(double, (*count + 1) * n);
+    double *columns = CASE_ARRAY(double, (*count + 1) * n);
     for (int c = 0; c <= *count; c++)
         for (int row = 0; row < n; row++) columns[c * n + row] = element(system, n, row, mine[c]);
-    free(mine);
     return columns;
 }
 
@@ -64,7 +60,7 @@ static void report(int n, int nb, double seconds, double residual) {
 static void run(int count, char **arguments) {
     int n = driver_number("N", arguments[0], 1, LARGEST), held = 0;
     int nb = count > 1 ? driver_number("NB", arguments[1], 1, WIDEST_PANEL) : USUAL_PANEL;
-    double *columns = deal(random_element, NULL, n, nb, &held), *x = HOST_ARRAY(double, n);
+    double *columns = deal(random_element, NULL, n, nb, &held), *x = CASE_ARRAY(double, n);
 
     CUDA_CHECK(cudaFree(NULL)); /* starting the GPU is slow, and is not the solver's time */
     MPI_Barrier(MPI_COMM_WORLD);
@@ -75,16 +71,13 @@ static void run(int count, char **arguments) {
         double seconds = gpu_clock() - start;
         report(n, nb, seconds, scaled_residual(random_element, NULL, n, x));
     }
-    free(x);
-    free(columns);
 }
 
 static void solve(const Arrays *input, Arrays *answer) {
     int n = *ARRAY(input, "n", int), nb = *ARRAY(input, "nb", int), held = 0;
     double *columns = deal(stored_element, ARRAY(input, "system", double), n, nb, &held);
-    eliminate(columns, n, held, nb, MPI_COMM_WORLD);
+    TIMED(eliminate(columns, n, held, nb, MPI_COMM_WORLD));
     substitute_back(columns, n, held, nb, ARRAY_ADD(answer, "x", double, n));
-    free(columns);
 }
 
 int main(int argc, char **argv) {

@@ -2,11 +2,9 @@
 #ifndef LU_H
 #define LU_H
 
-#include <mpi.h>
+#include "c_linkage.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+#include <mpi.h>
 
 /* Every rank of `comm` calls this with its part of a system A x = b, which has n >= 1 equations and one
  * solution.
@@ -19,10 +17,6 @@ extern "C" {
  * and in which U is upper triangular. Leave U in the place of A, and y in the place of b on rank 0. What is
  * left below the diagonal, and in the other ranks' b, does not matter. The driver finds x by back
  * substitution. */
-void eliminate(double *h_columns, int n, int count, int nb, MPI_Comm comm);
-
-#ifdef __cplusplus
-}
-#endif
+C_LINKAGE void eliminate(double *h_columns, int n, int count, int nb, MPI_Comm comm);
 
 #endif

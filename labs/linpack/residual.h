@@ -2,6 +2,8 @@
 #ifndef RESIDUAL_H
 #define RESIDUAL_H
 
+#include "arrays.h"
+
 #include <math.h>
 
 enum { RESIDUAL_LIMIT = 16 };
@@ -16,20 +18,21 @@ static inline double stored_element(const void *system, int n, int row, int colu
 
 /* ||Ax-b|| / (eps * (||A|| * ||x|| + ||b||) * n) in the infinity norm, or NaN if x is not finite. */
 static inline double scaled_residual(Element *element, const void *system, int n, const double *x) {
-    double residual = 0, norm_a = 0, norm_x = 0, norm_b = 0;
+    long double *sums = CASE_ARRAY(long double, n);
+    double *sizes = CASE_ARRAY(double, n), residual = 0, norm_a = 0, norm_x = 0, norm_b = 0;
+    for (int row = 0; row < n; row++) sums[row] = -element(system, n, row, n);
+    for (int column = 0; column < n; column++)
+        for (int row = 0; row < n; row++) {
+            double a = element(system, n, row, column);
+            sums[row] += (long double)a * x[column];
+            sizes[row] += fabs(a);
+        }
     for (int row = 0; row < n; row++) {
         if (!isfinite(x[row])) return NAN;
-        double b = element(system, n, row, n), size = 0;
-        long double sum = -b;
-        for (int column = 0; column < n; column++) {
-            double a = element(system, n, row, column);
-            sum += (long double)a * x[column];
-            size += fabs(a);
-        }
-        residual = fmax(residual, (double)fabsl(sum));
-        norm_a = fmax(norm_a, size);
+        residual = fmax(residual, (double)fabsl(sums[row]));
+        norm_a = fmax(norm_a, sizes[row]);
         norm_x = fmax(norm_x, fabs(x[row]));
-        norm_b = fmax(norm_b, fabs(b));
+        norm_b = fmax(norm_b, fabs(element(system, n, row, n)));
     }
     return residual / (0x1p-53 * (norm_a * norm_x + norm_b) * n);
 }

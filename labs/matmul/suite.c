@@ -1,36 +1,36 @@
 /* The inputs and the reference answers of the lab's cases. */
 #include "suite/suite.h"
 
-#include <float.h>
-#include <math.h>
-
-static void draw_matrix(Arrays *input, const char *name, int count) {
-    float *items = ARRAY_ADD(input, name, float, count);
-    for (int i = 0; i < count; i++)
-        items[i] = (float)(case_says("values", "fractions") ? draw_real(-4, 4) : draw_integer(1, 9));
-}
+/* In a "repeating" input, A's rows repeat with one period and B's columns with another. So C has few
+ * different elements, and the CPU can check all of a large product. Its numbers are small and whole, so every
+ * sum is exact. */
+enum { ROW_PERIOD = 11, COLUMN_PERIOD = 13 };
 
 void draw_input(Arrays *input) {
-    CASE_ALLOWS("values", "whole", "fractions");
-    int k = *ARRAY_ADD(input, "k", int, 1) = case_number("k", 1);
-    draw_matrix(input, "A", case_number("m", 0) * k);
-    draw_matrix(input, "B", k * case_number("n", 1));
+    CASE_ALLOWS("shape", "random", "repeating");
+    Values values = CASE_VALUES({"whole", WHOLE, 1, 9}, {"fractions", REAL, -4, 4});
+    int m = case_number("m", 0), n = case_number("n", 1),
+        k = *ARRAY_ADD(input, "k", int, 1) = case_number("k", 1);
+    DRAW_ARRAY(input, "A", float, m *k, values);
+    DRAW_ARRAY(input, "B", float, k *n, values);
+    if (!case_says("shape", "repeating")) return;
+    float *a = ARRAY(input, "A", float), *b = ARRAY(input, "B", float);
+    for (int i = ROW_PERIOD * k; i < m * k; i++) a[i] = a[i - ROW_PERIOD * k];
+    for (int i = 0; i < k * n; i++) b[i] = i % n < COLUMN_PERIOD ? b[i] : b[i - COLUMN_PERIOD];
 }
 
 void judge_answer(const Arrays *input, const Arrays *answer) {
     const float *a = ARRAY(input, "A", float), *b = ARRAY(input, "B", float);
     int m = case_number("m", 0), n = case_number("n", 1), k = case_number("k", 1);
-    double *c = HOST_ARRAY(double, m *n), *tolerance = HOST_ARRAY(double, m *n);
+    bool repeats = case_says("shape", "repeating");
+    double *c = CASE_ARRAY(double, m *n), *tolerance = CASE_ARRAY(double, m *n);
     for (int cell = 0; cell < m * n; cell++) {
-        double magnitude = 0;
-        for (int i = 0; i < k; i++) {
-            double product = (double)a[cell / n * k + i] * b[i * n + cell % n];
-            c[cell] += product;
-            magnitude += fabs(product);
-        }
-        tolerance[cell] = summation_error(k, magnitude, FLT_EPSILON);
+        int like = repeats ? cell / n % ROW_PERIOD * n + cell % n % COLUMN_PERIOD : cell;
+        Sum sum = {0};
+        for (int i = 0; i < k && like == cell; i++)
+            sum_add(&sum, (double)a[cell / n * k + i] * b[i * n + cell % n]);
+        c[cell] = like == cell ? sum.value : c[like];
+        if (!repeats) tolerance[cell] = summation_error(k, sum.magnitude, FLT_EPSILON);
     }
     expect_matrix(answer, "C", c, tolerance, m, n);
-    free(tolerance);
-    free(c);
 }

@@ -1,47 +1,15 @@
-/* This lab's part of `make bench`: the input, the test of the answer, and the yardstick. */
-#include "bench/bench.h"
-
+/* This lab's part of `make bench`: the size of the input, and the yardstick. */
+#include "bench/by_suite.h"
 #include "matvec.h"
 
-#include <math.h>
-
-enum { FULL = 16384, LARGEST = 100000 }; /* whole numbers, whose products add exactly */
-
-static int n;
-static double *matrix, *x, *y, *expected;
-
 static Plan plan(int) {
-    n = bench_side(FULL, 2);
+    int n = bench_side(16384, 2);
     double bytes = (n + 2.0) * n * sizeof(double);
+    bench_case("rows=%d,columns=%d", n, n);
     return Plan{bench_text("%d x %d doubles", n, n), 2.0 * n * n, bytes, 1.1 * bytes, 2.1 * bytes};
 }
 
-static void draw(void) {
-    if (bench_rank() != 0) return;
-    matrix = HOST_ARRAY(double, n *n), x = HOST_ARRAY(double, n);
-    y = HOST_ARRAY(double, n), expected = HOST_ARRAY(double, n);
-    for (int j = 0; j < n; j++) x[j] = bench_whole(0, j, LARGEST);
-#pragma omp parallel for
-    for (int i = 0; i < n; i++)
-        for (int j = 0; j < n; j++) {
-            matrix[i * n + j] = bench_whole(1, i * n + j, LARGEST);
-            expected[i] += matrix[i * n + j] * x[j];
-        }
-}
-
-static void reset(void) {
-    for (int i = 0; y && i < n; i++) y[i] = NAN;
-}
-
-static void call(void) { matvec(matrix, x, y, n, n, MPI_COMM_WORLD); }
-
-static void verify(void) {
-    for (int i = 0; y && i < n; i++)
-        if (y[i] != expected[i])
-            bench_wrong("with %d rows, y[%d] is %.17g, and should be %.17g", n, i, y[i], expected[i]);
-}
-
-const Bench bench = {"cublasDgemv", BENCH_FP64 | BENCH_MPI, 1, plan, draw, reset, call, verify};
+const Bench bench = {"cublasDgemv", BENCH_FP64 | BENCH_MPI, 1, plan, BY_SUITE};
 
 #ifdef BENCH_LIBRARY
 #include <cublas_v2.h>

@@ -2,19 +2,13 @@
 #ifndef MATVEC_H
 #define MATVEC_H
 
-#include <mpi.h>
+#include "c_linkage.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+#include <mpi.h>
 
 /* Every rank of `comm` calls this, and knows the sizes; columns is at least 1. Only rank 0 has the arrays,
  * which are NULL elsewhere: the matrix, stored row after row; x, of `columns` elements; and y, of `rows`, to
  * fill. */
-void matvec(const double *matrix, const double *x, double *y, int rows, int columns, MPI_Comm comm);
-
-#ifdef __cplusplus
-}
-#endif
+C_LINKAGE void matvec(const double *matrix, const double *x, double *y, int rows, int columns, MPI_Comm comm);
 
 #endif

@@ -9,38 +9,33 @@
 
 enum { MOST_SOURCES = 15, MOST_PRINTED = 12, NOT_SET = -2 };
 
-/* Fills, on rank 0, one row of each array for each source. */
-static void paths_from_each(const Mesh *mesh, const int *sources, int source_count, float *distances,
-                            int *previous) {
-    int n = mesh->vertex_count;
-    Slice mine = driver_slice(source_count, driver_rank());
-    float *my_distances = share_unset(mine.count * n);
-    int *my_previous = HOST_ARRAY(int, mine.count *n);
-    for (int i = 0; i < mine.count * n; i++) my_previous[i] = NOT_SET;
-    for (int i = 0; i < mine.count; i++)
-        mesh_paths(mesh, sources[mine.first + i], my_distances + i * n, my_previous + i * n);
-    share_gather(my_distances, distances, source_count, n, MPI_FLOAT);
-    share_gather(my_previous, previous, source_count, n, MPI_INT);
-    free(my_previous);
-    free(my_distances);
+static Mesh mesh_of(const Arrays *input) {
+    return (Mesh){ARRAY_COUNT(input, "points", Point), ARRAY_COUNT(input, "first corner", int) - 1,
+                  ARRAY(input, "points", Point), ARRAY(input, "first corner", int),
+                  ARRAY(input, "corners", int)};
 }
 
-/* Rank 0 alone reads the file, which the other ranks' machines may not have. */
-static Mesh read_and_share(const char *path) {
-    Mesh mesh = {0};
-    char error[LINES_ERROR] = "";
-    bool root = driver_rank() == 0;
-    if (root) mesh_read(path, &mesh, error);
-    MPI_Bcast(&mesh.vertex_count, 1, MPI_INT, 0, MPI_COMM_WORLD);
-    MPI_Bcast(&mesh.face_count, 1, MPI_INT, 0, MPI_COMM_WORLD);
-    if (mesh.vertex_count == 0) driver_refuse("%s", error);
-    if (!root) mesh.points = HOST_ARRAY(Point, mesh.vertex_count);
-    MPI_Bcast(&mesh.points->x, 3 * mesh.vertex_count, MPI_FLOAT, 0, MPI_COMM_WORLD);
-    if (!root) mesh.first_corner = HOST_ARRAY(int, mesh.face_count + 1);
-    MPI_Bcast(mesh.first_corner, mesh.face_count + 1, MPI_INT, 0, MPI_COMM_WORLD);
-    if (!root) mesh.corners = HOST_ARRAY(int, mesh.first_corner[mesh.face_count]);
-    MPI_Bcast(mesh.corners, mesh.first_corner[mesh.face_count], MPI_INT, 0, MPI_COMM_WORLD);
-    return mesh;
+/* The answer's arrays have one row for each source. */
+static void solve(const Arrays *input, Arrays *answer) {
+    Mesh mesh = mesh_of(input);
+    int n = mesh.vertex_count, source_count = ARRAY_COUNT(input, "sources", int);
+    Slice mine = driver_slice(source_count, driver_rank());
+    float *distances = case_owns(share_unset(mine.count * n));
+    int *previous = CASE_ARRAY(int, mine.count *n);
+    for (int i = 0; i < mine.count * n; i++) previous[i] = NOT_SET;
+    for (int i = 0; i < mine.count; i++)
+        mesh_paths(&mesh, ARRAY(input, "sources", int)[mine.first + i], distances + i * n, previous + i * n);
+    share_collect(distances, ARRAY_ADD(answer, "distance", double, source_count *n), source_count, n);
+    share_gather(previous, ARRAY_ADD(answer, "previous", int, source_count *n), source_count, n, MPI_INT);
+}
+
+static void read_mesh(const char *path, Arrays *input, char error[LINES_ERROR]) {
+    Mesh mesh;
+    if (!mesh_read(path, &mesh, error)) return;
+    ARRAY_PUT(input, "points", Point, mesh.points, mesh.vertex_count);
+    ARRAY_PUT(input, "first corner", int, mesh.first_corner, mesh.face_count + 1);
+    ARRAY_PUT(input, "corners", int, mesh.corners, mesh.first_corner[mesh.face_count]);
+    mesh_free(&mesh);
 }
 
 /* Lists the vertices from v back to the source, and counts them. It ends even if `previous` is wrong. */
@@ -51,9 +46,9 @@ static int walk_back(const int *previous, int n, int v, int *path) {
 }
 
 /* Vertices are printed as the file numbers them, from 1. */
-static void report(const Mesh *mesh, int source, const float *distance, const int *previous,
+static void report(const Mesh *mesh, int source, const double *distance, const int *previous,
                    const char *picture) {
-    int n = mesh->vertex_count, reached = 0, farthest = source, *path = HOST_ARRAY(int, n);
+    int n = mesh->vertex_count, reached = 0, farthest = source, *path = CASE_ARRAY(int, n);
     double sum = 0;
     for (int v = 0; v < n; v++) {
         if (distance[v] == UNREACHABLE) continue;
@@ -68,46 +63,30 @@ static void report(const Mesh *mesh, int source, const float *distance, const in
     for (int i = 0; i < length; i++)
         if (i < MOST_PRINTED || i == length - 1) printf(i > MOST_PRINTED ? " ... %d" : " %d", path[i] + 1);
     printf("\n");
-    if (picture && !mesh_draw(picture, mesh, distance, path, length)) {
+    float *shades = CASE_ARRAY(float, n);
+    for (int v = 0; v < n; v++) shades[v] = (float)distance[v];
+    if (picture && !mesh_draw(picture, mesh, shades, path, length)) {
         fprintf(stderr, "cannot write %s: %s\n", picture, strerror(errno));
         MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
     }
-    free(path);
 }
 
 static void run(int count, char **arguments) {
     const char *ending = strrchr(arguments[count - 1], '.');
     const char *picture = count > 1 && ending && strcmp(ending, ".svg") == 0 ? arguments[--count] : NULL;
     if (count - 1 > MOST_SOURCES) driver_refuse("there may be at most %d sources", MOST_SOURCES);
-    Mesh mesh = read_and_share(arguments[0]);
+    Arrays input = driver_read(arguments[0], read_mesh);
+    Mesh mesh = mesh_of(&input);
     if (picture && mesh.face_count > MESH_MOST_DRAWN)
         driver_refuse("a picture may have at most %d faces, and this mesh has %d", MESH_MOST_DRAWN,
                       mesh.face_count);
-    int n = mesh.vertex_count, sources[MOST_SOURCES] = {0}, source_count = count > 1 ? count - 1 : 1;
+    int n = mesh.vertex_count, source_count = count > 1 ? count - 1 : 1,
+        *sources = ARRAY_ADD(&input, "sources", int, source_count);
     for (int i = 1; i < count; i++) sources[i - 1] = driver_number("SOURCE", arguments[i], 1, n) - 1;
-
-    int held = driver_rank() == 0 ? source_count : 0;
-    float *distances = HOST_ARRAY(float, held *n);
-    int *previous = HOST_ARRAY(int, held *n);
-    paths_from_each(&mesh, sources, source_count, distances, previous);
-    for (int i = 0; i < held; i++)
-        report(&mesh, sources[i], distances + i * n, previous + i * n, i == 0 ? picture : NULL);
-    free(previous);
-    free(distances);
-    mesh_free(&mesh);
-}
-
-static void solve(const Arrays *input, Arrays *answer) {
-    Mesh mesh = {ARRAY_COUNT(input, "points", Point), ARRAY_COUNT(input, "first corner", int) - 1,
-                 ARRAY(input, "points", Point), ARRAY(input, "first corner", int),
-                 ARRAY(input, "corners", int)};
-    int source_count = ARRAY_COUNT(input, "sources", int), count = source_count * mesh.vertex_count;
-    float *distances = HOST_ARRAY(float, count);
-    paths_from_each(&mesh, ARRAY(input, "sources", int), source_count, distances,
-                    ARRAY_ADD(answer, "previous", int, count));
-    double *widened = ARRAY_ADD(answer, "distance", double, count);
-    for (int i = 0; i < count; i++) widened[i] = distances[i];
-    free(distances);
+    Arrays answer = driver_solve(&input);
+    for (int i = 0; i < source_count && driver_rank() == 0; i++)
+        report(&mesh, sources[i], ARRAY(&answer, "distance", double) + i * n,
+               ARRAY(&answer, "previous", int) + i * n, i == 0 ? picture : NULL);
 }
 
 int main(int argc, char **argv) {

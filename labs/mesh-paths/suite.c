@@ -3,10 +3,6 @@
 
 #include "paths.h"
 
-#include <float.h>
-#include <math.h>
-#include <string.h>
-
 enum { MOST_CORNERS = 1 << 14 };
 
 /* Faces as they are drawn, before they go into the input. */
@@ -31,10 +27,9 @@ static void draw_sheet(Faces *faces, int first, int rows, int columns) {
 }
 
 static void draw_polygon(Faces *faces, int first, int sides) {
-    int *around = HOST_ARRAY(int, sides);
+    int *around = CASE_ARRAY(int, sides);
     for (int i = 0; i < sides; i++) around[i] = first + i;
     add_face(faces, around, sides);
-    free(around);
 }
 
 /* The vertices are those of a sheet, then of some separate polygons, then some that are in no face. */
@@ -42,15 +37,12 @@ void draw_input(Arrays *input) {
     CASE_ALLOWS("points", "random", "in pairs");
     int rows = case_number("rows", 0), columns = case_number("columns", 1), sides = case_number("sides", 3);
     int n = rows * columns;
-    Faces *faces = HOST_ARRAY(Faces, 1);
+    Faces *faces = CASE_ARRAY(Faces, 1);
     draw_sheet(faces, 0, rows, columns);
     for (int i = 0; i < case_number("polygons", 0); i++, n += sides) draw_polygon(faces, n, sides);
     n += case_number("strays", 0);
-    memcpy(ARRAY_ADD(input, "first corner", int, faces->count + 1), faces->first_corner,
-           (size_t)(faces->count + 1) * sizeof(int));
-    memcpy(ARRAY_ADD(input, "corners", int, faces->corner_count), faces->corners,
-           (size_t)faces->corner_count * sizeof(int));
-    free(faces);
+    ARRAY_PUT(input, "first corner", int, faces->first_corner, faces->count + 1);
+    ARRAY_PUT(input, "corners", int, faces->corners, faces->corner_count);
 
     Point *points = ARRAY_ADD(input, "points", Point, n);
     for (int v = 0; v < n; v++) {
@@ -73,7 +65,7 @@ typedef struct {
 static Step *list_steps(const Arrays *input) {
     const int *first = ARRAY(input, "first corner", int), *corners = ARRAY(input, "corners", int);
     const Point *points = ARRAY(input, "points", Point);
-    Step *steps = HOST_ARRAY(Step, 2 * ARRAY_COUNT(input, "corners", int));
+    Step *steps = CASE_ARRAY(Step, 2 * ARRAY_COUNT(input, "corners", int));
     for (int face = 0; face + 1 < ARRAY_COUNT(input, "first corner", int); face++)
         for (int c = first[face], before = first[face + 1] - 1; c < first[face + 1]; before = c++) {
             int u = corners[before] - 1, v = corners[c] - 1;
@@ -138,7 +130,7 @@ void judge_answer(const Arrays *input, const Arrays *answer) {
     int step_count = 2 * ARRAY_COUNT(input, "corners", int), count = source_count * n;
     const int *sources = ARRAY(input, "sources", int);
     Step *steps = list_steps(input);
-    double *distances = HOST_ARRAY(double, count), *tolerance = HOST_ARRAY(double, count);
+    double *distances = CASE_ARRAY(double, count), *tolerance = CASE_ARRAY(double, count);
     for (int i = 0; i < source_count; i++)
         reference_distances(steps, step_count, n, sources[i], distances + i * n);
     for (int i = 0; i < count; i++) tolerance[i] = path_error(n, distances[i]);
@@ -148,7 +140,4 @@ void judge_answer(const Arrays *input, const Arrays *answer) {
     for (int i = 0; i < source_count; i++)
         expect_paths(steps, step_count, n, sources[i], distances + i * n,
                      ARRAY(answer, "previous", int) + i * n);
-    free(tolerance);
-    free(distances);
-    free(steps);
 }

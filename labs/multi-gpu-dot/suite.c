@@ -1,26 +1,16 @@
 /* The inputs and the reference answer of the lab's cases. */
 #include "suite/suite.h"
 
-#include <float.h>
-#include <math.h>
-
 void draw_input(Arrays *input) {
-    CASE_ALLOWS("values", "whole", "fractions");
-    int n = case_number("n", 0);
-    for (const char *const *name = (const char *[]){"a", "b", NULL}; *name; name++) {
-        double *vector = ARRAY_ADD(input, *name, double, n);
-        for (int i = 0; i < n; i++)
-            vector[i] = case_says("values", "fractions") ? draw_real(-4, 4) : draw_integer(1, 999);
-    }
+    Values values = CASE_VALUES({"whole", WHOLE, 1, 999}, {"fractions", REAL, -4, 4},
+                                {"counting", COUNTING, 1, INT32_MAX});
+    DRAW_ARRAY(input, "a", double, case_number("n", 0), values);
+    DRAW_ARRAY(input, "b", double, case_number("n", 0), values);
 }
 
 void judge_answer(const Arrays *input, const Arrays *answer) {
-    int n = case_number("n", 0);
-    double dot = 0, magnitude = 0;
-    for (int i = 0; i < n; i++) {
-        double product = ARRAY(input, "a", double)[i] * ARRAY(input, "b", double)[i];
-        dot += product;
-        magnitude += fabs(product);
-    }
-    expect_doubles(answer, "the dot product", &dot, &(double){summation_error(n, magnitude, DBL_EPSILON)}, 1);
+    const double *a = ARRAY(input, "a", double), *b = ARRAY(input, "b", double);
+    Sum dot = {0};
+    for (int i = 0, n = case_number("n", 0); i < n; i++) sum_add(&dot, a[i] * b[i]);
+    expect_sums(answer, "the dot product", &dot, DBL_EPSILON, 1);
 }

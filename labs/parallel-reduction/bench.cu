@@ -1,35 +1,15 @@
-/* This lab's part of `make bench`: the input, the test of the answer, and the yardstick. */
-#include "bench/bench.h"
-
+/* This lab's part of `make bench`: the size of the input, and the yardstick. */
+#include "bench/by_suite.h"
 #include "reduce.h"
 
-/* Small whole numbers of both signs: no partial sum comes near 2^24, so every order of adding is exact. */
-enum { FULL = 1 << 28, LARGEST = 100 };
-
-static int n;
-static float *values, answer;
-static double expected;
-
 static Plan plan(int) {
-    n = bench_side(FULL, 1);
+    int n = bench_side(1 << 28, 1);
     double bytes = (double)n * sizeof(float);
-    return Plan{bench_text("%d floats", n), (double)n, bytes, 2 * bytes, 2 * bytes};
+    bench_case("n=%d,values=signed", n);
+    return Plan{bench_text("%d floats", n), (double)n, bytes, 2 * bytes, 3 * bytes};
 }
 
-static void draw(void) {
-    values = HOST_ARRAY(float, n);
-#pragma omp parallel for reduction(+ : expected)
-    for (int i = 0; i < n; i++) expected += values[i] = bench_whole(0, i, LARGEST);
-}
-
-static void call(void) { answer = reduce_sum(values, n); }
-
-static void verify(void) {
-    if (answer != expected)
-        bench_wrong("the sum of %d numbers is %.9g, and should be %.9g", n, answer, expected);
-}
-
-const Bench bench = {"cub::DeviceReduce::Sum", BENCH_FP32, 1, plan, draw, NULL, call, verify};
+const Bench bench = {"cub::DeviceReduce::Sum", BENCH_FP32, 1, plan, BY_SUITE};
 
 #ifdef BENCH_LIBRARY
 #include <cub/device/device_reduce.cuh>

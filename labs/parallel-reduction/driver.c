@@ -2,34 +2,23 @@
 #include "driver.h"
 
 #include "reduce.h"
-
-#include <string.h>
+#include "shares.h"
 
 enum { LONGEST = 1 << 28 };
 
-static double add_across_ranks(const float *slice, int count) {
-    double mine = reduce_sum(slice, count), total = 0;
-    MPI_Reduce(&mine, &total, 1, MPI_DOUBLE, MPI_SUM, 0, MPI_COMM_WORLD);
-    return total;
-}
-
-/* Adds N ones. */
-static void run(int count, char **arguments) {
-    (void)count;
-    Slice mine = driver_slice(driver_number("N", arguments[0], 0, LONGEST), driver_rank());
-    float *ones = HOST_ARRAY(float, mine.count);
-    for (int i = 0; i < mine.count; i++) ones[i] = 1;
-    double total = add_across_ranks(ones, mine.count);
-    if (driver_rank() == 0) printf("%.0f\n", total);
-    free(ones);
-}
-
 static void solve(const Arrays *input, Arrays *answer) {
     Slice mine = driver_slice(ARRAY_COUNT(input, "values", float), driver_rank());
-    float *slice = HOST_ARRAY(float, mine.count); /* a copy, so that reading past its end is caught */
-    memcpy(slice, ARRAY(input, "values", float) + mine.first, (size_t)mine.count * sizeof(float));
-    *ARRAY_ADD(answer, "the sum", double, 1) = add_across_ranks(slice, mine.count);
-    free(slice);
+    float *slice = case_owns(share_copy(ARRAY(input, "values", float), mine, 1));
+    double sum = 0;
+    TIMED(sum = reduce_sum(slice, mine.count));
+    MPI_Reduce(&sum, ARRAY_ADD(answer, "the sum", double, 1), 1, MPI_DOUBLE, MPI_SUM, 0, MPI_COMM_WORLD);
+}
+
+static void run(int count, char **arguments) {
+    (void)count;
+    Attempt attempt =
+        suite_attempt(suite_input("n=%d,values=ones", driver_number("N", arguments[0], 0, LONGEST)));
+    if (driver_rank() == 0) printf("%.0f\n", *ARRAY(&attempt.answer, "the sum", double));
 }
 
 int main(int argc, char **argv) {

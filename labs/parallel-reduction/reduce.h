@@ -2,15 +2,9 @@
 #ifndef REDUCE_H
 #define REDUCE_H
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+#include "c_linkage.h"
 
 /* The sum of n floats in host memory, computed on the GPU. n may be 0. */
-float reduce_sum(const float *h_in, int n);
-
-#ifdef __cplusplus
-}
-#endif
+C_LINKAGE float reduce_sum(const float *h_in, int n);
 
 #endif

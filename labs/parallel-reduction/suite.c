@@ -1,33 +1,19 @@
 /* The inputs and the reference answer of the lab's cases. */
 #include "suite/suite.h"
 
-#include <float.h>
-#include <math.h>
-
-/* Whole numbers whose sum stays below 2^24 add exactly in a float, in any order, so one lost element shows.
- */
-enum { LARGEST_WHOLE = 50 };
-
 void draw_input(Arrays *input) {
-    CASE_ALLOWS("values", "whole", "small", "fractions");
-    int n = case_number("n", 0);
-    float *values = ARRAY_ADD(input, "values", float, n);
-    bool fractions = case_says("values", "fractions"), small = case_says("values", "small");
-    for (int i = 0; i < n; i++)
-        values[i] = (float)(fractions ? draw_real(-1, 4)
-                            : small   ? draw_integer(0, 2)
-                                      : draw_integer(1, LARGEST_WHOLE));
+    Values values = CASE_VALUES({"whole", WHOLE, 1, 50}, {"small", WHOLE, 0, 2}, {"fractions", REAL, -1, 4},
+                                {"ones", COUNTING, 1, 1}, {"signed", WHOLE, -100, 100});
+    DRAW_ARRAY(input, "values", float, case_number("n", 0), values);
 }
 
+/* Whole numbers add exactly in a float, in any order, while their sums stay below 2^24. So one lost element
+ * shows. With both signs, the sums stay that small for any length. */
 void judge_answer(const Arrays *input, const Arrays *answer) {
     const float *values = ARRAY(input, "values", float);
-    int n = ARRAY_COUNT(input, "values", float);
-    double sum = 0, magnitude = 0;
-    for (int i = 0; i < n; i++) {
-        sum += values[i];
-        magnitude += fabsf(values[i]);
-    }
-    bool exact = !case_says("values", "fractions") && magnitude < 1 << FLT_MANT_DIG;
-    double tolerance = exact ? 0 : summation_error(n, magnitude, FLT_EPSILON);
-    expect_doubles(answer, "the sum", &sum, &tolerance, 1);
+    Sum sum = {0};
+    for (int i = 0, n = case_number("n", 0); i < n; i++) sum_add(&sum, values[i]);
+    bool exact = case_says("values", "signed") ||
+                 (!case_says("values", "fractions") && sum.magnitude < 1 << FLT_MANT_DIG);
+    expect_sums(answer, "the sum", &sum, exact ? 0 : FLT_EPSILON, 1);
 }

@@ -9,7 +9,7 @@ enum { LONGEST = 1 << 26, PERIOD = 1000, NOT_SET = -1 };
 typedef void Exchange(const int *mine, int *result, int n, MPI_Comm comm);
 
 static int *result_of(Exchange *exchange, const int *mine, int n) {
-    int *result = HOST_ARRAY(int, n);
+    int *result = CASE_ARRAY(int, n);
     for (int i = 0; i < n; i++) result[i] = NOT_SET;
     exchange(mine, result, n, MPI_COMM_WORLD);
     return result;
@@ -24,13 +24,12 @@ static void try_exchange(const char *name, Exchange *exchange, const int *mine, 
     right = share_total(right);
     if (driver_rank() == 0) printf("%s: right on %d of %d ranks\n", name, right, driver_ranks());
     fflush(stdout); /* the next exchange may never end */
-    free(result);
 }
 
 static void run(int count, char **arguments) {
     (void)count;
     int n = driver_number("N", arguments[0], 0, LONGEST), rank = driver_rank(), ranks = driver_ranks();
-    int *mine = HOST_ARRAY(int, n), all_factors = ranks * (ranks + 1) / 2;
+    int *mine = CASE_ARRAY(int, n), all_factors = ranks * (ranks + 1) / 2;
     long long expected = 0;
     for (int i = 0; i < n; i++) {
         mine[i] = element(rank + 1, i);
@@ -40,28 +39,22 @@ static void run(int count, char **arguments) {
     try_exchange("ring_sum", ring_sum, mine, n, all_factors);
     long long sum = grand_total(mine, n, MPI_COMM_WORLD);
     if (rank == 0) printf("grand_total: %lld, and should be %lld\n", sum, expected);
-    free(mine);
 }
 
 /* The answer has every rank's result, in rank order. */
 static void answer_with(Arrays *answer, const char *name, Exchange *exchange, const int *mine, int n) {
-    int *result = result_of(exchange, mine, n), count = driver_ranks() * n, *all = HOST_ARRAY(int, count);
-    share_gather(result, all, driver_ranks(), n, MPI_INT);
-    long long *widened = ARRAY_ADD(answer, name, long long, count);
-    for (int i = 0; i < count; i++) widened[i] = all[i];
-    free(all);
-    free(result);
+    share_gather(result_of(exchange, mine, n), ARRAY_ADD(answer, name, int, driver_ranks() * n),
+                 driver_ranks(), n, MPI_INT);
 }
 
 /* A case names the functions that it tries. */
 static void solve(const Arrays *input, Arrays *answer) {
-    int n = ARRAY_COUNT(input, "blocks", int) / driver_ranks(), *mine = HOST_ARRAY(int, n);
+    int n = ARRAY_COUNT(input, "blocks", int) / driver_ranks(), *mine = CASE_ARRAY(int, n);
     memcpy(mine, ARRAY(input, "blocks", int) + driver_rank() * n, (size_t)n * sizeof(int));
     if (ARRAY(input, "pass_right", char)) answer_with(answer, "from_left", pass_right, mine, n);
     if (ARRAY(input, "ring_sum", char)) answer_with(answer, "total", ring_sum, mine, n);
     if (ARRAY(input, "grand_total", char))
         *ARRAY_ADD(answer, "the grand total", long long, 1) = grand_total(mine, n, MPI_COMM_WORLD);
-    free(mine);
 }
 
 int main(int argc, char **argv) { return driver_main(argc, argv, &(Driver){"ring N", 1, 1, run, solve}); }

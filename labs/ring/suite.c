@@ -17,17 +17,17 @@ void draw_input(Arrays *input) {
 }
 
 static void expect_on_rank(const Arrays *answer, const char *name, int rank, const int64_t *expected, int n) {
-    ck_assert_msg(ARRAY_COUNT(answer, name, int64_t) == case_number("blocks", 1) * n, "the answer lacks %s",
+    ck_assert_msg(ARRAY_COUNT(answer, name, int) == case_number("blocks", 1) * n, "the answer lacks %s",
                   name);
-    const int64_t *actual = ARRAY(answer, name, int64_t) + rank * n;
+    const int *actual = ARRAY(answer, name, int) + rank * n;
     for (int i = 0; i < n; i++)
-        ck_assert_msg(actual[i] == expected[i], "on rank %d, %s[%d] is %" PRId64 ", and should be %" PRId64,
-                      rank, name, i, actual[i], expected[i]);
+        ck_assert_msg(actual[i] == expected[i], "on rank %d, %s[%d] is %d, and should be %" PRId64, rank,
+                      name, i, actual[i], expected[i]);
 }
 
 void judge_answer(const Arrays *input, const Arrays *answer) {
     int ranks = case_number("blocks", 1), n = case_number("n", 0);
-    int64_t *blocks = HOST_ARRAY(int64_t, ranks * n), *total = HOST_ARRAY(int64_t, n), sum = 0;
+    int64_t *blocks = CASE_ARRAY(int64_t, ranks * n), *total = CASE_ARRAY(int64_t, n), sum = 0;
     for (int i = 0; i < ranks * n; i++) {
         blocks[i] = ARRAY(input, "blocks", int)[i];
         total[i % n] += blocks[i];
@@ -39,6 +39,4 @@ void judge_answer(const Arrays *input, const Arrays *answer) {
         if (tries("ring_sum")) expect_on_rank(answer, "total", rank, total, n);
     }
     if (tries("grand_total")) expect_integers(answer, "the grand total", &sum, 1);
-    free(total);
-    free(blocks);
 }

@@ -2,11 +2,9 @@
 #ifndef SEGMENTS_H
 #define SEGMENTS_H
 
-#include <cuda_runtime_api.h>
+#include "c_linkage.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+#include <cuda_runtime_api.h>
 
 /* Cuts the n values into `segments` runs, one after another, and sets h_sums[s] to the sum of run s, added on
  * the GPU. Each run has n / segments values, and the first n % segments runs have one more. An empty run's
@@ -16,10 +14,6 @@ extern "C" {
  *
  * Returns cudaSuccess if the sums are right. If an allocation, a copy, a fill or a launch fails, returns its
  * error: this function must not end the program, so CUDA_CHECK is not for use here. */
-cudaError_t segmented_sum(const float *h_values, int n, int segments, float *h_sums);
-
-#ifdef __cplusplus
-}
-#endif
+C_LINKAGE cudaError_t segmented_sum(const float *h_values, int n, int segments, float *h_sums);
 
 #endif

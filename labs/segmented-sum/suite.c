@@ -1,32 +1,23 @@
 /* The inputs and the reference answers of the lab's cases. */
 #include "suite/suite.h"
 
-#include <float.h>
-#include <math.h>
-
-/* Whole numbers whose sum stays below 2^24 add exactly in a float, so one lost element shows. */
-enum { LARGEST_WHOLE = 50 };
-
 void draw_input(Arrays *input) {
-    CASE_ALLOWS("values", "whole", "fractions");
-    int n = case_number("n", 0);
-    float *values = ARRAY_ADD(input, "values", float, n);
-    bool fractions = case_says("values", "fractions");
-    for (int i = 0; i < n; i++)
-        values[i] = (float)(fractions ? draw_real(-1, 4) : draw_integer(1, LARGEST_WHOLE));
+    Values values = CASE_VALUES({"whole", WHOLE, 1, 50}, {"fractions", REAL, -1, 4},
+                                {"counting", COUNTING, 1, 7}, {"signed", WHOLE, -100, 100});
+    DRAW_ARRAY(input, "values", float, case_number("n", 0), values);
     *ARRAY_ADD(input, "segments", int, 1) = case_number("segments", 1);
 }
 
+/* Whole numbers add exactly in a float while their sums stay below 2^24, so one lost element shows. With both
+ * signs, the sums stay that small for any length. */
 static void reference_sums(const float *values, int n, int segments, double *sums, double *tolerance) {
     for (int s = 0; s < segments; s++) {
-        int length = n / segments + (s < n % segments);
-        double magnitude = 0;
-        for (int i = 0; i < length; i++, values++) {
-            sums[s] += *values;
-            magnitude += fabsf(*values);
-        }
-        bool exact = !case_says("values", "fractions") && magnitude < 1 << FLT_MANT_DIG;
-        tolerance[s] = exact ? 0 : summation_error(length, magnitude, FLT_EPSILON);
+        Sum sum = {0};
+        for (int i = 0; i < n / segments + (s < n % segments); i++) sum_add(&sum, *values++);
+        bool exact = case_says("values", "signed") ||
+                     (!case_says("values", "fractions") && sum.magnitude < 1 << FLT_MANT_DIG);
+        sums[s] = sum.value;
+        tolerance[s] = exact ? 0 : summation_error(sum.terms, sum.magnitude, FLT_EPSILON);
     }
 }
 
@@ -42,12 +33,10 @@ void judge_answer(const Arrays *input, const Arrays *answer) {
     ck_assert_msg(!gave_error, "segmented_sum returned %.*s, and should have succeeded", error_size,
                   ARRAY(answer, "error", char));
 
-    double *sums = HOST_ARRAY(double, segments), *tolerance = HOST_ARRAY(double, segments);
+    double *sums = CASE_ARRAY(double, segments), *tolerance = CASE_ARRAY(double, segments);
     reference_sums(ARRAY(input, "values", float), case_number("n", 0), segments, sums, tolerance);
     for (int s = 0; s < segments && call_failed; s++)
         ck_assert_msg(fabs(ARRAY(answer, "sums", double)[s] - sums[s]) <= tolerance[s],
                       "a CUDA call failed, but segmented_sum returned cudaSuccess, with wrong sums");
     expect_doubles(answer, "sums", sums, tolerance, segments);
-    free(tolerance);
-    free(sums);
 }

@@ -7,8 +7,6 @@
 #include "reference.h"
 #include "statistics.h"
 
-#include <string.h>
-
 enum { LONGEST = 1 << 26, USUAL_LENGTH = 1 << 12, MOST_PASSES = 1000, USUAL_PASSES = 5, ROUNDS = 1024 };
 
 static Benchmark *const benchmarks[TESTS] = {bus_download, bus_readback, device_memory, max_flops,
@@ -55,20 +53,19 @@ static const float *fetch_output(Test test, const Buffers *buffers, int count) {
 }
 
 static bool output_is_right(Test test, const Buffers *buffers, const float *a, const float *b) {
-    double *expected = HOST_ARRAY(double, buffers->n);
+    double *expected = CASE_ARRAY(double, buffers->n);
     int count = reference_output(test, a, b, buffers->n, buffers->rounds, expected);
     const float *output = fetch_output(test, buffers, count);
     bool right = true;
     for (int i = 0; i < count && right; i++)
         right = fabs(output[i] - expected[i]) <= allowed_error(test, buffers->rounds, expected[i]);
-    free(expected);
     return right;
 }
 
 /* Prints the test's row, and leaves each rank's own median in `medians` on rank 0. */
 static void measure(Test test, const float *a, const float *b, int n, int passes, double *medians) {
     Buffers buffers = buffers_new(a, b, n, ROUNDS);
-    double *rates = HOST_ARRAY(double, passes), amount = 0;
+    double *rates = CASE_ARRAY(double, passes), amount = 0;
     time_benchmark(benchmarks[test], &buffers, &amount); /* a kernel's first launch also loads it */
     for (int pass = 0; pass < passes; pass++) {
         MPI_Barrier(MPI_COMM_WORLD); /* ranks that share a bus or a GPU should feel it */
@@ -84,7 +81,6 @@ static void measure(Test test, const float *a, const float *b, int n, int passes
         printf("%-14s %-7s %9.2f %9.2f %8.2f %9.2f %9.2f %5d %8d  %s\n", test_names[test],
                test == MAX_FLOPS ? "GFLOPS" : "GB/s", all.median, all.mean, all.deviation, all.least,
                all.most, all.mild, all.extreme, right ? "right" : "WRONG");
-    free(rates);
     buffers_free(&buffers);
 }
 
@@ -92,12 +88,12 @@ static void run(int count, char **arguments) {
     int n = count > 0 ? driver_number("N", arguments[0], 1, LONGEST) : USUAL_LENGTH;
     int passes = count > 1 ? driver_number("PASSES", arguments[1], 1, MOST_PASSES) : USUAL_PASSES;
     int ranks = driver_ranks();
-    float *a = HOST_ARRAY(float, n), *b = HOST_ARRAY(float, n);
+    float *a = CASE_ARRAY(float, n), *b = CASE_ARRAY(float, n);
     for (int i = 0; i < n; i++) {
         a[i] = i % 5 == 0;
         b[i] = i % 7;
     }
-    double *medians = HOST_ARRAY(double, TESTS *ranks);
+    double *medians = CASE_ARRAY(double, TESTS *ranks);
     if (driver_rank() == 0)
         printf("%-14s %-7s %9s %9s %8s %9s %9s %5s %8s  %s\n", "test", "units", "median", "mean", "stddev",
                "min", "max", "mild", "extreme", "result");
@@ -107,9 +103,6 @@ static void run(int count, char **arguments) {
         for (Test test = 0; test < TESTS; test++) printf(" %.2f", medians[test * ranks + rank]);
         putchar('\n');
     }
-    free(medians);
-    free(b);
-    free(a);
 }
 
 static void solve_benchmark(Test test, const Buffers *buffers, Arrays *answer) {
@@ -157,17 +150,16 @@ static void solve_stopwatch(const Buffers *buffers, bool busy, Arrays *answer) {
     CUDA_CHECK(cudaDeviceSynchronize());
 
     double times[] = {seconds_between(WORK_START, WORK_END), seconds, seconds_between(CALL_START, CALL_END)};
-    memcpy(ARRAY_ADD(answer, "times", double, 3), times, sizeof times);
+    ARRAY_PUT(answer, "times", double, times, 3);
     *ARRAY_ADD(answer, "the number of benchmark calls", long, 1) = calls;
     for (int i = 0; i < MARKS; i++) CUDA_CHECK(cudaEventDestroy(marks[i]));
 }
 
 static void solve_statistics(const Arrays *input, Arrays *answer) {
     Slice mine = driver_slice(ARRAY_COUNT(input, "samples", double), driver_rank());
-    double *samples = HOST_ARRAY(double, mine.count);
+    double *samples = CASE_ARRAY(double, mine.count);
     memcpy(samples, ARRAY(input, "samples", double) + mine.first, (size_t)mine.count * sizeof(double));
     Summary summary = summarize(samples, mine.count, MPI_COMM_WORLD);
-    free(samples);
     *ARRAY_ADD(answer, "the median", double, 1) = summary.median;
     *ARRAY_ADD(answer, "the mean", double, 1) = summary.mean;
     *ARRAY_ADD(answer, "the least sample", double, 1) = summary.least;

@@ -46,21 +46,19 @@ void draw_input(Arrays *input) {
 }
 
 static void expect_near(const Arrays *answer, const char *name, double expected, double tolerance) {
-    expect_doubles(answer, name, &expected, &tolerance, 1);
+    expect_within(answer, name, &expected, tolerance, 1, 1);
 }
 
 static void judge_benchmark(Test test, const Arrays *input, const Arrays *answer) {
     static const int arrays_moved[TESTS] = {[BUS_DOWNLOAD] = 1, [BUS_READBACK] = 1, [DEVICE_MEMORY] = 2,
                                             [TRIAD] = 3,        [REDUCTION] = 1,    [SCAN] = 2};
     int n = case_number("n", 1), rounds = case_number("rounds", 0);
-    double *output = HOST_ARRAY(double, n), *tolerance = HOST_ARRAY(double, n);
+    double *output = CASE_ARRAY(double, n), *tolerance = CASE_ARRAY(double, n);
     int count = reference_output(test, ARRAY(input, "a", float), ARRAY(input, "b", float), n, rounds, output);
     for (int i = 0; i < count; i++) tolerance[i] = allowed_error(test, rounds, output[i]);
     expect_doubles(answer, test == BUS_READBACK ? "h_pinned" : "d_out", output, tolerance, count);
     expect_near(answer, "the amount of work",
                 test == MAX_FLOPS ? 2.0 * n * rounds : (double)sizeof(float) * n * arrays_moved[test], 0);
-    free(tolerance);
-    free(output);
 }
 
 static void judge_stopwatch(const Arrays *answer) {

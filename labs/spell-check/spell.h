@@ -2,14 +2,11 @@
 #ifndef SPELL_H
 #define SPELL_H
 
+#include "c_linkage.h"
 #include "dictionary.h"
 #include "match.h"
 
 #include <mpi.h>
-
-#ifdef __cplusplus
-extern "C" {
-#endif
 
 /* Every rank of `comm` calls this, and knows `count` and `ask`. Only rank 0 has the `count` words, which are
  * NULL elsewhere. Every rank has room in `text` and `best`, and `text` starts as zeros except where this
@@ -24,11 +21,7 @@ extern "C" {
  *
  * On rank 0, fills `best` with up to MOST_MATCHES of the best matches, best first, and returns their number,
  * or NOT_A_WORD if word_from_text refuses the text. Returns anything on the other ranks. */
-int suggest(const Word *words, int count, char text[WORD_BYTES], bool ask, Match best[MOST_MATCHES],
-            MPI_Comm comm);
-
-#ifdef __cplusplus
-}
-#endif
+C_LINKAGE int suggest(const Word *words, int count, char text[WORD_BYTES], bool ask, Match best[MOST_MATCHES],
+                      MPI_Comm comm);
 
 #endif

@@ -70,7 +70,7 @@ static int reference_distance(const Word *a, const Word *b) {
 }
 
 static int reference_matches(const Word *words, int count, const Word *typed, Match best[MOST_MATCHES]) {
-    int *distances = HOST_ARRAY(int, count), found = 0;
+    int *distances = CASE_ARRAY(int, count), found = 0;
     for (int i = 0; i < count; i++) distances[i] = reference_distance(&words[i], typed);
     for (int distance = 0; distance <= WORD_LONGEST; distance++)
         for (int i = 0; i < count && found < MOST_MATCHES; i++) {
@@ -78,7 +78,6 @@ static int reference_matches(const Word *words, int count, const Word *typed, Ma
             if (distances[i] == distance && 100 * distance <= NEAR_PERCENT * longer)
                 best[found++] = (Match){i, distance};
         }
-    free(distances);
     return found;
 }
 

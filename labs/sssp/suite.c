@@ -3,8 +3,6 @@
 
 #include "sssp.h"
 
-#include <string.h>
-
 static Edge weighted(int from, int to) {
     return (Edge){from, to, draw_integer(case_number("lightest", 1), case_number("heaviest", 99))};
 }
@@ -31,10 +29,9 @@ void draw_input(Arrays *input) {
     CASE_ALLOWS("shape", "random", "chain", "ring", "diamonds");
     int n = case_number("vertices", 1), source_count = case_number("sources", 1);
     *ARRAY_ADD(input, "vertex count", int, 1) = n + case_number("islands", 0);
-    Edge *edges = HOST_ARRAY(Edge, 2 * n + case_number("edges", 0));
+    Edge *edges = CASE_ARRAY(Edge, 2 * n + case_number("edges", 0));
     int edge_count = draw_edges(edges, n);
-    memcpy(ARRAY_ADD(input, "edges", Edge, edge_count), edges, (size_t)edge_count * sizeof(Edge));
-    free(edges);
+    ARRAY_PUT(input, "edges", Edge, edges, edge_count);
     int *sources = ARRAY_ADD(input, "sources", int, source_count);
     for (int i = 1; i < source_count; i++) sources[i] = draw_integer(0, n - 1);
 }
@@ -56,10 +53,9 @@ static void reference_paths(const Edge *edges, int edge_count, int n, int source
 
 void judge_answer(const Arrays *input, const Arrays *answer) {
     int n = *ARRAY(input, "vertex count", int), source_count = ARRAY_COUNT(input, "sources", int);
-    int64_t *distances = HOST_ARRAY(int64_t, source_count * n);
+    int64_t *distances = CASE_ARRAY(int64_t, source_count * n);
     for (int i = 0; i < source_count; i++)
         reference_paths(ARRAY(input, "edges", Edge), ARRAY_COUNT(input, "edges", Edge), n,
                         ARRAY(input, "sources", int)[i], distances + (size_t)i * n);
     expect_integers(answer, "distance", distances, source_count * n);
-    free(distances);
 }

@@ -2,16 +2,10 @@
 #ifndef ADD_H
 #define ADD_H
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+#include "c_linkage.h"
 
 /* Sets h_c[i] to h_a[i] + h_b[i] for every i below n, adding on the GPU. All three arrays are in host memory,
  * and have n elements. n may be 0. */
-void vector_add(const float *h_a, const float *h_b, float *h_c, int n);
-
-#ifdef __cplusplus
-}
-#endif
+C_LINKAGE void vector_add(const float *h_a, const float *h_b, float *h_c, int n);
 
 #endif

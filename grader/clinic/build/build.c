@@ -177,11 +177,35 @@ static void add_libraries(Words *words, const Build *build) {
     WORDS_ADD(words, "-fopenmp", "-ldl", "-lrt", "-lm");
 }
 
+static _Noreturn void refuse_suite(const char *step, const char *said) {
+    heed_advice(room_complaint(said));
+    fail_machine("the lab's suite does not %s:\n%s", step, said);
+}
+
+static const char *compile_suite(const char *source) {
+    const Toolchain *tools = toolchain();
+    Recipe recipe = {.source = source};
+    WORDS_ADD(&recipe.words, tools->cc, "-std=c17", "-D_GNU_SOURCE", "-O2");
+    words_extend(&recipe.words, &tools->check_flags);
+    WORDS_ADD(&recipe.preprocessor, "-I", kit_path("grader"), "-I", kit_path("common"));
+    Compilation compilation = compilation_start(&recipe);
+    if (!compilation_finish(&compilation)) refuse_suite("compile", compilation.said);
+    compilation_keep(&compilation);
+    return compilation.object;
+}
+
+static bool calls_on_suite(const Objects *objects) {
+    for (size_t i = 0; i < objects->count; i++)
+        if (!objects->items[i].is_students && words_hold(&objects->items[i].needed, "suite_input"))
+            return true;
+    return false;
+}
+
 static const char *compile_and_link(const Build *build, Findings *errors) {
     Objects objects = {0};
     if (!compile_sources(build, &objects, errors)) return NULL;
+    if (build->student_files.count > 0 || build->suite) objects_read_symbols(&objects);
     if (build->student_files.count > 0) {
-        objects_read_symbols(&objects);
         if (!build->plain && !symbols_leave_checks_alone(&objects, errors)) return NULL;
         make_student_names_private(&objects, !build->plain);
     }
@@ -191,6 +215,8 @@ static const char *compile_and_link(const Build *build, Findings *errors) {
     WORDS_ADD(&link.environment, "LC_ALL=C", format_text("TMPDIR=%s", folder));
     WORDS_ADD(&link.words, toolchain()->cxx, "-o", program);
     for (size_t i = 0; i < objects.count; i++) WORDS_ADD(&link.words, objects.items[i].path);
+    if (build->suite && calls_on_suite(&objects))
+        WORDS_ADD(&link.words, compile_suite(build->suite), kit_library("suite-in-program", ".o"));
     words_extend(&link.words, &build->link_flags);
     add_libraries(&link.words, build);
     int status = 0;
@@ -229,25 +255,13 @@ void build_given_files(const Build *build) {
     compile_sources(&given, &(Objects){0}, &(Findings){0});
 }
 
-static _Noreturn void refuse_suite(const char *step, const char *said) {
-    heed_advice(room_complaint(said));
-    fail_machine("the lab's suite does not %s:\n%s", step, said);
-}
-
 const char *build_suite(const char *source) {
     heed_advice(room_to_build());
     const Toolchain *tools = toolchain();
-    Recipe recipe = {.source = source};
-    WORDS_ADD(&recipe.words, tools->cc, "-std=c17", "-D_GNU_SOURCE", "-O2");
-    words_extend(&recipe.words, &tools->check_flags);
-    WORDS_ADD(&recipe.preprocessor, "-I", kit_path("grader"), "-I", kit_path("common"));
-    Compilation compilation = compilation_start(&recipe);
-    if (!compilation_finish(&compilation)) refuse_suite("compile", compilation.said);
-    compilation_keep(&compilation);
 
     const char *program = format_text("%s/suite", scratch_folder("suite"));
     Command link = {0};
-    WORDS_ADD(&link.words, tools->cc, "-o", program, compilation.object, kit_library("suite", ".a"));
+    WORDS_ADD(&link.words, tools->cc, "-o", program, compile_suite(source), kit_library("suite", ".a"));
     words_extend(&link.words, &tools->check_flags);
     WORDS_ADD(&link.words, "-lm");
     int status = 0;

@@ -12,6 +12,7 @@ typedef struct {
     Words flags;         /* -I and -D */
     Words student_files; /* in a lab: those whose code must not get around the checks (see checks_off.h) */
     Words link_flags;
+    const char *suite; /* a lab's suite.c, to be linked in if the program calls on it; never for grading */
 } Build;
 
 /* The program, in a scratch folder, or NULL after adding build-error or checks-off findings. */

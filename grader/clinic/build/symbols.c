@@ -68,7 +68,7 @@ Place symbol_place(const Object *object, const char *symbol) {
 
 /* The maths library brings the C library with it. */
 static bool is_library_name(const char *symbol) {
-    return pattern_find("^(_|P?MPIX?_|cuda[A-Z]|clinic_|omp_|GOMP_|json_)", symbol, NULL) ||
+    return pattern_find("^(_|P?MPIX?_|cuda[A-Z]|clinic_|omp_|GOMP_|json_|suite_|bench_)", symbol, NULL) ||
            dlsym(dlopen(LIBM_SO, RTLD_LAZY), symbol);
 }
 

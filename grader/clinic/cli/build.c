@@ -20,7 +20,7 @@ static const char *usual_output(const Lab *lab) {
 
 static int command_build(const Options *options) {
     Lab lab = lab_open(options_lab(options, "build"), options->source);
-    Build build = lab_build(&lab, BACKEND_GPU);
+    Build build = lab_program_build(&lab, BACKEND_GPU);
     build.plain = true;
     Findings errors = {0};
     const char *program = build_program(&build, &errors);

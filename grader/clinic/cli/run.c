@@ -15,7 +15,10 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { DEFAULT_SECONDS = 60, DEFAULT_MEBIBYTES = 4096, OUTPUT_BYTES = 64 << 20, FINDINGS_IN_FULL = 5 };
+enum { DEFAULT_SECONDS = 60, OUTPUT_BYTES = 64 << 20, FINDINGS_IN_FULL = 5 };
+
+/* A lab may be run at its full size, where every rank holds the input and rank 0 the reference too. */
+enum { DEFAULT_MEBIBYTES = 4096, LAB_MEBIBYTES = 16384 };
 
 /* Few enough that on a slow machine too the budget of steps runs out before the clock does. */
 enum { STEPS_PER_SECOND = 25000000, STALL_STEPS_PER_SECOND = 3000000 };
@@ -40,6 +43,7 @@ static RankLaunch plan_launch(const Options *options) {
     if (options->profile && options->backend == BACKEND_GPU)
         fail("--profile counts on the simulator only. On a GPU, Nsight Compute (ncu) does that");
     int64_t seconds = options->time_limit ? options->time_limit : DEFAULT_SECONDS;
+    int usual_mebibytes = options->lab ? LAB_MEBIBYTES : DEFAULT_MEBIBYTES;
     return (RankLaunch){
         .backend = options->backend,
         .ranks = options->ranks,
@@ -48,8 +52,8 @@ static RankLaunch plan_launch(const Options *options) {
                      .stall_steps = seconds * STALL_STEPS_PER_SECOND,
                      .profile = options->profile},
         .limits = {.seconds = (int)seconds,
-                   .memory_bytes =
-                       (int64_t)(options->memory_limit ? options->memory_limit : DEFAULT_MEBIBYTES) << 20,
+                   .memory_bytes = (int64_t)(options->memory_limit ? options->memory_limit : usual_mebibytes)
+                                   << 20,
                    .output_bytes = OUTPUT_BYTES},
         .attached = true,
     };
@@ -61,7 +65,7 @@ static int command_run(const Options *options) {
     if (options->lab) {
         if (options->operands.count > 0) fail("--lab takes no files. The program's arguments go after --");
         Lab lab = lab_open(options->lab, options->source);
-        build = lab_build(&lab, options->backend);
+        build = lab_program_build(&lab, options->backend);
         launch.settings.student_files = lab.student_files;
     } else {
         build.sources = launch.settings.student_files = operand_files(options);

@@ -62,3 +62,9 @@ Build lab_build(const Lab *lab, Backend backend) {
     if (lab->has_extra_files) WORDS_ADD(&build.flags, "-I", folder_of(lab->student_files.items[0]));
     return build;
 }
+
+Build lab_program_build(const Lab *lab, Backend backend) {
+    Build build = lab_build(lab, backend);
+    build.suite = format_text("%s/suite.c", lab->folder);
+    return build;
+}

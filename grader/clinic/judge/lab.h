@@ -25,6 +25,8 @@ const char *lab_find_folder(const char *name);
 /* The lab's place in another folder of its kit: "solutions" gives KIT/solutions/LAB. For a lab that `clinic
  * init` laid out, the kit is this one. */
 char *lab_counterpart(const char *lab_folder, const char *kit_folder);
+/* The first is for grading. The second is for a program that a person runs, and may have the suite in it. */
 Build lab_build(const Lab *lab, Backend backend);
+Build lab_program_build(const Lab *lab, Backend backend);
 
 #endif

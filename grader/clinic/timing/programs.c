@@ -1,6 +1,7 @@
 #include "clinic/timing/programs.h"
 
 #include "base/text.h"
+#include "clinic/build/outline.h"
 #include "clinic/system/files.h"
 #include "clinic/system/paths.h"
 #include "clinic/system/trouble.h"
@@ -24,9 +25,23 @@ const char *missing_library(const char *cuda_lib) {
     return NULL;
 }
 
-static Build with_harness(const Lab *lab, Build build) {
+/* A benchmark that gives its own input and test needs neither the lab's driver nor its suite. */
+static bool goes_by_suite(const Lab *lab) {
+    Words includes = outline_of(read_file(bench_source(lab->folder), NULL)).includes;
+    return words_hold(&includes, "bench/by_suite.h");
+}
+
+Build bench_build(const Lab *lab) {
+    Build build = lab_program_build(lab, BACKEND_GPU);
+    Words with_driver = build.sources;
     build.plain = true;
-    WORDS_ADD(&build.sources, bench_source(lab->folder));
+    build.sources = (Words){0};
+    bool by_suite = goes_by_suite(lab);
+    for (size_t i = 0; i < with_driver.count; i++)
+        if (by_suite || !same_text(with_driver.items[i], format_text("%s/driver.c", lab->folder)))
+            WORDS_ADD(&build.sources, with_driver.items[i]);
+    WORDS_ADD(&build.sources, bench_source(lab->folder),
+              by_suite ? kit_path("common/bench/by_suite.c") : NULL);
     for (size_t i = 0; i < COUNT_OF(harness); i++)
         WORDS_ADD(&build.sources, format_text("%s/%s", kit_path("common/bench"), harness[i]));
     WORDS_ADD(&build.link_flags, kit_path("build/lib/interposer.o"),
@@ -35,18 +50,11 @@ static Build with_harness(const Lab *lab, Build build) {
     return build;
 }
 
-Build bench_build(const Lab *lab) {
-    Build build = lab_build(lab, BACKEND_GPU);
-    Words with_driver = build.sources;
-    build.sources = (Words){0};
-    for (size_t i = 0; i < with_driver.count; i++)
-        if (!ends_with(with_driver.items[i], "/driver.c")) WORDS_ADD(&build.sources, with_driver.items[i]);
-    return with_harness(lab, build);
-}
-
 Build library_build(const Lab *lab) {
-    Build build =
-        with_harness(lab, (Build){.backend = BACKEND_GPU, .flags = lab_build(lab, BACKEND_GPU).flags});
+    Lab bare = *lab;
+    bare.student_files = bare.student_sources = (Words){0};
+    bare.has_extra_files = false;
+    Build build = bench_build(&bare);
     const char *folder = toolchain()->cuda_lib;
     WORDS_ADD(&build.flags, "-DBENCH_LIBRARY");
     /* The old kind of path also serves the libraries that these load in turn. */
