@@ -28,4 +28,4 @@ demo: all
 
 include common/course.mk grader/grader.mk grader/tools/ship/ship.mk
 -include grader/tests/tests.mk grader/tests/lint.mk
--include grader/tools/bench/bench.mk grader/tools/ship/site/site.mk grader/class/class.mk grader/clinic/timing/speed.mk
+-include grader/tools/benchmarks/benchmarks.mk grader/tools/ship/site/site.mk grader/class/class.mk grader/clinic/timing/speed.mk

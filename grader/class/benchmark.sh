@@ -7,7 +7,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 (($#)) || set -- 30 300
-out=build/bench/class
+out=build/benchmarks/class
 export CLINIC_CACHE=$PWD/$out/cache
 
 # Takes a file for the figure, and then a command, which may fail as a check does.

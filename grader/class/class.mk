@@ -27,7 +27,7 @@ build/bin/clinic-class: $(CLASS_OBJECTS) build/class-shared.a
 
 # The source that a Gradescope autograder builds from: no labs, no solutions and no tests.
 AUTOGRADER_FILES := Makefile LICENSE environment.yml \
-                    $(shell find common grader \( -path grader/tests -o -path grader/tools/bench \) -prune -o -type f -print)
+                    $(shell find common grader \( -path grader/tests -o -path grader/tools/benchmarks \) -prune -o -type f -print)
 build/lib/autograder-kit.tar.gz: $(AUTOGRADER_FILES)
 	@mkdir -p $(@D)
 	$(Q)tar -czf $@.new $^ && mv $@.new $@

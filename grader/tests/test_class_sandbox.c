@@ -1,6 +1,6 @@
 /* What a submission can and cannot do. Every target is a file or a socket that the test itself has set up. */
 #include "class/sandbox/view.h"
-#include "clinic/system/cell.h"
+#include "clinic/system/jail.h"
 #include "clinic/system/landlock.h"
 #include "tests/class/classroom.h"
 #include "tests/harness/test.h"
@@ -58,7 +58,7 @@ TEST(grading_works_where_a_sandbox_cannot_hold_another) {
         write_script("tools/bin/bwrap",
                      format_text("[ \"$1\" = --help ] || set -- --disable-userns \"$@\"\nexec %s \"$@\"",
                                  find_program("bwrap")))));
-    write_text("class/honest/twice.c", twice_source(4, "if (!getenv(\"" CELL_LANDLOCK "\")) abort();"));
+    write_text("class/honest/twice.c", twice_source(4, "if (!getenv(\"" JAIL_LANDLOCK "\")) abort();"));
     write_text("class/nosy/twice.c",
                twice_source(
                    4,

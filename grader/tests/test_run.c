@@ -132,7 +132,7 @@ TEST_LOOP(no_process_outlives_an_interrupt, COUNT_OF(interrupts)) {
     ck_assert_uint_gt(descendants_list().count, 3);
     kill(clinic, interrupts[_i]);
     ck_assert_int_eq(process_wait(clinic), 128 + interrupts[_i]);
-    /* Killed outright, the command cannot wait for them: the keepers end the ranks, or this hangs. */
+    /* Killed outright, the command cannot wait for them: the supervisors end the ranks, or this hangs. */
     while (interrupts[_i] == SIGKILL && wait(NULL) > 0) continue;
     ck_assert_uint_eq(descendants_list().count, 0);
 }

@@ -61,8 +61,9 @@ static const char *cure_in_context(const Starter *starter, const Bug *bug) {
 TEST(a_release_gives_no_cure_away) {
     unpack_release("", "");
     ftw("kernel-clinic-student", collect_text, 8);
-    static const char *const withheld[] = {"solutions",    "handouts/instructor", "handouts/writing-a-lab.md",
-                                           "grader/tests", "grader/tools/bench",  "grader/class"};
+    static const char *const withheld[] = {
+        "solutions",    "handouts/instructor",     "handouts/writing-a-lab.md",
+        "grader/tests", "grader/tools/benchmarks", "grader/class"};
     for (size_t i = 0; i < COUNT_OF(withheld); i++)
         ck_assert_msg(access(format_text("kernel-clinic-student/%s", withheld[i]), F_OK) != 0, "%s",
                       withheld[i]);

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "class/command/commands.h"
 #include "class/sandbox/demote.h"
-#include "class/sandbox/warden.h"
+#include "class/sandbox/init.h"
 #include "class/work/slurm.h"
 #include "clinic/system/trouble.h"
 
@@ -13,7 +13,7 @@ static int run(int count, char **words) {
     if (same_text(words[0], "grade")) return grade_main(count, words);
     if (same_text(words[0], "package")) return package_main(count, words);
     if (same_text(words[0], AUTOGRADE_COMMAND)) return autograde_main(count, words);
-    if (count == 2 && same_text(words[0], WARDEN_COMMAND)) return warden_main(words[1]);
+    if (count == 2 && same_text(words[0], SANDBOX_INIT_COMMAND)) return sandbox_init_main(words[1]);
     if (count == 2 && same_text(words[0], TASK_COMMAND)) return slurm_task_main(words[1]);
     fail("this program is started by `clinic grade` and `clinic package`");
 }

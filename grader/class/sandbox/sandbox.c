@@ -4,8 +4,8 @@
 #include "class/basics/text.h"
 #include "class/sandbox/demote.h"
 #include "class/sandbox/view.h"
-#include "clinic/system/cell.h"
 #include "clinic/system/files.h"
+#include "clinic/system/jail.h"
 #include "clinic/system/paths.h"
 #include "clinic/system/room.h"
 #include "clinic/system/scratch.h"
@@ -14,7 +14,7 @@
 
 #define BWRAP_RULES "bwrap-userns-restrict"
 
-/* The warden stops a check before the disk is full, so that the judge never finds it so. */
+/* The sandbox's init stops a check before the disk is full, so that the judge never finds it so. */
 enum { DISK_BYTES = MOST_DISK_BYTES + (128 << 20) };
 
 static const char without_walls[] = "To grade without a sandbox, so that every submission runs with your own "
@@ -37,7 +37,7 @@ static void add_disk(Words *words, const char *bwrap, const char *place) {
     WORDS_ADD(words, "--tmpfs", place);
 }
 
-/* A cell has a /tmp of its own, and must be shown again what the view has there. */
+/* A jail has a /tmp of its own, and must be shown again what the view has there. */
 static const char *shown_in_tmp(const Words *view) {
     const char *paths = "";
     for (size_t i = 0; i + 2 < view->count; i++)
@@ -50,13 +50,13 @@ static const char *shown_in_tmp(const Words *view) {
 static Task add_walls(Words *words, const Sandbox *sandbox, const Task *task) {
     const char *bwrap = bubblewrap();
     bool writes_cache = task->kind == TASK_WARM;
-    WORDS_ADD(words, format_text(CELL_BWRAP "=%s", bwrap), bwrap, "--unshare-all", "--unshare-user",
+    WORDS_ADD(words, format_text(JAIL_BWRAP "=%s", bwrap), bwrap, "--unshare-all", "--unshare-user",
               "--die-with-parent", "--new-session");
     add_disk(words, bwrap, "/tmp");
     Words view = view_words(bwrap, sandbox->backend, &sandbox->shared, &sandbox->hidden);
     words_extend(words, &view);
     add_disk(words, bwrap, SHARED_MEMORY);
-    WORDS_ADD(words, "--setenv", CELL_TOOLS, shown_in_tmp(&view));
+    WORDS_ADD(words, "--setenv", JAIL_TOOLS, shown_in_tmp(&view));
     Task inside = *task;
     if (task->lab)
         inside.lab = bind(words, "--ro-bind", task->lab, format_text("/tmp/labs/%s", name_of(task->lab)));
@@ -79,12 +79,12 @@ static Words sandbox_words(const Sandbox *sandbox, const Task *task) {
     if (sandbox->walls == WALLS_BUBBLEWRAP)
         inside = add_walls(&words, sandbox, task);
     else if (sandbox->walls == WALLS_USER)
-        WORDS_ADD(&words, format_text(CELL_USER "=%d", NOBODY), self);
+        WORDS_ADD(&words, format_text(JAIL_USER "=%d", NOBODY), self);
     else
         WORDS_ADD(&words, format_text("TMPDIR=%s", scratch_folder("tmp")), self);
     const Order order = {inside, sandbox->backend, sandbox->seed, sandbox->compile_seconds,
                          .has_own_disk = sandbox->walls == WALLS_BUBBLEWRAP};
-    WORDS_ADD(&words, WARDEN_COMMAND, order_to_text(&order));
+    WORDS_ADD(&words, SANDBOX_INIT_COMMAND, order_to_text(&order));
     return words;
 }
 

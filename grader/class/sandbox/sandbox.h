@@ -1,15 +1,15 @@
-/* Runs one task of the warden behind walls. There are two: the outer keeps the judge from the machine, and a
- * cell inside it (clinic/system/cell.h) keeps the submission from the judge, as it is compiled and as it
- * runs. */
+/* Runs one task of the sandbox's init behind walls. There are two: the outer keeps the judge from the
+ * machine, and a jail inside it (clinic/system/jail.h) keeps the submission from the judge, as it is compiled
+ * and as it runs. */
 #ifndef CLINIC_CLASS_SANDBOX_SANDBOX_H
 #define CLINIC_CLASS_SANDBOX_SANDBOX_H
 
+#include "class/sandbox/init.h"
 #include "class/sandbox/task.h"
-#include "class/sandbox/warden.h"
 
 typedef enum {
     WALLS_BUBBLEWRAP,
-    WALLS_USER, /* in a container of its own, as on Gradescope: only the cell, made of a user's rights */
+    WALLS_USER, /* in a container of its own, as on Gradescope: only the jail, made of a user's rights */
     WALLS_NONE,
 } Walls;
 
@@ -23,7 +23,7 @@ typedef struct {
     Words shared, hidden; /* as in view.h */
 } Sandbox;
 
-/* If the warden says nothing, that is a fault of the grader. */
+/* If the sandbox's init says nothing, that is a fault of the grader. */
 Ending sandbox_run(const Sandbox *sandbox, const Task *task);
 /* Ends the process, with the reason, if the walls cannot be put up on this machine. */
 void sandbox_require(const Sandbox *sandbox);

@@ -1,5 +1,5 @@
-/* All that passes into and out of a sandbox: an Order for the warden, and the Ending that it prints. Both
- * travel as JSON, and only task.c knows their keys. */
+/* All that passes into and out of a sandbox: an Order for the sandbox's init, and the Ending that it prints.
+ * Both travel as JSON, and only task.c knows their keys. */
 #ifndef CLINIC_CLASS_SANDBOX_TASK_H
 #define CLINIC_CLASS_SANDBOX_TASK_H
 
@@ -9,7 +9,7 @@
 #include <stdint.h>
 
 typedef enum {
-    TASK_PROBE, /* only starts, and makes a cell */
+    TASK_PROBE, /* only starts, and makes a jail */
     TASK_WARM,  /* compiles the lab's given files into the cache */
     TASK_CHECK, /* reads the cache, and writes to a copy */
 } TaskKind;

@@ -74,8 +74,8 @@ static void add_device_flags(Words *words, const Build *build) {
     WORDS_ADD(words, "-include", "clinic_sim.h");
 }
 
-/* A lab's manifest may hold private cases, so code in a cell gets a copy of the folder without them. */
-static const char *folder_for_cell(Recipe *recipe, const char *folder) {
+/* A lab's manifest may hold private cases, so code in a jail gets a copy of the folder without them. */
+static const char *folder_for_jail(Recipe *recipe, const char *folder) {
     if (!is_file(format_text("%s/lab.json", folder))) return folder;
     const char *copy = scratch_folder("headers");
     Words paths = folder_entries(folder);
@@ -99,7 +99,7 @@ static void add_preprocessor_flags(Recipe *recipe, const Build *build) {
         if (same_text(flag, "-D"))
             WORDS_ADD(&recipe->words, flag, build->flags.items[++i]);
         else
-            WORDS_ADD(flags, recipe->is_foreign && cell_is_wanted() ? folder_for_cell(recipe, flag) : flag);
+            WORDS_ADD(flags, recipe->is_foreign && jail_is_wanted() ? folder_for_jail(recipe, flag) : flag);
     }
     for (size_t i = 0; i < tools->mpi_includes.count; i++)
         WORDS_ADD(flags, "-isystem", tools->mpi_includes.items[i]);

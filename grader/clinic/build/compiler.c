@@ -65,6 +65,6 @@ Command compiler_command(const Recipe *recipe, const char *folder) {
     }
     WORDS_ADD(&command.words, "-MD", "-MF", RULE_FILE, "-MT", "object", "-c", source, "-o", OBJECT_FILE);
     if (recipe->is_foreign)
-        cell_enclose(&command, &(Cell){.readable = recipe->readable, .temporary = folder});
+        jail_enclose(&command, &(Jail){.readable = recipe->readable, .temporary = folder});
     return command;
 }

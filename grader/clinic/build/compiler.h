@@ -2,7 +2,7 @@
 #ifndef CLINIC_BUILD_COMPILER_H
 #define CLINIC_BUILD_COMPILER_H
 
-#include "clinic/system/cell.h"
+#include "clinic/system/jail.h"
 
 /* What the compiler leaves in that folder: the object, and a make rule that lists the included files. */
 #define OBJECT_FILE "object.o"
@@ -12,8 +12,8 @@ typedef struct {
     const char *source;
     Words words;        /* the compiler and its flags, less those below; nvcc gets its host compiler later */
     Words preprocessor; /* -I and the like; a folder is a word of its own */
-    bool is_foreign;    /* somebody else's code, which is compiled in a cell where one is wanted */
-    Words readable;     /* for that cell */
+    bool is_foreign;    /* somebody else's code, which is compiled in a jail where one is wanted */
+    Words readable;     /* for that jail */
 } Recipe;
 
 Command compiler_command(const Recipe *recipe, const char *folder);

@@ -1,6 +1,6 @@
 /* clinic hint: one more step, from idea to place to nearly the fix, on the fault that check leads with. */
+#include "clinic/cli/checked_work.h"
 #include "clinic/cli/commands.h"
-#include "clinic/cli/patient.h"
 #include "clinic/course/blank.h"
 #include "clinic/report/terminal.h"
 #include "clinic/system/files.h"
@@ -9,11 +9,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void print_steps(const Patient *patient, const char *subject,
+static void print_steps(const CheckedWork *checked, const char *subject,
                         const char *const hints[static HINT_STEPS]) {
     int steps = 0;
     while (steps < HINT_STEPS && *hints[steps]) steps++;
-    int given = work_take_hint(&patient->work, subject);
+    int given = work_take_hint(&checked->work, subject);
     for (int step = 0; step <= given && step < steps; step++) {
         printf("\n%sHint %d of %d%s\n", style(stdout, STYLE_NOTE), step + 1, steps,
                style(stdout, STYLE_PLAIN));
@@ -21,24 +21,24 @@ static void print_steps(const Patient *patient, const char *subject,
     }
     putchar('\n');
     if (given + 1 < steps)
-        printf("Try that first. For the next step: make hint%s\n", patient->tunes ? " TUNE=1" : "");
+        printf("Try that first. For the next step: make hint%s\n", checked->tunes ? " TUNE=1" : "");
     else
         puts(steps == HINT_STEPS ? "That was the last step."
                                  : "Your instructor gives no more hints on this.");
 }
 
-static void hint_at_planted_bug(const Patient *patient) {
-    const Suspect *suspect = &patient->suspect;
-    int number = patient_bug_number(patient, suspect->bug);
+static void hint_at_planted_bug(const CheckedWork *checked) {
+    const Suspect *suspect = &checked->suspect;
+    int number = bug_number(checked, suspect->bug);
     if (!suspect->fits)
         printf("You have not yet changed the lines of planted bug %d, which may be behind that.\n", number);
     else if (suspect->state == PLACE_UNTOUCHED)
-        printf("That comes from planted bug %d of %zu.\n", number, patient->work.starter.bugs.count);
+        printf("That comes from planted bug %d of %zu.\n", number, checked->work.starter.bugs.count);
     else
         printf("Bug %d gives that. You have changed the code around it, so check your change against these "
                "hints.\n",
                number);
-    print_steps(patient, format_text("bug %d", number), suspect->bug->symptom.hints);
+    print_steps(checked, format_text("bug %d", number), suspect->bug->symptom.hints);
 }
 
 static bool has_empty_function(const Lab *lab) {
@@ -49,7 +49,7 @@ static bool has_empty_function(const Lab *lab) {
     return false;
 }
 
-static const char *where_to_look(const Patient *patient, const Finding *finding) {
+static const char *where_to_look(const CheckedWork *checked, const Finding *finding) {
     if (finding->kind == KIND_BUILD_ERROR)
         return "Read the line that the compiler names, and the one before it: a missing semicolon or bracket "
                "is noticed late. Mend only the first error, since the others often follow from it.";
@@ -65,18 +65,18 @@ static const char *where_to_look(const Patient *patient, const Finding *finding)
     return format_text(
         "Take the failing input that the report shows, and follow it through your code on paper. "
         "Which step is the first to differ from what handouts/%s.md describes?",
-        patient->lab->name);
+        checked->lab->name);
 }
 
-static void hint_at_own_code(const Patient *patient) {
-    const Finding *finding = &patient->verdict.findings.items[0];
+static void hint_at_own_code(const CheckedWork *checked) {
+    const Finding *finding = &checked->verdict.findings.items[0];
     const char *kind = finding_kind_name(finding->kind),
                *idea = *finding->idea ? finding->idea : finding->message;
-    if (finding->kind == KIND_WRONG_ANSWER && has_empty_function(patient->lab))
+    if (finding->kind == KIND_WRONG_ANSWER && has_empty_function(checked->lab))
         idea = "Some functions still say \"Your code goes here\". Write them as their comments and the lab's "
                "header say, and get the smallest case right first.";
     const char *const hints[HINT_STEPS] = {
-        idea, where_to_look(patient, finding),
+        idea, where_to_look(checked, finding),
         finding->kind == KIND_BUILD_ERROR
             ? "Undo your last edit, and make it again in smaller steps. `make reset` brings the starter "
               "back, and keeps a copy of your work to compare it with."
@@ -86,44 +86,44 @@ static void hint_at_own_code(const Patient *patient) {
                   "`make explain KIND=%s` says more about this kind.",
                   kind)};
     puts("This seems to come from code of your own, so these hints are general ones.");
-    print_steps(patient, kind, hints);
+    print_steps(checked, kind, hints);
 }
 
-static void hint_at_budget(const Patient *patient) {
-    const Budget *budget = patient->budget;
-    const Finding *finding = &patient->verdict.findings.items[0];
+static void hint_at_budget(const CheckedWork *checked) {
+    const Budget *budget = checked->budget;
+    const Finding *finding = &checked->verdict.findings.items[0];
     const char *const general[HINT_STEPS] = {
         budget->measure->idea,
         format_text("Start at line %d. Of all that is counted, %s. `make tune ALL=1` shows what the other "
                     "lines spend.",
                     finding->place.line, finding->detail),
         budget->measure->advice};
-    print_steps(patient, format_text("%s of %lld", budget->measure->name, budget->limit),
+    print_steps(checked, format_text("%s of %lld", budget->measure->name, budget->limit),
                 budget->hints[0] ? budget->hints : general);
 }
 
-static void say_all_is_well(const Patient *patient) {
+static void say_all_is_well(const CheckedWork *checked) {
     printf("%s, so there is nothing to hint at.\n",
-           patient->tunes ? "Every budget is met" : "Every case passes");
-    if (patient->lab->manifest.tune_cases.count && !patient->tunes)
+           checked->tunes ? "Every budget is met" : "Every case passes");
+    if (checked->lab->manifest.tune_cases.count && !checked->tunes)
         puts("To make it fast as well: make tune    For hints on that: make hint TUNE=1");
 }
 
 static int command_hint(const Options *options) {
-    Patient patient = patient_examine("hint", options);
+    CheckedWork checked = check_work("hint", options);
     if (options->bug) {
         printf("Bug %d of the lab's %zu, as the starter has it.\n", options->bug,
-               patient.work.starter.bugs.count);
-        print_steps(&patient, format_text("bug %d", options->bug), patient.suspect.bug->symptom.hints);
-    } else if (patient.verdict.findings.count == 0) {
-        say_all_is_well(&patient);
-    } else if (patient.budget) {
-        print_headline(stdout, &patient.verdict.findings.items[0]);
-        hint_at_budget(&patient);
+               checked.work.starter.bugs.count);
+        print_steps(&checked, format_text("bug %d", options->bug), checked.suspect.bug->symptom.hints);
+    } else if (checked.verdict.findings.count == 0) {
+        say_all_is_well(&checked);
+    } else if (checked.budget) {
+        print_headline(stdout, &checked.verdict.findings.items[0]);
+        hint_at_budget(&checked);
     } else {
-        print_headline(stdout, &patient.verdict.findings.items[0]);
-        (patient.suspect.bug ? hint_at_planted_bug : hint_at_own_code)(&patient);
-        patient_offer_other_bugs(&patient, "hint");
+        print_headline(stdout, &checked.verdict.findings.items[0]);
+        (checked.suspect.bug ? hint_at_planted_bug : hint_at_own_code)(&checked);
+        offer_other_bugs(&checked, "hint");
     }
     return EXIT_SUCCESS;
 }

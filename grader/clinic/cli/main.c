@@ -1,7 +1,7 @@
 /* The clinic command: picks a command by its name. */
 #include "clinic/cli/commands.h"
 #include "clinic/doctor/doctor.h"
-#include "clinic/launch/keeper.h"
+#include "clinic/launch/supervisor.h"
 #include "clinic/system/trouble.h"
 
 #include <stdio.h>
@@ -30,7 +30,7 @@ int main(int argc, char **argv) {
         print_usage(stderr);
         return EXIT_TROUBLE;
     }
-    if (strcmp(argv[1], KEEPER_COMMAND) == 0) keeper_main();
+    if (strcmp(argv[1], SUPERVISOR_COMMAND) == 0) supervisor_main();
     if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0) {
         print_usage(stdout);
         return EXIT_SUCCESS;

@@ -1,7 +1,7 @@
 /* clinic skip: cures the bug that the student faces, and explains it. */
 #include "base/text.h"
+#include "clinic/cli/checked_work.h"
 #include "clinic/cli/commands.h"
-#include "clinic/cli/patient.h"
 #include "clinic/course/cure.h"
 #include "clinic/report/markdown.h"
 #include "clinic/report/terminal.h"
@@ -62,21 +62,21 @@ static int command_skip(const Options *options) {
     const char *folder = lab_find_folder(options_lab(options, "skip"));
     if (!is_folder(lab_counterpart(folder, "solutions")))
         fail("skip needs the solutions, and this copy of the kit has none. Try `make hint`");
-    Patient patient = patient_examine("skip", options);
-    if (patient.verdict.findings.count == 0) {
+    CheckedWork checked = check_work("skip", options);
+    if (checked.verdict.findings.count == 0) {
         printf("%s, so there is nothing to skip.\n",
                options->tune ? "Every budget is met" : "Every case passes");
         return EXIT_SUCCESS;
     }
-    if (patient.budget) return take_tuned_solution(&patient.work);
-    const Bug *bug = patient.suspect.bug;
+    if (checked.budget) return take_tuned_solution(&checked.work);
+    const Bug *bug = checked.suspect.bug;
     if (!bug) {
-        print_headline(stdout, &patient.verdict.findings.items[0]);
-        patient_offer_other_bugs(&patient, "skip");
+        print_headline(stdout, &checked.verdict.findings.items[0]);
+        offer_other_bugs(&checked, "skip");
         return decline("this seems to come from code of your own. Try `make hint`.");
     }
-    int number = patient_bug_number(&patient, bug);
-    Cure cure = plan_cure(&patient.work, bug);
+    int number = bug_number(&checked, bug);
+    Cure cure = plan_cure(&checked.work, bug);
     if (!cure.text)
         return decline(
             format_text("the code around bug %d has changed too much for the solution's lines to fit. "
@@ -86,26 +86,26 @@ static int command_skip(const Options *options) {
         return decline(
             format_text("the place of bug %d is already as the solution has it. Try `make hint`.", number));
 
-    const char *original = read_file(work_path(&patient.work, bug->file), NULL);
-    const char *copy = work_keep_copy(&patient.work);
-    work_write(&patient.work, bug->file, cure.text);
+    const char *original = read_file(work_path(&checked.work, bug->file), NULL);
+    const char *copy = work_keep_copy(&checked.work);
+    work_write(&checked.work, bug->file, cure.text);
     /* The solution's cure can undo one that the student made in another place. */
-    int score = judge_lab(patient.lab, patient.verdict.backend, patient.verdict.seed).score;
-    if (score < patient.verdict.score) {
-        work_write(&patient.work, bug->file, original);
-        patient_offer_other_bugs(&patient, "skip");
+    int score = judge_lab(checked.lab, checked.verdict.backend, checked.verdict.seed).score;
+    if (score < checked.verdict.score) {
+        work_write(&checked.work, bug->file, original);
+        offer_other_bugs(&checked, "skip");
         return decline(
             format_text("the solution's cure for bug %d would lower your score from %d to %d. You may "
                         "have cured it in another way.",
-                        number, patient.verdict.score, score));
+                        number, checked.verdict.score, score));
     }
     printf("Cured bug %d, at line %d of %s. Your work as it was is in %s/\n\n", number, cure.line,
-           patient.work.starter.files.items[bug->file].name, short_path(copy));
+           checked.work.starter.files.items[bug->file].name, short_path(copy));
     print_lines(&cure.removed, '-', STYLE_BAD);
     print_lines(&cure.added, '+', STYLE_GOOD);
     putchar('\n');
-    print_explanation(&patient.work.starter, bug, number);
-    printf("\nThe score was %d, and is now %d. Next: make check\n", patient.verdict.score, score);
+    print_explanation(&checked.work.starter, bug, number);
+    printf("\nThe score was %d, and is now %d. Next: make check\n", checked.verdict.score, score);
     return EXIT_SUCCESS;
 }
 

@@ -20,13 +20,13 @@ static ParcelFile read_own_file(const Lab *lab, const char *name, const char *pa
 }
 
 static int check_pack(const Lab *lab, const char *pack, uint32_t seed, Words *changed) {
-    const char *bench = format_text("%s/%s", scratch_folder("lab"), lab->name),
+    const char *lab_copy = format_text("%s/%s", scratch_folder("lab"), lab->name),
                *work = scratch_folder("work");
     Parcel given = given_originals(lab->folder, changed), packed = parcel_read_zip(pack);
-    parcel_write_folder(&given, bench);
+    parcel_write_folder(&given, lab_copy);
     parcel_write_folder(&packed, work);
     Command check = {0};
-    WORDS_ADD(&check.words, kit_path("build/bin/clinic"), "check", bench, "--source",
+    WORDS_ADD(&check.words, kit_path("build/bin/clinic"), "check", lab_copy, "--source",
               format_text("%s/%s", work, lab->name), "--seed", format_text("%u", seed));
     return process_run(&check);
 }

@@ -1,12 +1,12 @@
 #include "clinic/launch/launch.h"
 
-#include "clinic/launch/keeper.h"
 #include "clinic/launch/memcheck.h"
 #include "clinic/launch/shortage.h"
+#include "clinic/launch/supervisor.h"
 #include "clinic/launch/watch.h"
-#include "clinic/system/cell.h"
 #include "clinic/system/descendants.h"
 #include "clinic/system/files.h"
+#include "clinic/system/jail.h"
 #include "clinic/system/paths.h"
 #include "clinic/system/room.h"
 #include "clinic/system/scratch.h"
@@ -24,11 +24,12 @@ static void write_settings(const RankLaunch *launch, const char *folder) {
     if (!settings_write(&settings, folder)) heed_advice(temporary_folder_fails(strerror(errno)));
 }
 
-/* A copy that the keepers inherit, above mpiexec's own descriptors as far as `ulimit -n` allows. */
+/* A copy that the supervisors inherit, above mpiexec's own descriptors as far as `ulimit -n` allows. */
 static int hand_down(int descriptor) {
-    long highest_start = sysconf(_SC_OPEN_MAX) - (long)(sizeof(KeeperChannels) / sizeof(int));
+    long highest_start = sysconf(_SC_OPEN_MAX) - (long)(sizeof(SupervisorChannels) / sizeof(int));
     return fcntl(descriptor, F_DUPFD,
-                 highest_start < KEEPER_LOWEST_DESCRIPTOR ? (int)highest_start : KEEPER_LOWEST_DESCRIPTOR);
+                 highest_start < SUPERVISOR_LOWEST_DESCRIPTOR ? (int)highest_start
+                                                              : SUPERVISOR_LOWEST_DESCRIPTOR);
 }
 
 /* The read end stays ours; the write end is inherited through mpiexec. */
@@ -46,7 +47,7 @@ static int open_channel(int *far_end) {
     return split_channel(ends, far_end);
 }
 
-/* A socket tells who wrote, by the id that we know it by. In a cell a keeper has another for itself. */
+/* A socket tells who wrote, by the id that we know it by. In a jail a supervisor has another for itself. */
 static int open_news_channel(int *far_end) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0 ||
@@ -56,29 +57,29 @@ static int open_news_channel(int *far_end) {
 }
 
 static void start_ranks(const RankLaunch *launch, const Room *room, int log, Watch *watch) {
-    KeeperChannels far = {.input = launch->attached ? hand_down(STDIN_FILENO) : -1};
+    SupervisorChannels far = {.input = launch->attached ? hand_down(STDIN_FILENO) : -1};
     watch->news = open_news_channel(&far.news);
     watch->output = open_channel(&far.output);
     watch->errors = open_channel(&far.errors);
     for (int rank = 0; rank < launch->ranks; rank++) {
         Words words = launch->backend == BACKEND_GPU ? memcheck_words(watch->folder, rank) : (Words){0};
         words_extend(&words, &launch->command);
-        keeper_instruct(watch->folder, rank, &far, &words);
+        supervisor_instruct(watch->folder, rank, &far, &words);
     }
 
     Command command = toolchain_mpiexec(launch->ranks);
     command.log = log;
-    WORDS_ADD(&command.words, kit_path("build/bin/clinic"), KEEPER_COMMAND);
+    WORDS_ADD(&command.words, kit_path("build/bin/clinic"), SUPERVISOR_COMMAND);
     /* The probe sets the sanitizers' options itself, and ASan must be the first library loaded. */
     WORDS_ADD(&command.environment, "ASAN_OPTIONS", "UBSAN_OPTIONS", "LSAN_OPTIONS", "LD_PRELOAD");
     /* Ranks start sooner without UCX's network drivers, and with few of its buffers ready. */
     WORDS_ADD(&command.environment, "UCX_MODULES=none", "UCX_MM_RX_BUFS_GROW=32");
     WORDS_ADD(&command.environment, format_text(RUN_FOLDER_VARIABLE "=%s", watch->folder));
     if (!launch->attached) WORDS_ADD(&command.environment, format_text("TMPDIR=%s", room->temporary));
-    Cell cell = {.temporary = room->temporary, .shared_memory = room->shared_memory};
-    WORDS_ADD(&cell.readable, folder_of(launch->command.items[0]));
-    WORDS_ADD(&cell.writable, watch->folder, launch->exchange);
-    cell_enclose(&command, &cell);
+    Jail jail = {.temporary = room->temporary, .shared_memory = room->shared_memory};
+    WORDS_ADD(&jail.readable, folder_of(launch->command.items[0]));
+    WORDS_ADD(&jail.writable, watch->folder, launch->exchange);
+    jail_enclose(&command, &jail);
     watch->mpiexec = process_start(&command);
     close(far.news);
     close(far.output);
@@ -103,7 +104,7 @@ static const char *signal_meaning(int signal_number) {
 /* A rank that died without a word gets a finding from us. */
 static void explain_end(Trace *trace, int rank, int status) {
     Finding finding = {.kind = KIND_CRASH};
-    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL && cell_is_wanted())
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL && jail_is_wanted())
         fail("rank %d was killed from outside, as happens when the machine runs out of memory", rank);
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGXFSZ && file_size_limit() < INT64_MAX)
         heed_advice(file_size_is_limited());
@@ -236,7 +237,7 @@ Trace launch_program(const RankLaunch *launch) {
 
     const char *mpiexec_said = log_close(log);
     bool started = trace.was_called_off;
-    for (int rank = 0; rank < launch->ranks; rank++) started |= watch.ranks[rank].keeper != 0;
+    for (int rank = 0; rank < launch->ranks; rank++) started |= watch.ranks[rank].supervisor != 0;
     if (!started) {
         heed_advice(room_complaint(mpiexec_said));
         fail_machine("%s could not start the program:\n%s%s", toolchain()->mpiexec, mpiexec_said,

@@ -1,6 +1,6 @@
 #include "clinic/launch/watch.h"
 
-#include "clinic/launch/keeper.h"
+#include "clinic/launch/supervisor.h"
 #include "clinic/system/descendants.h"
 #include "clinic/system/files.h"
 
@@ -69,7 +69,7 @@ static bool left_a_case_open(const Watch *watch, int rank) {
 }
 
 /* Returns the sender, or 0 if there is no news. */
-static pid_t receive_news(int channel, KeeperNews *news) {
+static pid_t receive_news(int channel, SupervisorNews *news) {
     _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(struct ucred))];
     struct msghdr message = {.msg_iov = &(struct iovec){news, sizeof *news},
                              .msg_iovlen = 1,
@@ -82,11 +82,11 @@ static pid_t receive_news(int channel, KeeperNews *news) {
 }
 
 static void read_news(Watch *watch, const RankLaunch *launch) {
-    KeeperNews news = {0};
+    SupervisorNews news = {0};
     for (pid_t sender; (sender = receive_news(watch->news, &news));) {
         if (news.rank < 0 || news.rank >= launch->ranks) continue;
         WatchedRank *rank = &watch->ranks[news.rank];
-        rank->keeper = sender;
+        rank->supervisor = sender;
         rank->ended = news.ended;
         rank->status = news.status;
         if (!news.ended || watch->bereaved || (news.status == 0 && !left_a_case_open(watch, news.rank)))
@@ -113,8 +113,8 @@ static void renew_allowance(Watch *watch, int index) {
     free(path);
 }
 
-/* For each process, the rank whose keeper it descends from, or NO_RANK. A keeper adopts its rank's orphans,
- * so no process can leave its rank's account. */
+/* For each process, the rank whose supervisor it descends from, or NO_RANK. A supervisor adopts its rank's
+ * orphans, so no process can leave its rank's account. */
 static int *find_owners(const Watch *watch, const RankLaunch *launch, const Descendants *processes) {
     int *owners = allocate(processes->count + 1, sizeof *owners);
     for (size_t i = 0; i < processes->count; i++) {
@@ -122,7 +122,7 @@ static int *find_owners(const Watch *watch, const RankLaunch *launch, const Desc
         for (size_t j = 0; j < i; j++)
             if (processes->items[j].id == processes->items[i].parent) owners[i] = owners[j];
         for (int rank = 0; rank < launch->ranks; rank++)
-            if (watch->ranks[rank].keeper == processes->items[i].id) owners[i] = rank;
+            if (watch->ranks[rank].supervisor == processes->items[i].id) owners[i] = rank;
     }
     return owners;
 }
@@ -156,7 +156,7 @@ static bool look_at_rank(Watch *watch, const RankLaunch *launch, int index, cons
     for (size_t i = 0; i < processes->count; i++) {
         const Descendant *process = &processes->items[i];
         if (owners[i] != index) continue;
-        count += process->id != rank->keeper;
+        count += process->id != rank->supervisor;
         cpu += process->cpu_seconds;
         resident += process->resident_bytes;
         awake |= process->awake;
@@ -226,7 +226,7 @@ static void look(Watch *watch, const RankLaunch *launch) {
     int *owners = find_owners(watch, launch, &processes);
     bool awake = false, on_host = all_on_host(watch, launch);
     for (int i = 0; i < launch->ranks; i++)
-        if (watch->ranks[i].keeper && !watch->ranks[i].ended)
+        if (watch->ranks[i].supervisor && !watch->ranks[i].ended)
             awake |= look_at_rank(watch, launch, i, &processes, owners, on_host);
     if (on_host) check_host_time(watch, launch);
     for (size_t i = 0; i < processes.count && !awake; i++) {

@@ -17,7 +17,7 @@ typedef enum {
 } Breach;
 
 typedef struct {
-    pid_t keeper; /* 0 until the rank has started */
+    pid_t supervisor; /* 0 until the rank has started */
     bool ended;
     int status;
     pid_t innermost;      /* the program itself, where a tool runs it */
@@ -33,7 +33,7 @@ enum { KEPT_OUTPUT = 4096 };
 typedef struct {
     const char *folder;
     pid_t mpiexec;
-    int news, output, errors; /* our ends of the keepers' channels */
+    int news, output, errors; /* our ends of the supervisors' channels */
 
     WatchedRank ranks[MOST_RANKS];
     bool bereaved; /* a rank has died, and the others are finishing what they can */

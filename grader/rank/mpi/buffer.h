@@ -3,8 +3,8 @@
 #define CLINIC_RANK_MPI_BUFFER_H
 
 #include "rank/host/loan.h"
-#include "rank/mpi/board.h"
 #include "rank/mpi/call.h"
+#include "rank/mpi/match_table.h"
 
 typedef struct {
     uintptr_t base;

@@ -1,4 +1,4 @@
-/* Communicators, as the board knows them. */
+/* Communicators, as the match table knows them. */
 #ifndef CLINIC_RANK_MPI_COMM_H
 #define CLINIC_RANK_MPI_COMM_H
 

@@ -1,6 +1,6 @@
 /* The collective calls whose arguments are left to MPICH: making communicators, opening files, and the
- * neighborhood collectives. The ranks meet on the board first, so they wait there, asleep and in sight, and
- * not spinning inside MPICH. */
+ * neighborhood collectives. The ranks meet in the match table first, so they wait there, asleep and in sight,
+ * and not spinning inside MPICH. */
 #include "rank/mpi/meeting.h"
 
 static int adopt(int error, const MPI_Comm *made) {

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-static const Wait *wait_of(int rank) { return &board->seats[rank].wait; }
+static const Wait *wait_of(int rank) { return &match_table->ranks[rank].wait; }
 
 static bool is_send(const Wait *wait) {
     return wait->kind == WAIT_SEND || wait->kind == WAIT_SYNCHRONOUS_SEND;
@@ -15,8 +15,8 @@ static bool is_done(const Wait *wait) {
 }
 
 static bool has_arrived(const Wait *wait, int rank) {
-    for (NoteId id = wait->meeting; id; id = note_at(id)->partner)
-        if (note_at(id)->owner == rank) return true;
+    for (EntryId id = wait->meeting; id; id = entry_at(id)->partner)
+        if (entry_at(id)->owner == rank) return true;
     return false;
 }
 
@@ -25,7 +25,7 @@ static int awaited_by(int rank) {
     const Wait *wait = wait_of(rank);
     if (wait->kind == WAIT_END) return -1;
     if (wait->kind != WAIT_COLLECTIVE) return wait->peer == MPI_ANY_SOURCE ? -1 : wait->peer;
-    for (int other = 0; other < board->size; other++)
+    for (int other = 0; other < match_table->size; other++)
         if (!has_arrived(wait, other) && (other >= 64 || (wait->members >> (unsigned)other & 1U)))
             return other;
     return -1;
@@ -36,7 +36,7 @@ static int depth_of_blame(int rank) {
     /* A rank that the chain comes back to, or that ends it, is a cause. */
     int next = awaited_by(rank);
     bool cause = next < 0 || is_done(wait_of(next));
-    for (int steps = 0; steps < board->size && next >= 0 && !cause; steps++, next = awaited_by(next))
+    for (int steps = 0; steps < match_table->size && next >= 0 && !cause; steps++, next = awaited_by(next))
         cause = next == rank;
     Owner owner = file_owner(site_place(&wait_of(rank)->site).file);
     return 1 + 4 * (int)owner + 2 * cause + (wait_of(rank)->kind != WAIT_COLLECTIVE);
@@ -65,11 +65,11 @@ static void say_wait(char text[static FINDING_TEXT], int rank) {
 }
 
 /* A message that waits for the receiver, and is from the rank that it expects. */
-static const Note *near_miss(int receiver) {
+static const Entry *near_miss(int receiver) {
     const Wait *wait = wait_of(receiver);
-    for (NoteId id = board->seats[receiver].sends.first; id && wait->kind == WAIT_RECEIVE;
-         id = note_at(id)->next)
-        if (wait->peer == MPI_ANY_SOURCE || wait->peer == note_at(id)->owner) return note_at(id);
+    for (EntryId id = match_table->ranks[receiver].sends.first; id && wait->kind == WAIT_RECEIVE;
+         id = entry_at(id)->next)
+        if (wait->peer == MPI_ANY_SOURCE || wait->peer == entry_at(id)->owner) return entry_at(id);
     return NULL;
 }
 
@@ -86,7 +86,7 @@ static void diagnose(Finding *finding, int rank) {
     const Wait *other = awaited < 0 ? NULL : wait_of(awaited);
     bool other_ended = other && is_done(other);
     int receiver = is_send(wait) ? awaited : rank;
-    const Note *miss = near_miss(receiver);
+    const Entry *miss = near_miss(receiver);
     if (miss && is_send(wait) && miss->owner != rank) miss = NULL;
     if (wait->kind == WAIT_COLLECTIVE && (other_ended || (other && other->kind == WAIT_COLLECTIVE)))
         conclude(
@@ -121,8 +121,8 @@ static void diagnose(Finding *finding, int rank) {
 }
 
 static Picture draw_waits(void) {
-    Picture picture = {.kind = PICTURE_WAITS, .rows = 1, .columns = board->size};
-    for (int rank = 0; rank < board->size; rank++) {
+    Picture picture = {.kind = PICTURE_WAITS, .rows = 1, .columns = match_table->size};
+    for (int rank = 0; rank < match_table->size; rank++) {
         char who[PICTURE_TEXT];
         snprintf(who, sizeof who, "rank %d", rank);
         bool done = is_done(wait_of(rank));
@@ -134,18 +134,18 @@ static Picture draw_waits(void) {
 
 Finding describe_deadlock(void) {
     int blamed = 0;
-    for (int rank = 1; rank < board->size; rank++)
+    for (int rank = 1; rank < match_table->size; rank++)
         if (depth_of_blame(rank) > depth_of_blame(blamed)) blamed = rank;
     const Wait *wait = wait_of(blamed);
     Finding finding = {.place = site_place(&wait->site), .picture = draw_waits()};
     say_wait(finding.detail, blamed);
     diagnose(&finding, blamed);
     /* Twice over the ranks, so that those at other lines are never crowded out by repeats of this one. */
-    for (int i = 0; i < 2 * board->size; i++) {
-        int rank = i % board->size;
+    for (int i = 0; i < 2 * match_table->size; i++) {
+        int rank = i % match_table->size;
         const Wait *other = wait_of(rank);
         Place place = site_place(&other->site), origin = site_place(&other->origin_site);
-        if ((i < board->size) == (rank != blamed && place_same_line(place, finding.place))) continue;
+        if ((i < match_table->size) == (rank != blamed && place_same_line(place, finding.place))) continue;
         char text[FINDING_TEXT];
         say_wait(text, rank);
         if (rank != blamed) finding_relate(&finding, place, "%s", text);

@@ -1,5 +1,5 @@
 /* The start and the end: of MPI, of a lab's case, and of the process. At an end all ranks meet, and whatever
- * is then still on the board was left behind. */
+ * is then still in the match table was left behind. */
 #include "rank/host/host_time.h"
 #include "rank/host/probe.h"
 #include "rank/host/sanitizer.h"
@@ -39,7 +39,7 @@ static int after_init(int error) {
         probe_machine_trouble("the ranks that mpiexec started did not find each other");
     PMPI_Query_thread(&level);
     calls_begin(level);
-    board_open();
+    match_table_open();
     comm_add(MPI_COMM_WORLD, MPI_COMM_WORLD);
     comm_add(MPI_COMM_SELF, MPI_COMM_SELF);
     mpi_stage = STAGE_RUNNING;
@@ -122,9 +122,9 @@ static _Noreturn void report_early_exit(const Call *leaving) {
 __attribute__((destructor)) static void at_exit(void) {
     /* MPICH answers a call that is not checked here, made outside its lifetime, by exiting. */
     if (mpi_stage != STAGE_RUNNING && called_through("libmpi")) require_running("an MPI function");
-    if (!board || getpid() != rank_process) return;
+    if (!match_table || getpid() != rank_process) return;
     if (mpi_stage == STAGE_AFTER) {
-        own_seat()->ended = true;
+        own_state()->ended = true;
         return;
     }
     Call leaving = {.site = site_unwound()};

@@ -15,45 +15,45 @@ static const char same_order[] =
 
 /* The first arrival's note stands for the meeting: every member holds it, and it holds the others. */
 void meeting_join(Request *request, const Terms *terms) {
-    NoteId id = note_new();
-    Note *note = note_at(id);
+    EntryId id = entry_new();
+    Entry *entry = entry_at(id);
     polling_interrupted();
-    note->owner_in_comm = request->comm->rank;
-    note->comm = request->comm->id;
-    note->turn = request->comm->turns++;
-    note->call = request->origin.name;
-    note->site = request->origin.site;
-    note->root = terms->root;
-    note->operation = terms->operation;
-    note->holders = note->missing = request->comm->members;
-    payload_write(&note->payload, terms->sent, terms->sent_count * (int64_t)sizeof(Signature));
-    board_lock();
-    NoteId first = board->meetings.first;
-    while (first && (note_at(first)->comm != note->comm || note_at(first)->turn != note->turn))
-        first = note_at(first)->next;
+    entry->owner_in_comm = request->comm->rank;
+    entry->comm = request->comm->id;
+    entry->turn = request->comm->turns++;
+    entry->call = request->origin.name;
+    entry->site = request->origin.site;
+    entry->root = terms->root;
+    entry->operation = terms->operation;
+    entry->holders = entry->missing = request->comm->members;
+    payload_write(&entry->payload, terms->sent, terms->sent_count * (int64_t)sizeof(Signature));
+    match_table_lock();
+    EntryId first = match_table->meetings.first;
+    while (first && (entry_at(first)->comm != entry->comm || entry_at(first)->turn != entry->turn))
+        first = entry_at(first)->next;
     if (first) {
-        note->holders = 1;
-        note->partner = note_at(first)->partner;
-        note_at(first)->partner = id;
+        entry->holders = 1;
+        entry->partner = entry_at(first)->partner;
+        entry_at(first)->partner = id;
     } else {
         first = id;
-        queue_add(&board->meetings, id);
+        queue_add(&match_table->meetings, id);
     }
-    if (--note_at(first)->missing == 0) {
-        queue_remove(&board->meetings, first);
-        note_at(first)->matched = true;
-        for (NoteId member = first; member; member = note_at(member)->partner)
-            board_tell(note_at(member)->owner);
+    if (--entry_at(first)->missing == 0) {
+        queue_remove(&match_table->meetings, first);
+        entry_at(first)->matched = true;
+        for (EntryId member = first; member; member = entry_at(member)->partner)
+            wake_rank(entry_at(member)->owner);
     }
-    board_unlock();
-    request->note = first;
+    match_table_unlock();
+    request->entry = first;
 }
 
 static int by_rank(const void *a, const void *b) {
-    return (*(const Note *const *)a)->owner - (*(const Note *const *)b)->owner;
+    return (*(const Entry *const *)a)->owner - (*(const Entry *const *)b)->owner;
 }
 
-static _Noreturn void report_mismatch(const Note *a, const char *a_does, const Note *b, const char *b_does,
+static _Noreturn void report_mismatch(const Entry *a, const char *a_does, const Entry *b, const char *b_does,
                                       const char *message, const char *idea) {
     Place places[] = {site_place(&a->site), site_place(&b->site)};
     int blamed = file_owner(places[1].file) > file_owner(places[0].file);
@@ -68,9 +68,9 @@ static _Noreturn void report_mismatch(const Note *a, const char *a_does, const N
 }
 
 /* Otherwise a collective too many would pair with the driver's next one, and the driver would be blamed. */
-static void compare_callers(const Note *a, const Note *b) {
+static void compare_callers(const Entry *a, const Entry *b) {
     if (memcmp(&a->site, &b->site, sizeof(Site)) == 0 || is_drivers(&a->site) == is_drivers(&b->site)) return;
-    const Note *student = is_drivers(&a->site) ? b : a, *driver = student == a ? b : a;
+    const Entry *student = is_drivers(&a->site) ? b : a, *driver = student == a ? b : a;
     Finding finding = call_finding(&(Call){.site = student->site}, KIND_COLLECTIVE_MISMATCH, same_order);
     finding_say(finding.message, "not every rank calls %s", student->call);
     finding_say(finding.detail, "rank %d calls it, but rank %d is outside your code, in the driver's %s",
@@ -78,19 +78,19 @@ static void compare_callers(const Note *a, const Note *b) {
     probe_fatal(&finding);
 }
 
-static void compare_calls(const Note *a, const Note *b, bool inter) {
+static void compare_calls(const Entry *a, const Entry *b, bool inter) {
     compare_callers(a, b);
     bool same_call = strcmp(a->call, b->call) == 0, same_root = inter || a->root == b->root;
     if (same_call && same_root && (inter || a->operation == b->operation)) return;
     char does[2][FINDING_TEXT];
     for (int i = 0; i < 2; i++) {
-        const Note *note = i ? b : a;
+        const Entry *entry = i ? b : a;
         if (!same_call)
-            finding_say(does[i], "calls %s", note->call);
+            finding_say(does[i], "calls %s", entry->call);
         else if (!same_root)
-            finding_say(does[i], "names the root %d", note->root);
+            finding_say(does[i], "names the root %d", entry->root);
         else
-            finding_say(does[i], "uses %s", note->operation);
+            finding_say(does[i], "uses %s", entry->operation);
     }
     if (!same_call) report_mismatch(a, does[0], b, does[1], "which collective comes next", same_order);
     report_mismatch(
@@ -99,7 +99,7 @@ static void compare_calls(const Note *a, const Note *b, bool inter) {
         "root and the same operator.");
 }
 
-static void compare_data(const Note *sender, const Note *receiver, const Signature *expected) {
+static void compare_data(const Entry *sender, const Entry *receiver, const Signature *expected) {
     Signature sent;
     int64_t size = sizeof sent;
     if (!sender->payload.size) return;
@@ -118,16 +118,16 @@ static void compare_data(const Note *sender, const Note *receiver, const Signatu
 
 static void check_agreement(const Request *request) {
     size_t count = 0;
-    const Note **notes = allocate((size_t)request->comm->members, sizeof(Note *)), *own = NULL;
-    for (NoteId id = request->note; id; id = note_at(id)->partner) {
-        notes[count++] = note_at(id);
-        if (note_at(id)->owner == world_rank) own = note_at(id);
+    const Entry **entries = allocate((size_t)request->comm->members, sizeof(Entry *)), *own = NULL;
+    for (EntryId id = request->entry; id; id = entry_at(id)->partner) {
+        entries[count++] = entry_at(id);
+        if (entry_at(id)->owner == world_rank) own = entry_at(id);
     }
-    qsort(notes, count, sizeof(Note *), by_rank);
-    for (size_t i = 1; i < count; i++) compare_calls(notes[0], notes[i], request->comm->inter);
+    qsort(entries, count, sizeof(Entry *), by_rank);
+    for (size_t i = 1; i < count; i++) compare_calls(entries[0], entries[i], request->comm->inter);
     for (size_t i = 0; own && request->expected && i < count; i++)
-        compare_data(notes[i], own, &request->expected[notes[i]->owner_in_comm]);
-    free(notes);
+        compare_data(entries[i], own, &request->expected[entries[i]->owner_in_comm]);
+    free(entries);
 }
 
 static WaitProgress attempt_agreement(Call *call, void *subject, Wait *wait) {
@@ -135,11 +135,11 @@ static WaitProgress attempt_agreement(Call *call, void *subject, Wait *wait) {
     const Comm *comm = request->comm;
     (void)call;
     if (request->agreed) return PROGRESS_DONE;
-    if (!note_at(request->note)->matched) {
+    if (!entry_at(request->entry)->matched) {
         *wait = (Wait){.kind = comm->id == END_COMM ? WAIT_END : WAIT_COLLECTIVE,
                        .origin = request->origin.name,
                        .origin_site = request->origin.site,
-                       .meeting = request->note,
+                       .meeting = request->entry,
                        .members = comm->member_bits};
         return PROGRESS_BLOCKED;
     }
@@ -166,7 +166,7 @@ static WaitProgress meeting_attempt(Call *call, Request *request, Wait *wait) {
 
 /* MPICH cannot cancel a collective. So it is finished here, or else the run stops. */
 static void meeting_abandon(Call *call, Request *request) {
-    bool complete = note_at(request->note)->matched;
+    bool complete = entry_at(request->entry)->matched;
     Finding finding =
         call_finding(&request->origin, complete ? KIND_LEAK : KIND_COLLECTIVE_MISMATCH,
                      "A nonblocking collective must be started, and then completed by a wait or a "
@@ -203,6 +203,6 @@ bool meet(Call *call, MPI_Comm handle) {
 
 void meet_at_end(Call *call) {
     static Comm everyone = {.id = END_COMM};
-    everyone.members = board->size;
+    everyone.members = match_table->size;
     meet_in(call, &everyone);
 }

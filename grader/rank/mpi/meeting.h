@@ -1,4 +1,4 @@
-/* The ranks of a collective meet on the board, and compare their calls, before its result counts. */
+/* The ranks of a collective meet in the match table, and compare their calls, before its result counts. */
 #ifndef CLINIC_RANK_MPI_MEETING_H
 #define CLINIC_RANK_MPI_MEETING_H
 

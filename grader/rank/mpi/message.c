@@ -42,55 +42,55 @@ bool message_prepare(Call *call, Request *request, RequestMode mode, const Messa
     return true;
 }
 
-static bool matches(const Note *send, const Note *receive) {
+static bool matches(const Entry *send, const Entry *receive) {
     return send->comm == receive->comm &&
            (receive->peer == MPI_ANY_SOURCE || receive->peer == send->owner_in_comm) &&
            (receive->tag == MPI_ANY_TAG || receive->tag == send->tag);
 }
 
-static void pair(NoteId send, NoteId receive) {
-    note_at(receive)->partner = send;
-    note_at(send)->matched = true;
-    board_tell(note_at(send)->owner);
+static void pair(EntryId send, EntryId receive) {
+    entry_at(receive)->partner = send;
+    entry_at(send)->matched = true;
+    wake_rank(entry_at(send)->owner);
 }
 
-static void address(Note *note, const Request *request) {
-    note->owner_in_comm = request->comm->rank;
-    note->comm = request->comm->id;
-    note->call = request->origin.name;
-    note->site = request->origin.site;
-    note->peer = request->peer;
-    note->tag = request->tag;
+static void address(Entry *entry, const Request *request) {
+    entry->owner_in_comm = request->comm->rank;
+    entry->comm = request->comm->id;
+    entry->call = request->origin.name;
+    entry->site = request->origin.site;
+    entry->peer = request->peer;
+    entry->tag = request->tag;
 }
 
-static NoteId first_send_for(const Note *receive) {
-    NoteId send = own_seat()->sends.first;
-    while (send && !matches(note_at(send), receive)) send = note_at(send)->next;
+static EntryId first_send_for(const Entry *receive) {
+    EntryId send = own_state()->sends.first;
+    while (send && !matches(entry_at(send), receive)) send = entry_at(send)->next;
     return send;
 }
 
-static void post_receive(NoteId receive) {
-    board_lock();
-    NoteId send = first_send_for(note_at(receive));
-    if (send && queue_remove(&own_seat()->sends, send))
+static void post_receive(EntryId receive) {
+    match_table_lock();
+    EntryId send = first_send_for(entry_at(receive));
+    if (send && queue_remove(&own_state()->sends, send))
         pair(send, receive);
     else
-        queue_add(&own_seat()->receives, receive);
-    board_unlock();
+        queue_add(&own_state()->receives, receive);
+    match_table_unlock();
 }
 
-static bool post_send(NoteId send, int destination) {
-    Seat *seat = &board->seats[destination];
-    note_at(send)->holders++; /* for the receiver */
-    board_lock();
-    NoteId receive = seat->receives.first;
-    while (receive && !matches(note_at(send), note_at(receive))) receive = note_at(receive)->next;
-    if (receive && queue_remove(&seat->receives, receive))
+static bool post_send(EntryId send, int destination) {
+    RankState *state = &match_table->ranks[destination];
+    entry_at(send)->holders++; /* for the receiver */
+    match_table_lock();
+    EntryId receive = state->receives.first;
+    while (receive && !matches(entry_at(send), entry_at(receive))) receive = entry_at(receive)->next;
+    if (receive && queue_remove(&state->receives, receive))
         pair(send, receive);
     else
-        queue_add(&seat->sends, send);
-    board_tell(destination);
-    board_unlock();
+        queue_add(&state->sends, send);
+    wake_rank(destination);
+    match_table_unlock();
     return receive != 0;
 }
 
@@ -107,18 +107,18 @@ bool message_start(Call *call, Request *request) {
             "needs %" PRId64 " bytes of attached buffer, but there are %" PRId64, needed, attached_bytes);
     request->active = true;
     request->finished = request->cancelled = false;
-    if (request->peer == MPI_PROC_NULL || request->note) return true;
-    request->note = note_new();
-    Note *note = note_at(request->note);
-    address(note, request);
+    if (request->peer == MPI_PROC_NULL || request->entry) return true;
+    request->entry = entry_new();
+    Entry *entry = entry_at(request->entry);
+    address(entry, request);
     if (request->mode == MODE_RECEIVE) {
-        post_receive(request->note);
+        post_receive(request->entry);
         return true;
     }
-    note->signature = buffer_signature(buffer);
-    buffer_pack(buffer, &note->payload);
+    entry->signature = buffer_signature(buffer);
+    buffer_pack(buffer, &entry->payload);
     call_count_message(call, buffer_bytes(buffer));
-    if (post_send(request->note, request->comm->peers[request->peer]) || request->mode != MODE_READY)
+    if (post_send(request->entry, request->comm->peers[request->peer]) || request->mode != MODE_READY)
         return true;
     Finding finding = call_finding(call, KIND_MPI_ERROR,
                                    "A ready send may start only when its receive is certain "
@@ -128,7 +128,7 @@ bool message_start(Call *call, Request *request) {
     probe_fatal(&finding);
 }
 
-static void check_agreement(Call *call, Request *request, const Note *send) {
+static void check_agreement(Call *call, Request *request, const Entry *send) {
     Signature room = buffer_signature(&request->buffer);
     Signature taken = signature_of(request->buffer.layout, send->signature.bytes);
     bool fits = taken.bytes <= room.bytes, alike = signatures_agree(&taken, &send->signature) || !room.bytes;
@@ -162,19 +162,19 @@ static WaitProgress blocked_on(const Request *request, WaitKind kind, int peer, 
 }
 
 static WaitProgress message_attempt(Call *call, Request *request, Wait *wait) {
-    const Note *note = request->note && !request->cancelled ? note_at(request->note) : NULL;
-    const Note *companion = request->companion ? note_at(request->companion) : NULL;
+    const Entry *entry = request->entry && !request->cancelled ? entry_at(request->entry) : NULL;
+    const Entry *companion = request->companion ? entry_at(request->companion) : NULL;
     bool receives = request->mode == MODE_RECEIVE;
-    if (note && receives && !note->partner)
-        return blocked_on(request, WAIT_RECEIVE, note->peer, note->tag, wait);
-    if (note && !receives && !note->matched && request->mode != MODE_BUFFERED)
+    if (entry && receives && !entry->partner)
+        return blocked_on(request, WAIT_RECEIVE, entry->peer, entry->tag, wait);
+    if (entry && !receives && !entry->matched && request->mode != MODE_BUFFERED)
         return blocked_on(request, request->mode == MODE_SYNCHRONOUS ? WAIT_SYNCHRONOUS_SEND : WAIT_SEND,
-                          note->peer, note->tag, wait);
+                          entry->peer, entry->tag, wait);
     if (companion && !companion->matched)
         return blocked_on(request, WAIT_SEND, companion->peer, companion->tag, wait);
     request_end_leases(request, call);
-    if (note && receives) {
-        const Note *send = note_at(note->partner);
+    if (entry && receives) {
+        const Entry *send = entry_at(entry->partner);
         status_set(&request->status, send->owner_in_comm, send->tag, send->signature.bytes);
         check_agreement(call, request, send);
         buffer_unpack(&request->buffer, &send->payload);
@@ -187,14 +187,14 @@ static WaitProgress message_attempt(Call *call, Request *request, Wait *wait) {
 }
 
 void message_cancel(Request *request) {
-    if (!request->note || request->cancelled) return;
+    if (!request->entry || request->cancelled) return;
     bool receives = request->mode == MODE_RECEIVE;
     Queue *queue =
-        receives ? &own_seat()->receives : &board->seats[request->comm->peers[request->peer]].sends;
-    board_lock();
-    request->cancelled = queue_remove(queue, request->note);
-    board_unlock();
-    if (request->cancelled && !receives) note_release(request->note);
+        receives ? &own_state()->receives : &match_table->ranks[request->comm->peers[request->peer]].sends;
+    match_table_lock();
+    request->cancelled = queue_remove(queue, request->entry);
+    match_table_unlock();
+    if (request->cancelled && !receives) entry_release(request->entry);
 }
 
 static void message_drop(Call *call, Request *request) {
@@ -208,14 +208,14 @@ static const RequestType message_type = {message_attempt, message_drop};
 WaitProgress message_probe(Request *request, bool take, Wait *wait) {
     status_set(&request->status, MPI_PROC_NULL, MPI_ANY_TAG, 0);
     if (request->peer == MPI_PROC_NULL) return PROGRESS_DONE;
-    Note wanted;
+    Entry wanted;
     address(&wanted, request);
-    board_lock();
-    NoteId id = first_send_for(&wanted);
-    const Note *send = note_at(id);
+    match_table_lock();
+    EntryId id = first_send_for(&wanted);
+    const Entry *send = entry_at(id);
     if (id) status_set(&request->status, send->owner_in_comm, send->tag, send->signature.bytes);
-    if (id && take) queue_remove(&own_seat()->sends, id);
-    board_unlock();
+    if (id && take) queue_remove(&own_state()->sends, id);
+    match_table_unlock();
     if (!id) {
         blocked_on(request, WAIT_RECEIVE, request->peer, request->tag, wait);
         wait->origin = request->origin.name;
@@ -224,22 +224,22 @@ WaitProgress message_probe(Request *request, bool take, Wait *wait) {
         return PROGRESS_BLOCKED;
     }
     if (take) {
-        request->note = note_new();
-        board_lock();
-        pair(id, request->note);
-        board_unlock();
+        request->entry = entry_new();
+        match_table_lock();
+        pair(id, request->entry);
+        match_table_unlock();
     }
     return PROGRESS_DONE;
 }
 
 void report_unreceived_messages(const Call *end) {
-    board_lock();
-    NoteId id = own_seat()->sends.first;
-    own_seat()->sends = (Queue){0};
-    board_unlock();
+    match_table_lock();
+    EntryId id = own_state()->sends.first;
+    own_state()->sends = (Queue){0};
+    match_table_unlock();
     while (id) {
-        const Note *send = note_at(id);
-        NoteId next = send->next;
+        const Entry *send = entry_at(id);
+        EntryId next = send->next;
         Finding finding =
             call_finding(&(Call){.site = send->site}, KIND_UNRECEIVED_MESSAGE,
                          "Every send needs a receive of its own, with a matching source, tag and "
@@ -249,12 +249,12 @@ void report_unreceived_messages(const Call *end) {
                     "rank %d sent %s with tag %d, and rank %d reached %s without receiving it", send->owner,
                     signature_phrase(&send->signature).text, send->tag, world_rank, end->name);
         probe_report(&finding);
-        note_release(id);
+        entry_release(id);
         id = next;
     }
 }
 
-/* The attached memory is never used, since messages wait on the board; only its size matters. */
+/* The attached memory is never used, since messages wait in the match table; only its size matters. */
 ENTRY(Buffer_attach, void *buffer, int size) {
     CALL(Buffer_attach);
     bool automatic = false;

@@ -1,4 +1,4 @@
-/* Point-to-point messages on the board. */
+/* Point-to-point messages in the match table. */
 #ifndef CLINIC_RANK_MPI_MESSAGE_H
 #define CLINIC_RANK_MPI_MESSAGE_H
 

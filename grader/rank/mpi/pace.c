@@ -4,37 +4,38 @@
 #include "rank/host/probe.h"
 #include "rank/mpi/wait.h"
 
-/* The board cannot see a rank that waits inside MPICH, or sleeps, so patience has an end in each case. */
+/* The match table cannot see a rank that waits inside MPICH, or sleeps, so patience has an end in each case.
+ */
 enum { NAP_NS = 200000, NAPS_IN_A_CASE = 5000 };
 
 static int naps;
 
-static bool is_waiting(const Seat *seat) {
-    return seat_is_stuck(seat) || (seat->polls.count > 0 && seat->polls.news == seat->news);
+static bool is_waiting(const RankState *state) {
+    return rank_is_stuck(state) || (state->polls.count > 0 && state->polls.news == state->news);
 }
 
 static bool someone_lags(uint64_t steps) {
-    for (const Seat *seat = board->seats; seat < board->seats + board->size; seat++)
-        if (seat->steps + seat->steps / 2 < steps && !is_waiting(seat)) return true;
+    for (const RankState *state = match_table->ranks; state < match_table->ranks + match_table->size; state++)
+        if (state->steps + state->steps / 2 < steps && !is_waiting(state)) return true;
     return false;
 }
 
 /* After a kernel: waits for the ranks that are well behind and could catch up. */
 static void keep_pace(uint64_t steps_in_case) {
     if (mpi_stage != STAGE_RUNNING || !probe_settings()->pace) return;
-    own_seat()->steps = steps_in_case;
+    own_state()->steps = steps_in_case;
     /* Looking twice catches a rank that is woken just after the first look has passed it. */
-    for (int calm = 0; calm < 2 && naps < NAPS_IN_A_CASE && !board->stopping;) {
+    for (int calm = 0; calm < 2 && naps < NAPS_IN_A_CASE && !match_table->stopping;) {
         calm = someone_lags(steps_in_case) ? 0 : calm + 1;
         if (calm) continue;
         naps++;
-        board_sleep(own_seat()->news, NAP_NS);
+        sleep_until_woken(own_state()->news, NAP_NS);
     }
 }
 
 static void end_case(void) {
     naps = 0;
-    if (board) own_seat()->steps = 0;
+    if (match_table) own_state()->steps = 0;
 }
 
 __attribute__((constructor)) static void listen_to_probe(void) {

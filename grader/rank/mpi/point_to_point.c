@@ -1,11 +1,12 @@
 /* The entry points for sends, receives and probes. Each is a few steps on a request: prepare, start, and then
- * wait or hand out a handle. All of them are here, since a send on the board can match only a receive there.
+ * wait or hand out a handle. All of them are here, since a send in the match table can match only a receive
+ * there.
  */
 #include "rank/mpi/message.h"
 
 static int finish(Call *call, Request *request, MPI_Status *status) {
     wait_until(call, request_attempt, request);
-    note_release(request->companion);
+    entry_release(request->companion);
     status_copy(status, &request->status);
     return request->status.MPI_ERROR;
 }
@@ -39,7 +40,8 @@ static int nonblocking(Call *call, RequestMode mode, const MessageTransfer *tran
     return hand_out(&request, handle);
 }
 
-/* Blocks if `handle` is NULL. With `replace`, the send's data is on the board before the receive starts. */
+/* Blocks if `handle` is NULL. With `replace`, the send's data is in the match table before the receive
+ * starts. */
 static int exchange(Call *call, const MessageTransfer *out, const MessageTransfer *in, bool replace,
                     MPI_Status *status, MPI_Request *handle) {
     Request send, receive;
@@ -49,7 +51,7 @@ static int exchange(Call *call, const MessageTransfer *out, const MessageTransfe
         return call->error;
     if (!replace) check_apart(call, &send.buffer, &receive.buffer);
     message_start(call, &receive);
-    receive.companion = send.note;
+    receive.companion = send.entry;
     if (handle && !replace) request_lend(&receive, &send.buffer, true);
     return handle ? hand_out(&receive, handle) : finish(call, &receive, status);
 }
@@ -68,10 +70,10 @@ static int receive_matched(Call *call, MessageTransfer *transfer, MPI_Message *m
     transfer->peer = probe ? probe->peer : MPI_PROC_NULL;
     transfer->comm = probe ? probe->comm->handle : MPI_COMM_SELF;
     if (!message_prepare(call, &request, MODE_RECEIVE, transfer)) return call->error;
-    request.note = probe ? probe->note : 0;
+    request.entry = probe ? probe->entry : 0;
     if (!message_start(call, &request)) return call->error;
     if (probe) {
-        probe->note = 0;
+        probe->entry = 0;
         request_discard(probe);
     }
     *message = MPI_MESSAGE_NULL;
@@ -167,7 +169,7 @@ static int probe(Call *call, int source, int tag, MPI_Comm comm, int *flag, MPI_
     polling_interrupted();
     status_copy(status, &request.status);
     request.active = true;
-    if (message) *message = request.note ? request_keep(&request)->handle : MPI_MESSAGE_NO_PROC;
+    if (message) *message = request.entry ? request_keep(&request)->handle : MPI_MESSAGE_NO_PROC;
     return MPI_SUCCESS;
 }
 

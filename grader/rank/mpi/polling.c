@@ -65,40 +65,40 @@ static uint64_t fingerprint(const Call *call) {
 static uint64_t glance(const Call *call) { return digest_bytes(1, call->frame, GLANCE_BYTES); }
 
 static bool everyone_waits(void) {
-    for (int rank = 0; rank < board->size; rank++) {
-        const Seat *seat = &board->seats[rank];
-        bool polls = seat->polls.count >= FIRST_PROOF && seat->polls.news == seat->news;
-        if (!polls && !seat->stopped && !seat_is_stuck(seat)) return false;
+    for (int rank = 0; rank < match_table->size; rank++) {
+        const RankState *state = &match_table->ranks[rank];
+        bool polls = state->polls.count >= FIRST_PROOF && state->polls.news == state->news;
+        if (!polls && !state->stopped && !rank_is_stuck(state)) return false;
     }
     return true;
 }
 
-/* The counters are on the board, which is shared memory and so no part of a fingerprint. Each proof that
- * fails doubles the polls before the next, so a loop that works pays little. */
+/* The counters are in the match table, which is shared memory and so no part of a fingerprint. Each proof
+ * that fails doubles the polls before the next, so a loop that works pays little. */
 static void after_fruitless_poll(const Call *call, Wait *wait, uint32_t news) {
-    Seat *seat = own_seat();
-    if (seat->polls.news != news || !seat->polls.count) {
-        seat->polls.news = news;
-        seat->polls.count = 0;
-        seat->polls.next_proof = FIRST_PROOF;
-        seat->polls.fingerprint = 0;
+    RankState *state = own_state();
+    if (state->polls.news != news || !state->polls.count) {
+        state->polls.news = news;
+        state->polls.count = 0;
+        state->polls.next_proof = FIRST_PROOF;
+        state->polls.fingerprint = 0;
     }
-    uint64_t count = ++seat->polls.count;
-    if (seat->polls.fingerprint) {
-        bool came_round = glance(call) == seat->polls.glance;
-        if (!came_round && count < seat->polls.next_proof + LONGEST_CYCLE) return;
+    uint64_t count = ++state->polls.count;
+    if (state->polls.fingerprint) {
+        bool came_round = glance(call) == state->polls.glance;
+        if (!came_round && count < state->polls.next_proof + LONGEST_CYCLE) return;
         wait->polls = true;
-        if (came_round && fingerprint(call) == seat->polls.fingerprint) declare_stuck(call, wait, news);
-        seat->polls.fingerprint = 0;
-        seat->polls.next_proof = 4 * count;
-    } else if (seat_is_stuck(seat)) {
+        if (came_round && fingerprint(call) == state->polls.fingerprint) declare_stuck(call, wait, news);
+        state->polls.fingerprint = 0;
+        state->polls.next_proof = 4 * count;
+    } else if (rank_is_stuck(state)) {
         let_mpich_work();
-        board_sleep(news, NAP_NS);
-    } else if (count >= seat->polls.next_proof && !windows_exist() && everyone_waits() &&
+        sleep_until_woken(news, NAP_NS);
+    } else if (count >= state->polls.next_proof && !windows_exist() && everyone_waits() &&
                rank_has_one_thread()) {
-        seat->polls.next_proof = count;
-        seat->polls.glance = glance(call);
-        seat->polls.fingerprint = fingerprint(call);
+        state->polls.next_proof = count;
+        state->polls.glance = glance(call);
+        state->polls.fingerprint = fingerprint(call);
     } else if (count % POLLS_PER_YIELD == 1) {
         let_mpich_work();
         sched_yield();
@@ -107,7 +107,7 @@ static void after_fruitless_poll(const Call *call, Wait *wait, uint32_t news) {
 
 bool poll_once(Call *call, Attempt attempt, void *subject) {
     Wait wait = {0};
-    uint32_t news = own_seat()->news;
+    uint32_t news = own_state()->news;
     WaitProgress progress = attempt(call, subject, &wait);
     leave_if_over();
     if (progress == PROGRESS_BLOCKED) after_fruitless_poll(call, &wait, news);

@@ -53,8 +53,8 @@ WaitProgress request_attempt(Call *call, void *subject, Wait *wait) {
     }
     if (progress != PROGRESS_DONE) return progress;
     request->finished = true;
-    note_release(request->note);
-    request->note = 0;
+    entry_release(request->entry);
+    request->entry = 0;
     polling_interrupted();
     if (!request->abandoned) finish_abandoned_requests(call); /* the program may now count on them */
     return progress;
@@ -99,8 +99,8 @@ static void free_handle(Request *request) {
 void request_discard(Request *request) {
     free_handle(request);
     request_end_leases(request, NULL);
-    note_release(request->note);
-    note_release(request->companion);
+    entry_release(request->entry);
+    entry_release(request->companion);
     layout_release(request->buffer.layout);
     comm_release(request->comm);
     free(request->expected);

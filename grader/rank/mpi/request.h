@@ -29,14 +29,14 @@ struct Request {
     Call origin;
     Comm *comm;
     bool persistent, active, finished, cancelled, abandoned;
-    NoteId note;
+    EntryId entry;
     LIST(Lease) leases;
     MPI_Status status;
     MPI_Request handle;
     /* Point to point */
     Buffer buffer;
     int peer, tag;
-    NoteId companion; /* the send of an MPI_Isendrecv */
+    EntryId companion; /* the send of an MPI_Isendrecv */
     /* Collective */
     MPI_Request real;
     Signature *expected; /* from each rank, if this one receives */

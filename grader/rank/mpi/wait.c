@@ -26,78 +26,79 @@ void let_mpich_work(void) {
     sanitizer_trusts_caller--;
 }
 
-bool seat_is_stuck(const Seat *seat) { return seat->stuck_at == seat->news; }
+bool rank_is_stuck(const RankState *state) { return state->stuck_at == state->news; }
 
 void declare_stuck(const Call *call, Wait *wait, uint32_t news) {
-    Seat *seat = own_seat();
-    if (seat->stuck_at == news || threads_may_call()) return;
+    RankState *state = own_state();
+    if (state->stuck_at == news || threads_may_call()) return;
     wait->call = call->name;
     wait->site = call->site;
-    board_lock();
-    seat->wait = *wait;
-    seat->stuck_at = news;
-    bool deadlock = !board->stopping;
-    for (int rank = 0; rank < board->size; rank++) deadlock = deadlock && seat_is_stuck(&board->seats[rank]);
-    if (deadlock) board->stopping = true;
-    board_unlock();
+    match_table_lock();
+    state->wait = *wait;
+    state->stuck_at = news;
+    bool deadlock = !match_table->stopping;
+    for (int rank = 0; rank < match_table->size; rank++)
+        deadlock = deadlock && rank_is_stuck(&match_table->ranks[rank]);
+    if (deadlock) match_table->stopping = true;
+    match_table_unlock();
     if (!deadlock) return;
     Finding finding = describe_deadlock();
     probe_fatal(&finding);
 }
 
 void leave_if_over(void) {
-    if (!board->over) return;
+    if (!match_table->over) return;
     fflush(NULL);
     _exit(RANK_STOPPED_STATUS);
 }
 
 void polling_interrupted(void) {
-    if (!board || !own_seat()->polls.count) return;
-    own_seat()->polls.count = 0;
-    if (seat_is_stuck(own_seat())) board_tell(world_rank);
+    if (!match_table || !own_state()->polls.count) return;
+    own_state()->polls.count = 0;
+    if (rank_is_stuck(own_state())) wake_rank(world_rank);
 }
 
 void wait_until(Call *call, Attempt attempt, void *subject) {
-    Seat *seat = own_seat();
+    RankState *state = own_state();
     Wait wait = {0};
     polling_interrupted();
     for (long round = 0, since_stop = 0;; round++) {
-        uint32_t news = seat->news;
+        uint32_t news = state->news;
         WaitProgress progress = attempt(call, subject, &wait);
         if (progress == PROGRESS_DONE) return;
         bool blocked = progress == PROGRESS_BLOCKED, spins = !blocked && round < SPINS;
         leave_if_over();
-        /* MPICH may be waiting for the rank that stopped, which the board cannot see. */
-        if (board->stopping && ++since_stop > NAPS_FOR_A_STOPPED_PEER) blocked = true;
+        /* MPICH may be waiting for the rank that stopped, which the match table cannot see. */
+        if (match_table->stopping && ++since_stop > NAPS_FOR_A_STOPPED_PEER) blocked = true;
         if (blocked) declare_stuck(call, &wait, news);
         call_pause();
         if (spins)
             sched_yield();
         else
-            board_sleep(news, blocked ? NAP_BLOCKED_NS : NAP_WORKING_NS);
+            sleep_until_woken(news, blocked ? NAP_BLOCKED_NS : NAP_WORKING_NS);
         call_resume();
         if (blocked) round = 0;
-        if (blocked && seat->news == news)
+        if (blocked && state->news == news)
             let_mpich_work(); /* others may need this rank's part in something */
     }
 }
 
 static bool all_settled(void) {
-    for (int rank = 0; rank < board->size; rank++) {
-        const Seat *seat = &board->seats[rank];
-        if (!seat->stopped && !seat->ended && !seat_is_stuck(seat)) return false;
+    for (int rank = 0; rank < match_table->size; rank++) {
+        const RankState *state = &match_table->ranks[rank];
+        if (!state->stopped && !state->ended && !rank_is_stuck(state)) return false;
     }
     return true;
 }
 
 /* It takes no lock, since it may run in a signal handler; looking twice makes up for that. */
 void let_others_settle(void) {
-    if (!board) return;
-    board->stopping = true;
-    own_seat()->stopped = true;
-    for (int naps = 0, calm = 0; naps < SETTLE_NAPS && calm < 2 && !board->over; naps++) {
+    if (!match_table) return;
+    match_table->stopping = true;
+    own_state()->stopped = true;
+    for (int naps = 0, calm = 0; naps < SETTLE_NAPS && calm < 2 && !match_table->over; naps++) {
         calm = all_settled() ? calm + 1 : 0;
         usleep(SETTLE_NAP_US);
     }
-    board->over = true;
+    match_table->over = true;
 }

@@ -2,11 +2,11 @@
 #ifndef CLINIC_RANK_MPI_WAIT_H
 #define CLINIC_RANK_MPI_WAIT_H
 
-#include "rank/mpi/board.h"
 #include "rank/mpi/call.h"
+#include "rank/mpi/match_table.h"
 
 typedef enum {
-    PROGRESS_BLOCKED, /* only news on the board can change this */
+    PROGRESS_BLOCKED, /* only news in the match table can change this */
     PROGRESS_WORKING, /* MPICH is at work, and may finish by itself */
     PROGRESS_DONE
 } WaitProgress;
@@ -21,7 +21,7 @@ bool poll_once(Call *call, Attempt attempt, void *subject);
 void polling_interrupted(void);
 
 void let_mpich_work(void);
-bool seat_is_stuck(const Seat *seat);
+bool rank_is_stuck(const RankState *state);
 /* Publishes that nothing up to `news` lets this rank go on, and ends it if that completes a deadlock. */
 void declare_stuck(const Call *call, Wait *wait, uint32_t news);
 /* Ends this rank quietly if another has stopped the run. */
@@ -29,7 +29,7 @@ void leave_if_over(void);
 /* After a fatal finding: waits a while for the other ranks to block or stop too. */
 void let_others_settle(void);
 
-/* From the seats, when every rank is stuck. */
+/* From the ranks' states, when every rank is stuck. */
 Finding describe_deadlock(void);
 
 #endif

@@ -1,4 +1,5 @@
-/* Gives each window a communicator of its own on the board, so that a fence is a collective like any other.
+/* Gives each window a communicator of its own in the match table, so that a fence is a collective like any
+ * other.
  */
 #include "rank/mpi/window.h"
 

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-/* If so, other ranks can change this one's memory without any news on the board. */
+/* If so, other ranks can change this one's memory without any news in the match table. */
 bool windows_exist(void);
 
 #endif

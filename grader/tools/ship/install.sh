@@ -21,7 +21,7 @@ for fetched in build/cuda build/mpich; do
   if grep -q "\"$fetched/" build/toolchain.json; then parts+=("$fetched"); fi
 done
 [[ ${3:-} == with-solutions ]] && parts+=(solutions handouts/instructor)
-tar -c --exclude=grader/tests --exclude=grader/tools/bench "${parts[@]}" | tar -x --no-same-owner -C "$stage"
+tar -c --exclude=grader/tests --exclude=grader/tools/benchmarks "${parts[@]}" | tar -x --no-same-owner -C "$stage"
 "$stage/build/bin/clinic" init "$stage" >/dev/null
 rm "$stage/.layout.json"
 chmod -R u+w,go+rX,go-w "$stage"

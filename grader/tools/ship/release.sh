@@ -9,7 +9,7 @@ read -ra labs <<<"${2//,/ }"
 begin_package kernel-clinic-student "$1"
 build/bin/clinic init "$stage" "${labs[@]}" ${3:+--hints "$3"} --given-only >/dev/null
 # The tests and the benchmarks hold cured kernels, and the class's grader needs what students do not have.
-gather --exclude=grader/tests --exclude=grader/tools/bench --exclude=grader/class --exclude=grader/README.md \
+gather --exclude=grader/tests --exclude=grader/tools/benchmarks --exclude=grader/class --exclude=grader/README.md \
   Makefile LICENSE environment.yml .devcontainer .gitattributes .gitignore .vscode common grader
 # `make submit` checks a pack against these, in case the student has edited a given file.
 mkdir "$stage/.given"

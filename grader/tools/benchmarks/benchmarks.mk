@@ -3,12 +3,12 @@
 benchmark: benchmark-simulator
 
 benchmark-simulator: all
-	@grader/tools/bench/simulator.sh
+	@grader/tools/benchmarks/simulator.sh
 
 .PHONY: benchmark-verdict
 benchmark: benchmark-verdict
 benchmark-verdict: all
-	@grader/tools/bench/verdict.sh $(firstword $(NVCC))
+	@grader/tools/benchmarks/verdict.sh $(firstword $(NVCC))
 
 # Two at once would each slow the other.
 ifneq ($(filter benchmark,$(MAKECMDGOALS)),)

@@ -1,6 +1,7 @@
-/* Keeps the board in one anonymous file: seats, then notes, then a spool for large payloads. The file is
- * sparse and has no name, so it costs only what is in use and cannot outlive the ranks. */
-#include "rank/mpi/board.h"
+/* Keeps the match table in one anonymous file: the ranks' states, then entries, then a spool for large
+ * payloads. The file is sparse and has no name, so it costs only what is in use and cannot outlive the ranks.
+ */
+#include "rank/mpi/match_table.h"
 
 #include "rank/host/loan.h"
 #include "rank/host/probe.h"
@@ -19,12 +20,12 @@
 
 enum { MOST_NOTES = 1 << 21, SPOOL_ALIGNMENT = 1 << 16 };
 
-Board *board;
+MatchTable *match_table;
 int world_rank;
-static Note *notes;
+static Entry *entries;
 static int file;
 static int64_t largest_file; /* `ulimit -f` holds for a file in memory too */
-static NoteId most_notes;
+static EntryId most_entries;
 
 static void require(bool success, const char *what) {
     if (!success)
@@ -37,27 +38,28 @@ static void require_size(int64_t size, const char *what) {
     require(size <= largest_file, what);
 }
 
-/* Under a limit, the notes take half and leave half for the spool. */
+/* Under a limit, the entries take half and leave half for the spool. */
 static void fit_to_limit(void) {
     struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
     getrlimit(RLIMIT_FSIZE, &limit);
     largest_file = limit.rlim_cur > INT64_MAX ? INT64_MAX : (int64_t)limit.rlim_cur;
-    int64_t fitting = largest_file / 2 / (int64_t)sizeof(Note);
-    most_notes = fitting < MOST_NOTES ? (NoteId)fitting : MOST_NOTES;
+    int64_t fitting = largest_file / 2 / (int64_t)sizeof(Entry);
+    most_entries = fitting < MOST_NOTES ? (EntryId)fitting : MOST_NOTES;
 }
 
 static int64_t aligned(int64_t size) {
     return (size + SPOOL_ALIGNMENT - 1) / SPOOL_ALIGNMENT * SPOOL_ALIGNMENT;
 }
 
-static Board *map_board(int ranks) {
+static MatchTable *map_table(int ranks) {
     fit_to_limit();
-    int64_t head = aligned((int64_t)(sizeof(Board) + (size_t)ranks * sizeof(Seat)));
-    int64_t size = aligned(head + most_notes * (int64_t)sizeof(Note));
+    int64_t head = aligned((int64_t)(sizeof(MatchTable) + (size_t)ranks * sizeof(RankState)));
+    int64_t size = aligned(head + most_entries * (int64_t)sizeof(Entry));
     require(file >= 0 && (world_rank != 0 || ftruncate(file, size) == 0), "share memory between the ranks");
-    Board *mapped = mmap(NULL, (size_t)size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE, file, 0);
+    MatchTable *mapped =
+        mmap(NULL, (size_t)size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE, file, 0);
     require(mapped != MAP_FAILED, "map their shared memory");
-    notes = (Note *)((char *)mapped + head);
+    entries = (Entry *)((char *)mapped + head);
     if (world_rank != 0) return mapped;
     pthread_mutexattr_t attributes;
     pthread_mutexattr_init(&attributes);
@@ -65,7 +67,7 @@ static Board *map_board(int ranks) {
     pthread_mutex_init(&mapped->lock, &attributes);
     mapped->size = ranks;
     mapped->spool_end = size;
-    for (int rank = 0; rank < ranks; rank++) mapped->seats[rank].news = 1;
+    for (int rank = 0; rank < ranks; rank++) mapped->ranks[rank].news = 1;
     return mapped;
 }
 
@@ -87,15 +89,15 @@ static void unname_shared_memory(void) {
     if (maps) fclose(maps);
 }
 
-void board_open(void) {
+void match_table_open(void) {
     int ranks = 0, source[2] = {0};
     MPI_Request request = MPI_REQUEST_NULL;
     REAL(Comm_rank)(MPI_COMM_WORLD, &world_rank);
     REAL(Comm_size)(MPI_COMM_WORLD, &ranks);
     if (world_rank == 0) {
         source[0] = getpid();
-        source[1] = file = memfd_create("clinic-board", MFD_CLOEXEC);
-        board = map_board(ranks);
+        source[1] = file = memfd_create("clinic-match-table", MFD_CLOEXEC);
+        match_table = map_table(ranks);
     }
     REAL(Ibcast)(source, 2, MPI_INT, 0, MPI_COMM_WORLD, &request);
     finish_politely(&request);
@@ -103,77 +105,77 @@ void board_open(void) {
         char *path = format_text("/proc/%d/fd/%d", source[0], source[1]);
         file = open(path, O_RDWR | O_CLOEXEC);
         free(path);
-        board = map_board(ranks);
+        match_table = map_table(ranks);
     }
     REAL(Ibarrier)(MPI_COMM_WORLD, &request);
     finish_politely(&request);
     unname_shared_memory();
 }
 
-void board_lock(void) { pthread_mutex_lock(&board->lock); }
+void match_table_lock(void) { pthread_mutex_lock(&match_table->lock); }
 
-void board_unlock(void) { pthread_mutex_unlock(&board->lock); }
+void match_table_unlock(void) { pthread_mutex_unlock(&match_table->lock); }
 
-Seat *own_seat(void) { return &board->seats[world_rank]; }
+RankState *own_state(void) { return &match_table->ranks[world_rank]; }
 
-void board_tell(int rank) {
-    Seat *seat = &board->seats[rank];
-    seat->news++;
-    if (seat->asleep) syscall(SYS_futex, &seat->news, FUTEX_WAKE, INT32_MAX, NULL, NULL, 0);
+void wake_rank(int rank) {
+    RankState *state = &match_table->ranks[rank];
+    state->news++;
+    if (state->asleep) syscall(SYS_futex, &state->news, FUTEX_WAKE, INT32_MAX, NULL, NULL, 0);
 }
 
-void board_sleep(uint32_t news_seen, long nanoseconds) {
-    Seat *seat = own_seat();
-    seat->asleep = true;
-    syscall(SYS_futex, &seat->news, FUTEX_WAIT, news_seen, &(struct timespec){.tv_nsec = nanoseconds}, NULL,
+void sleep_until_woken(uint32_t news_seen, long nanoseconds) {
+    RankState *state = own_state();
+    state->asleep = true;
+    syscall(SYS_futex, &state->news, FUTEX_WAIT, news_seen, &(struct timespec){.tv_nsec = nanoseconds}, NULL,
             0);
-    seat->asleep = false;
+    state->asleep = false;
 }
 
-Note *note_at(NoteId id) { return &notes[id]; }
+Entry *entry_at(EntryId id) { return &entries[id]; }
 
-NoteId note_new(void) {
-    board_lock();
-    NoteId id = board->free_notes;
+EntryId entry_new(void) {
+    match_table_lock();
+    EntryId id = match_table->free_entries;
     if (id)
-        board->free_notes = notes[id].next;
+        match_table->free_entries = entries[id].next;
     else
-        id = ++board->notes_used;
-    board_unlock();
-    if (id >= most_notes && most_notes < MOST_NOTES)
+        id = ++match_table->entries_used;
+    match_table_unlock();
+    if (id >= most_entries && most_entries < MOST_NOTES)
         require_size(INT64_MAX, "hold so many operations in flight");
     if (id >= MOST_NOTES)
         probe_unsupported(site_caller(), "more than %d MPI operations in flight", MOST_NOTES);
-    memset(&notes[id], 0, offsetof(Note, payload.bytes));
-    notes[id].holders = 1;
-    notes[id].owner = world_rank;
+    memset(&entries[id], 0, offsetof(Entry, payload.bytes));
+    entries[id].holders = 1;
+    entries[id].owner = world_rank;
     return id;
 }
 
-void note_release(NoteId id) {
-    if (!id || __atomic_sub_fetch(&notes[id].holders, 1, __ATOMIC_ACQ_REL)) return;
-    const Payload *payload = &notes[id].payload;
+void entry_release(EntryId id) {
+    if (!id || __atomic_sub_fetch(&entries[id].holders, 1, __ATOMIC_ACQ_REL)) return;
+    const Payload *payload = &entries[id].payload;
     if (payload->spool_offset)
         fallocate(file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, payload->spool_offset,
                   aligned(payload->size));
-    note_release(notes[id].partner);
-    board_lock();
-    notes[id].next = board->free_notes;
-    board->free_notes = id;
-    board_unlock();
+    entry_release(entries[id].partner);
+    match_table_lock();
+    entries[id].next = match_table->free_entries;
+    match_table->free_entries = id;
+    match_table_unlock();
 }
 
-void queue_add(Queue *queue, NoteId id) {
-    notes[id].next = 0;
-    *(queue->first ? &notes[queue->last].next : &queue->first) = id;
+void queue_add(Queue *queue, EntryId id) {
+    entries[id].next = 0;
+    *(queue->first ? &entries[queue->last].next : &queue->first) = id;
     queue->last = id;
 }
 
-bool queue_remove(Queue *queue, NoteId id) {
-    NoteId before = 0;
-    for (NoteId *link = &queue->first; *link; before = *link, link = &notes[*link].next) {
+bool queue_remove(Queue *queue, EntryId id) {
+    EntryId before = 0;
+    for (EntryId *link = &queue->first; *link; before = *link, link = &entries[*link].next) {
         if (*link != id) continue;
-        *link = notes[id].next;
+        *link = entries[id].next;
         if (queue->last == id) queue->last = before;
         return true;
     }
@@ -196,7 +198,7 @@ void payload_write(Payload *payload, const void *bytes, int64_t size) {
         unchecked_copy(payload->bytes, bytes, (size_t)size);
         return;
     }
-    payload->spool_offset = atomic_fetch_add(&board->spool_end, aligned(size));
+    payload->spool_offset = atomic_fetch_add(&match_table->spool_end, aligned(size));
     require_size(payload->spool_offset + size, "pass a message on");
     spool(SYS_pwrite64, (uintptr_t)bytes, size, payload->spool_offset);
 }

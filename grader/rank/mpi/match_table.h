@@ -1,8 +1,8 @@
-/* The board: memory that all ranks share, on which sends meet receives and the ranks of a collective meet
- * each other. Since every match is made here, under one lock, it is known exactly who waits for what.
- * Pointers to the program's constants are valid in every rank, because it is linked at a fixed address. */
-#ifndef CLINIC_RANK_MPI_BOARD_H
-#define CLINIC_RANK_MPI_BOARD_H
+/* The match table is memory that all ranks share. Each rank posts its sends, receives and collective calls
+ * there, and they are matched there, under one lock. So it is known exactly who waits for what. Pointers to
+ * the program's constants are valid in every rank, because it is linked at a fixed address. */
+#ifndef CLINIC_RANK_MPI_MATCH_TABLE_H
+#define CLINIC_RANK_MPI_MATCH_TABLE_H
 
 #include "rank/host/site.h"
 #include "rank/mpi/signature.h"
@@ -18,12 +18,12 @@ typedef struct {
     char bytes[PAYLOAD_INLINE];
 } Payload;
 
-typedef uint32_t NoteId; /* 0 is none */
+typedef uint32_t EntryId; /* 0 is none */
 
 /* A send, a receive, or one rank's arrival at a collective. */
 typedef struct {
-    NoteId next;            /* in its queue */
-    _Atomic NoteId partner; /* a receive's send; an arrival's next arrival */
+    EntryId next;            /* in its queue */
+    _Atomic EntryId partner; /* a receive's send; an arrival's next arrival */
     atomic_bool matched;
     int holders;
     int owner, owner_in_comm;
@@ -36,10 +36,10 @@ typedef struct {
     int missing, root;
     const char *operation;
     Payload payload; /* a send's data; an arrival's signatures */
-} Note;
+} Entry;
 
 typedef struct {
-    NoteId first, last;
+    EntryId first, last;
 } Queue;
 
 typedef enum { WAIT_SEND, WAIT_SYNCHRONOUS_SEND, WAIT_RECEIVE, WAIT_COLLECTIVE, WAIT_END } WaitKind;
@@ -50,7 +50,7 @@ typedef struct {
     Site site, origin_site;
     int peer, tag; /* the peer as a world rank, or MPI_ANY_SOURCE */
     uint64_t comm;
-    NoteId meeting;
+    EntryId meeting;
     uint64_t members; /* of the meeting: a bit for each of the first 64 world ranks */
     bool polls;
 } Wait;
@@ -67,35 +67,35 @@ typedef struct {
         _Atomic uint64_t count;
         uint64_t fingerprint, glance, next_proof;
     } polls;
-} Seat;
+} RankState;
 
 typedef struct {
     pthread_mutex_t lock;
     int size;
     atomic_bool stopping, over;
     _Atomic int64_t spool_end;
-    NoteId notes_used, free_notes;
+    EntryId entries_used, free_entries;
     Queue meetings; /* the first arrival of each collective that still misses ranks */
-    Seat seats[];
-} Board;
+    RankState ranks[];
+} MatchTable;
 
-extern Board *board; /* NULL before MPI_Init */
+extern MatchTable *match_table; /* NULL before MPI_Init */
 extern int world_rank;
 
-void board_open(void);
-void board_lock(void);
-void board_unlock(void);
-Seat *own_seat(void);
-void board_tell(int rank); /* gives the rank news, and wakes it */
-void board_sleep(uint32_t news_seen, long nanoseconds);
+void match_table_open(void);
+void match_table_lock(void);
+void match_table_unlock(void);
+RankState *own_state(void);
+void wake_rank(int rank); /* gives the rank news, and wakes it */
+void sleep_until_woken(uint32_t news_seen, long nanoseconds);
 
-Note *note_at(NoteId id);
-NoteId note_new(void);
-void note_release(NoteId id);
+Entry *entry_at(EntryId id);
+EntryId entry_new(void);
+void entry_release(EntryId id);
 
 /* These need the lock. */
-void queue_add(Queue *queue, NoteId id);
-bool queue_remove(Queue *queue, NoteId id);
+void queue_add(Queue *queue, EntryId id);
+bool queue_remove(Queue *queue, EntryId id);
 
 void payload_write(Payload *payload, const void *bytes, int64_t size);
 void payload_read(const Payload *payload, int64_t offset, void *bytes, int64_t size);

@@ -2,7 +2,7 @@
 # The wait for each lab's verdict after an edit, as a ratio to a bare nvcc compile and link made just before it.
 set -euo pipefail
 cd "$(dirname "$0")/../../.."
-nvcc=${1:-nvcc} out=build/bench
+nvcc=${1:-nvcc} out=build/benchmarks
 mkdir -p $out
 
 seconds() {
@@ -19,7 +19,7 @@ for solution in solutions/*/; do
   for file in "$out"/edited/*.cu "$out"/edited/*.c; do
     if [[ -f $file ]]; then echo "/* edited at $EPOCHREALTIME */" >>"$file"; fi
   done
-  bare=$(seconds "$nvcc" grader/tools/bench/kernels.cu -o $out/bare)
+  bare=$(seconds "$nvcc" grader/tools/benchmarks/kernels.cu -o $out/bare)
   echo "$lab $(seconds build/bin/clinic check "$lab" --source $out/edited) $bare"
 done | awk '{ print $0, $2 / $3 }' | sort -k4g | awk '
   BEGIN { printf "%-20s %10s %10s %7s\n", "wall s", "verdict", "bare nvcc", "ratio" }

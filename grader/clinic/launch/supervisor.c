@@ -1,4 +1,4 @@
-#include "clinic/launch/keeper.h"
+#include "clinic/launch/supervisor.h"
 
 #include "base/protocol.h"
 #include "clinic/system/descendants.h"
@@ -19,7 +19,8 @@
 
 static char *orders_path(const char *folder, int rank) { return format_text("%s/orders-%d", folder, rank); }
 
-void keeper_instruct(const char *folder, int rank, const KeeperChannels *channels, const Words *command) {
+void supervisor_instruct(const char *folder, int rank, const SupervisorChannels *channels,
+                         const Words *command) {
     char *orders = NULL;
     size_t size = 0;
     FILE *stream = open_memstream(&orders, &size);
@@ -32,11 +33,11 @@ void keeper_instruct(const char *folder, int rank, const KeeperChannels *channel
     free(orders);
 }
 
-static void send_news(int channel, KeeperNews news) {
+static void send_news(int channel, SupervisorNews news) {
     if (write(channel, &news, sizeof news) != sizeof news) exit(EXIT_TROUBLE);
 }
 
-static _Noreturn void become_rank(int rank, const KeeperChannels *channels, const Words *command) {
+static _Noreturn void become_rank(int rank, const SupervisorChannels *channels, const Words *command) {
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
@@ -58,13 +59,13 @@ static _Noreturn void become_rank(int rank, const KeeperChannels *channels, cons
 
 static void wake(int signal_number) { (void)signal_number; }
 
-void keeper_main(void) {
+void supervisor_main(void) {
     const char *folder = getenv(RUN_FOLDER_VARIABLE), *rank_text = getenv("PMI_RANK");
-    if (!folder || !rank_text) fail(KEEPER_COMMAND " is for the clinic's own use, under MPICH's mpiexec");
+    if (!folder || !rank_text) fail(SUPERVISOR_COMMAND " is for the clinic's own use, under MPICH's mpiexec");
     int rank = (int)strtol(rank_text, NULL, 10);
     size_t size = 0;
     char *orders = read_file(orders_path(folder, rank), &size);
-    KeeperChannels channels;
+    SupervisorChannels channels;
     if (!orders || size <= sizeof channels) fail("rank %d has no orders in %s", rank, folder);
     memcpy(&channels, orders, sizeof channels);
     Words command = {0};
@@ -83,7 +84,7 @@ void keeper_main(void) {
     atexit(descendants_end);
     setsid(); /* a signal to a rank's group must not reach mpiexec */
 
-    KeeperNews news = {.rank = rank};
+    SupervisorNews news = {.rank = rank};
     send_news(channels.news, news);
     pid_t child = fork();
     if (child < 0) fail("cannot start rank %d: %s", rank, strerror(errno));

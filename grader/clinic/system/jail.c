@@ -1,4 +1,4 @@
-#include "clinic/system/cell.h"
+#include "clinic/system/jail.h"
 
 #include "base/text.h"
 #include "clinic/system/files.h"
@@ -12,7 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-bool cell_is_wanted(void) { return getenv(CELL_BWRAP) || getenv(CELL_LANDLOCK) || getenv(CELL_USER); }
+bool jail_is_wanted(void) { return getenv(JAIL_BWRAP) || getenv(JAIL_LANDLOCK) || getenv(JAIL_USER); }
 
 bool bwrap_has_option(const char *bwrap, const char *option) {
     static const char *help;
@@ -25,10 +25,10 @@ bool bwrap_has_option(const char *bwrap, const char *option) {
     return strstr(help, format_text("%s ", option)) != NULL;
 }
 
-static Words readable_in_tmp(const Cell *cell) {
-    const char *tools = getenv(CELL_TOOLS);
+static Words readable_in_tmp(const Jail *jail) {
+    const char *tools = getenv(JAIL_TOOLS);
     Words paths = text_lines(tools ? tools : "");
-    words_extend(&paths, &cell->readable);
+    words_extend(&paths, &jail->readable);
     return paths;
 }
 
@@ -36,58 +36,58 @@ static void add_binds(Words *words, const char *how, Words paths) {
     for (size_t i = 0; i < paths.count; i++) WORDS_ADD(words, how, paths.items[i], paths.items[i]);
 }
 
-/* It stays in the sandbox's session, by which the warden knows a compiler. */
-static Words namespace_words(const char *bwrap, const Command *command, const Cell *cell) {
+/* It stays in the sandbox's session, by which the sandbox's init knows a compiler. */
+static Words namespace_words(const char *bwrap, const Command *command, const Jail *jail) {
     Words words = {0};
     WORDS_ADD(&words, bwrap, "--unshare-all", "--unshare-user", "--die-with-parent");
     if (bwrap_has_option(bwrap, "--disable-userns")) WORDS_ADD(&words, "--disable-userns");
     WORDS_ADD(&words, "--ro-bind", "/", "/", "--proc", "/proc", "--dev-bind", "/dev", "/dev", "--bind",
-              cell->temporary, "/tmp", "--bind", cell->temporary, cell->temporary, "--bind",
-              cell->shared_memory ? cell->shared_memory : cell->temporary, SHARED_MEMORY);
-    add_binds(&words, "--ro-bind", readable_in_tmp(cell));
-    add_binds(&words, "--bind", cell->writable);
+              jail->temporary, "/tmp", "--bind", jail->temporary, jail->temporary, "--bind",
+              jail->shared_memory ? jail->shared_memory : jail->temporary, SHARED_MEMORY);
+    add_binds(&words, "--ro-bind", readable_in_tmp(jail));
+    add_binds(&words, "--bind", jail->writable);
     WORDS_ADD(&words, "--chdir", command->folder, "--");
     return words;
 }
 
 /* In the child. The devices and /dev/shm are the sandbox's own, and hold nothing of the judge's. */
 static void lock_in(const void *subject) {
-    const Cell *cell = subject;
-    Words tops = folder_names("/"), readable = readable_in_tmp(cell), writable = {0};
+    const Jail *jail = subject;
+    Words tops = folder_names("/"), readable = readable_in_tmp(jail), writable = {0};
     for (size_t i = 0; i < tops.count; i++)
         if (!same_text(tops.items[i], "tmp")) WORDS_ADD(&readable, format_text("/%s", tops.items[i]));
-    words_extend(&writable, &cell->writable);
-    WORDS_ADD(&writable, cell->temporary, "/dev");
+    words_extend(&writable, &jail->writable);
+    WORDS_ADD(&writable, jail->temporary, "/dev");
     landlock_enter(&readable, &writable);
 }
 
 /* The other scratch folders, the suite's among them, stay closed. */
-static Words user_words(const char *user, const Cell *cell) {
+static Words user_words(const char *user, const Jail *jail) {
     uid_t id = (uid_t)strtol(user, NULL, 10);
     scratch_let_through();
-    bool opened = chown(cell->temporary, id, id) == 0;
-    for (size_t i = 0; i < cell->readable.count; i++)
-        opened = opened && chmod(cell->readable.items[i], 0755) == 0;
-    for (size_t i = 0; i < cell->writable.count; i++)
-        opened = opened && chown(cell->writable.items[i], id, id) == 0;
+    bool opened = chown(jail->temporary, id, id) == 0;
+    for (size_t i = 0; i < jail->readable.count; i++)
+        opened = opened && chmod(jail->readable.items[i], 0755) == 0;
+    for (size_t i = 0; i < jail->writable.count; i++)
+        opened = opened && chown(jail->writable.items[i], id, id) == 0;
     if (!opened) fail("cannot hand the program over to user %s: %s", user, strerror(errno));
     Words words = {0};
     WORDS_ADD(&words, "setpriv", "--reuid", user, "--regid", user, "--clear-groups", "--no-new-privs", "--");
     return words;
 }
 
-void cell_enclose(Command *command, const Cell *cell) {
-    if (!cell_is_wanted()) return;
-    if (!command->folder) command->folder = cell->temporary;
+void jail_enclose(Command *command, const Jail *jail) {
+    if (!jail_is_wanted()) return;
+    if (!command->folder) command->folder = jail->temporary;
     Words words = {0};
-    const char *bubblewrap = getenv(CELL_BWRAP), *user = getenv(CELL_USER);
+    const char *bubblewrap = getenv(JAIL_BWRAP), *user = getenv(JAIL_USER);
     if (bubblewrap) {
-        words = namespace_words(bubblewrap, command, cell);
+        words = namespace_words(bubblewrap, command, jail);
     } else if (user) {
-        words = user_words(user, cell);
+        words = user_words(user, jail);
     } else {
         command->prepare = lock_in;
-        command->subject = memcpy(allocate(1, sizeof *cell), cell, sizeof *cell);
+        command->subject = memcpy(allocate(1, sizeof *jail), jail, sizeof *jail);
     }
     words_extend(&words, &command->words);
     command->words = words;

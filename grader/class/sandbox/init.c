@@ -1,13 +1,13 @@
-#include "class/sandbox/warden.h"
+#include "class/sandbox/init.h"
 
 #include "base/text.h"
 #include "class/basics/text.h"
 #include "class/sandbox/task.h"
 #include "clinic/judge/lab.h"
 #include "clinic/launch/memcheck.h"
-#include "clinic/system/cell.h"
 #include "clinic/system/descendants.h"
 #include "clinic/system/files.h"
+#include "clinic/system/jail.h"
 #include "clinic/system/paths.h"
 #include "clinic/system/room.h"
 #include "clinic/system/scratch.h"
@@ -125,7 +125,7 @@ static Ending without_report(EndingKind kind, const char *why) {
 
 /* The compiler runs as another user, who cannot enter the store. */
 static const char *source_within_reach(const char *source) {
-    if (!getenv(CELL_USER)) return source;
+    if (!getenv(JAIL_USER)) return source;
     const char *copy = scratch_folder("source");
     copy_tree(source, copy);
     scratch_let_through();
@@ -171,10 +171,10 @@ static void warm_cache(const Order *order) {
 }
 
 /* Returns what is wrong, or NULL. */
-static const char *try_cell(void) {
+static const char *try_jail(void) {
     Command trial = {0};
     WORDS_ADD(&trial.words, "true");
-    cell_enclose(&trial, &(Cell){.temporary = scratch_folder("probe")});
+    jail_enclose(&trial, &(Jail){.temporary = scratch_folder("probe")});
     int status = 0;
     const char *said = process_capture(trial, &status);
     return status == 0 ? NULL : said;
@@ -182,13 +182,13 @@ static const char *try_cell(void) {
 
 /* Ubuntu's AppArmor rules let bubblewrap make a sandbox, but deny every capability to what runs in it, and so
  * to a second bubblewrap. Landlock needs none, but it needs a newer Linux than many clusters have. */
-static void choose_cell(void) {
-    const char *refusal = try_cell(), *second = "";
+static void choose_jail(void) {
+    const char *refusal = try_jail(), *second = "";
     if (!refusal) return;
-    if (getenv(CELL_BWRAP)) {
-        unsetenv(CELL_BWRAP);
-        setenv(CELL_LANDLOCK, "1", 1);
-        if (!(second = try_cell())) return;
+    if (getenv(JAIL_BWRAP)) {
+        unsetenv(JAIL_BWRAP);
+        setenv(JAIL_LANDLOCK, "1", 1);
+        if (!(second = try_jail())) return;
     }
     fail("the ranks cannot be kept apart from the judge: %s%s", refusal, second);
 }
@@ -201,15 +201,15 @@ static void lower_own_standing(void) {
         fclose(score);
     }
     struct rlimit threads;
-    if (cell_is_wanted() && getrlimit(RLIMIT_NPROC, &threads) == 0 && threads.rlim_max > MOST_THREADS)
+    if (jail_is_wanted() && getrlimit(RLIMIT_NPROC, &threads) == 0 && threads.rlim_max > MOST_THREADS)
         setrlimit(RLIMIT_NPROC, &(struct rlimit){MOST_THREADS, MOST_THREADS});
     umask(022);
 }
 
-int warden_main(const char *order_text) {
+int sandbox_init_main(const char *order_text) {
     const Order order = order_from_text(order_text);
     lower_own_standing();
-    choose_cell();
+    choose_jail();
     Ending ending = {.kind = ENDED_GRADED};
     if (order.task.kind == TASK_CHECK) ending = run_check(&order);
     if (order.task.kind == TASK_WARM) warm_cache(&order);

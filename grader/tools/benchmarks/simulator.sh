@@ -3,7 +3,7 @@
 # Then shows how the simulator's time and memory grow with the work.
 set -euo pipefail
 cd "$(dirname "$0")/../../.."
-here=grader/tools/bench out=build/bench
+here=grader/tools/benchmarks out=build/benchmarks
 mkdir -p $out
 
 wanted=(oclgrind)
