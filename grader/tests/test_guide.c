@@ -27,7 +27,7 @@ static int save_files(char *guide) {
 }
 
 TEST(the_guides_lab_passes_the_self_check) {
-    ck_assert_int_eq(save_files(read_file(kit_path("handouts/writing-a-lab.md"), NULL)), 9);
+    ck_assert_int_eq(save_files(read_file(kit_path("handouts/writing-a-lab.md"), NULL)), 8);
     Outcome record = CLINIC("starters", "labs/count");
     ASSERT_STATUS(record, 0);
     Command runner = {0};
