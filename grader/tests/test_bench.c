@@ -1,6 +1,7 @@
 /* `make bench`, as far as it goes without a GPU. Scripts stand in for the timed programs, and the simulator
  * runs the labs' own tests of an answer. */
 #include "clinic/build/toolchain.h"
+#include "clinic/launch/launch.h"
 #include "clinic/system/pattern.h"
 #include "clinic/timing/contest.h"
 #include "clinic/timing/figures.h"
@@ -196,11 +197,23 @@ static const char *judged_by_bench(const char *lab, const char *source) {
     write_text(
         "order.json",
         "{\"peaks\": false, \"workload\": 0, \"seed\": 5, \"shrink\": 7, \"trial\": true, \"limit\": 600}");
-    const char *folder = lab_find_folder(lab);
-    Outcome run = CLINIC("run", "-I", kit_path("common"), "-I", folder, source,
-                         format_text("%s/bench.cu", folder), kit_path("common/bench/main.c"), meter);
+    Lab opened = lab_open(lab, folder_of(source));
+    Build build = bench_build(&opened);
+    Words for_a_gpu = build.sources;
+    build = (Build){.backend = BACKEND_SIM, .flags = build.flags, .suite = build.suite};
+    WORDS_ADD(&build.sources, real_path(meter));
+    for (size_t i = 0; i < for_a_gpu.count; i++)
+        if (!pattern_find("/bench/(meter[.]c|card[.]cu|mpi_calls[.]c)$", for_a_gpu.items[i], NULL))
+            WORDS_ADD(&build.sources, for_a_gpu.items[i]);
+    Findings errors = {0};
+    RankLaunch launch = {.backend = BACKEND_SIM,
+                         .ranks = 1,
+                         .limits = {.seconds = 60, .memory_bytes = 1 << 30, .output_bytes = 1 << 20}};
+    WORDS_ADD(&launch.command, build_program(&build, &errors), real_path("."));
+    ck_assert_msg(errors.count == 0, "%s", errors.items[0].message);
+    launch_program(&launch);
     const char *wrong = read_file("wrong", NULL);
-    ck_assert_msg(wrong || is_file("result.json"), "%s", run.err);
+    ck_assert(wrong || is_file("result.json"));
     return wrong;
 }
 
@@ -212,9 +225,18 @@ TEST(bench_passes_a_right_answer_and_catches_one_wrong_element) {
         "extern \"C\" void matmul(const float *a, const float *b, float *c, int m, int n, int k) {\n"
         "    right_matmul(a, b, c, m, n, k);\n    c[5 * n + 7] += 1;\n}\n",
         solution);
-    const char *wrong = judged_by_bench("matmul", write_text("spoiled.cu", spoiled));
+    const char *wrong = judged_by_bench("matmul", write_text("spoiled/matmul.cu", spoiled));
     ck_assert_ptr_nonnull(wrong);
     ASSERT_CONTAINS(wrong, "row 5 of C");
+}
+
+TEST(bench_takes_its_input_and_its_test_from_the_suite) {
+    const char *solution = kit_path("solutions/dot-product/dot.cu");
+    ck_assert_ptr_null(judged_by_bench("dot-product", solution));
+    const char *spoiled = replaced(text_of(solution), "int block = 1;", "int block = 0;");
+    const char *wrong = judged_by_bench("dot-product", write_text("spoiled/dot.cu", spoiled));
+    ck_assert_ptr_nonnull(wrong);
+    ASSERT_CONTAINS(wrong, "the dot product");
 }
 
 TEST(bench_on_a_real_gpu) {

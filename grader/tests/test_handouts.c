@@ -1,6 +1,8 @@
-/* The handouts as a site: every page is rendered, no link is broken, and the instructor's notes stay out. */
+/* The handouts: every page is rendered, no link is broken, the instructor's notes stay out of the site, and
+ * the examples are true. */
 #include "tests/harness/test.h"
 
+#include "clinic/course/course.h"
 #include "clinic/system/pattern.h"
 
 #include <dirent.h>
@@ -30,4 +32,30 @@ TEST(every_page_renders_and_its_links_resolve) {
         ASSERT_CONTAINS(index, pages[i]->d_name);
         assert_links_resolve(site, pages[i]->d_name);
     }
+}
+
+/* An example is a line `$ make run ...`. One that needs a file from elsewhere on the machine is left out. */
+static int assert_examples_hold(const char *lab) {
+    const char *page = kit_text(format_text("handouts/%s.md", lab));
+    Words lines = text_lines(page);
+    int examples = 0;
+    for (size_t i = 0; i < lines.count; i++) {
+        if (!starts_with(lines.items[i], "$ make run") || strstr(lines.items[i], "\"/")) continue;
+        Command shell = {.folder = format_text("course/labs/%s", lab)};
+        WORDS_ADD(&shell.environment, "MAKEFLAGS", "MAKELEVEL");
+        WORDS_ADD(&shell.words, "sh", "-c", format_text("%s SOURCE=\"$0\"", lines.items[i] + strlen("$ ")),
+                  kit_path(format_text("solutions/%s", lab)));
+        Outcome run = command_outcome(shell);
+        ASSERT_CONTAINS(format_text("%s%s", run.out, run.err), lines.items[i + 1]);
+        Words printed = text_lines(run.out);
+        for (size_t j = 0; j < printed.count; j++) ASSERT_CONTAINS(page, printed.items[j]);
+        examples++;
+    }
+    return examples;
+}
+
+TEST(each_labs_examples_print_what_its_handout_shows) {
+    ck_assert_int_eq(CLINIC("init", "course").status, 0);
+    Words labs = course_labs(kit_path("labs"));
+    for (size_t i = 0; i < labs.count; i++) ck_assert_int_gt(assert_examples_hold(name_of(labs.items[i])), 0);
 }

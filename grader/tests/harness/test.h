@@ -40,7 +40,10 @@
 #define SKIP_MARK "skipped: "
 
 #define ASSERT_CONTAINS(text, part)                                                                          \
-    ck_assert_msg(strstr(text, part), "\"%s\" is not in:\n%.3000s", part, text)
+    do {                                                                                                     \
+        const char *whole_text = (text);                                                                     \
+        ck_assert_msg(strstr(whole_text, part), "\"%s\" is not in:\n%.3000s", part, whole_text);             \
+    } while (0)
 #define ASSERT_STATUS(outcome, expected)                                                                     \
     ck_assert_msg((outcome).status == (expected), "exit status %d, not %d:\n%.1500s%.1500s",                 \
                   (outcome).status, expected, (outcome).out, (outcome).err)

@@ -12,4 +12,5 @@ for earlier in build/package-*; do
     done
   rm "$earlier"
 done
+find grader common -type d -empty -delete
 cp .package "$stamp"
