@@ -193,7 +193,7 @@ TEST(grading_stops_if_the_sandbox_cannot_start) {
 }
 
 TEST(a_compiler_behind_a_wrapper_script_works_inside) {
-    static const char *const shared[] = {"common", "grader", "labs", "build/lib"};
+    static const char *const shared[] = {"common", "grader", "labs", "solutions", "build/lib"};
     make_folders("kit/build");
     for (size_t i = 0; i < COUNT_OF(shared); i++)
         ck_assert_int_eq(symlink(kit_path(shared[i]), format_text("kit/%s", shared[i])), 0);
