@@ -10,8 +10,12 @@ double summation_error(int terms, double magnitude, double epsilon) {
 
 static const void *answer_items(const Arrays *answer, const char *name, int count, size_t size) {
     Array array = arrays_find(answer, name);
-    ck_assert_msg(array.items && array.bytes == (size_t)count * size, "the answer lacks the %d values of %s",
-                  count, name);
+    ck_assert_msg(!array.items || !count || array.bytes != (size_t)count * size / 2,
+                  "the driver gave %zu bytes for %s, where the suite compares %d of 8 bytes each: an "
+                  "answer's arrays hold double or int64_t",
+                  array.bytes, name, count);
+    ck_assert_msg(array.items && array.bytes == (size_t)count * size,
+                  "the answer lacks %s, or its length is not %d", name, count);
     return array.items;
 }
 

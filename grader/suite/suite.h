@@ -74,7 +74,8 @@ double draw_value(Values values, int index);
  * the sum of their absolute values, and `epsilon` is FLT_EPSILON or DBL_EPSILON. */
 double summation_error(int terms, double magnitude, double epsilon);
 
-/* The answer's array of that name must hold these values. A NaN is near to nothing. */
+/* The answer's array of that name must hold these values: as int64_t for expect_integers, and as double for
+ * all the others, even where the student's function gives floats. A NaN is near to nothing. */
 void expect_doubles(const Arrays *answer, const char *name, const double *expected, const double *tolerance,
                     int count);
 void expect_integers(const Arrays *answer, const char *name, const int64_t *expected, int count);

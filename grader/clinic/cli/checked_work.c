@@ -39,14 +39,14 @@ void offer_other_bugs(const CheckedWork *checked, const char *command) {
         PlaceState state = place_state(&checked->work, bug);
         if (bug == checked->suspect.bug || state == PLACE_REWRITTEN) continue;
         if (state == PLACE_EDITED)
-            begun = joined(begun, ", ", format_text("%zu", i + 1));
+            begun = joined(begun, ", ", format_text("bug %zu", i + 1));
         else if (gives_finding(&checked->work, bug, &checked->verdict))
             alike = joined(alike, ", ", format_text("%zu", i + 1));
     }
     if (*alike)
         printf("Other planted bugs that give the same: %s. To choose one: make %s BUG=N\n", alike, command);
     if (*begun && !checked->suspect.fits && checked->verdict.built)
-        printf("A cure may be only half done. You have worked on these bugs: %s. To go back to one: make %s "
+        printf("A cure may be only half done. You have worked on %s. To go back to one: make %s "
                "BUG=N\n",
                begun, command);
 }

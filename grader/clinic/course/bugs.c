@@ -31,8 +31,8 @@ static void read_edit(Planting *planting, const StarterFile *solution, const cha
                       const char *replace) {
     const char *text = solution->text, *at = *find ? strstr(text, find) : NULL;
     if (!at || strstr(at + 1, find))
-        fail("%s: the text of \"find\" must be in the solution's %s once, and is there %s", planting->where,
-             solution->name, at ? "more often. Make it longer" : "nowhere");
+        fail("%s: the text of \"find\" must occur once in the solution's %s, and %s", planting->where,
+             solution->name, at ? "occurs more often. Make it longer" : "does not occur there");
     Words before = solution->lines,
           after = text_lines(format_text("%.*s%s%s", (int)(at - text), text, replace, at + strlen(find)));
     size_t first = 0;
@@ -59,15 +59,20 @@ static Planting read_bug(const Starter *solution, const Manifest *manifest, cons
                        "title", &bug->title, "file", &file, "find", &find, "replace", &replace, "kind",
                        &of_symptom, "at", &planting.at, "case", &of_symptom, "hints", &hints, "explanation",
                        &paragraphs) != 0)
-        fail("%s: %s", where, error.text);
+        fail("%s: %s", where, plain_json_error(&error));
     if (!pattern_find("^[a-z][a-z0-9-]*$", bug->name, NULL))
         fail("%s: a name has small letters, digits and hyphens, and starts with a letter", where);
     const char *fault = symptom_from_json(json, &bug->symptom), *shown_in = bug->symptom.smallest_case;
     if (fault) fail("%s: %s", where, fault);
-    bool case_exists = !shown_in;
+    int namesakes = 0;
     for (size_t i = 0; i < manifest->cases.count; i++)
-        case_exists |= same_text(shown_in, manifest->cases.items[i].name);
-    if (!case_exists) fail("%s: lab.json has no case \"%s\"", where, shown_in);
+        namesakes += same_text(shown_in, manifest->cases.items[i].name);
+    if (shown_in && namesakes != 1)
+        fail("%s: lab.json has %s case \"%s\"", where, namesakes ? "more than one" : "no", shown_in);
+    if (bug->symptom.kind == KIND_WRONG_ANSWER && planting.at)
+        fail("%s: a wrong answer has no line, so give \"case\" in place of \"at\"", where);
+    if (bug->symptom.kind != KIND_WRONG_ANSWER && bug->symptom.kind != KIND_METHOD && !planting.at)
+        fail("%s: it needs \"at\", a text on the line of its finding", where);
 
     Words explanation = words_at(json, "explanation");
     if (explanation.count == 0) fail("%s: \"explanation\" must list its paragraphs, in brackets", where);
@@ -113,7 +118,7 @@ static int line_of_finding(const Starter *starter, const Planting *planting) {
             line = line_of(text, at) + 1;
     }
     if (found != 1)
-        fail("%s: the text of \"at\" must be in the starter once, and is there %d times", planting->where,
+        fail("%s: the text of \"at\" must occur once in the starter, and occurs %d times", planting->where,
              found);
     return line;
 }

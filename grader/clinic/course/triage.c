@@ -1,6 +1,8 @@
 #include "clinic/course/triage.h"
 
+#include "clinic/course/blank.h"
 #include "clinic/judge/evidence.h"
+#include "clinic/system/files.h"
 #include "clinic/system/paths.h"
 
 #include <string.h>
@@ -22,7 +24,9 @@ static bool mends_a_bug(const Starter *starter, size_t file, LineSpan edited) {
 
 PlaceState place_state(const StudentWork *work, const Bug *bug) {
     Edits edits = work_edits(work, bug->file);
-    if (is_rewritten(&work->starter.files.items[bug->file], &edits)) return PLACE_REWRITTEN;
+    const char *text = read_file(work_path(work, bug->file), NULL);
+    if ((text && strstr(text, BLANK_MARK)) || is_rewritten(&work->starter.files.items[bug->file], &edits))
+        return PLACE_REWRITTEN;
     LineSpan around = {bug->place.start - NEARBY_LINES, bug->place.end + NEARBY_LINES};
     PlaceState state = PLACE_UNTOUCHED;
     for (size_t i = 0; i < edits.count; i++) {

@@ -38,6 +38,10 @@ static void settle_case(Verdict *verdict, size_t index, json_t *evidence) {
                 ? "The checks saw no rule of CUDA or MPI broken in this case, so look at what the code "
                   "computes."
                 : "Races and memory that was never written go unseen on a GPU: try the simulator too.");
+        const Words *files = &verdict->lab->manifest.files;
+        const char *names = "";
+        for (size_t i = 0; i < files->count; i++) names = joined(names, " or ", files->items[i]);
+        if (files->count > 1) finding_relate(&wrong, (Place){0}, "the fault may be in %s", names);
         wrong.picture = picture_from_json(json_object_get(evidence, "picture"));
         result->evidence = evidence;
         result->findings.count = 0;

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "clinic/launch/launch.h"
 #include "clinic/system/files.h"
+#include "clinic/system/pattern.h"
 #include "clinic/system/trouble.h"
 
 #include <string.h>
@@ -102,7 +103,7 @@ static void settle_case(LabCase *lab_case, json_t *lab_settings, json_t *setting
     json_object_update(both, lab_settings);
     json_object_update(both, settings);
     const char *fault = read_case_settings(both, lab_case);
-    if (fault) fail("%s: %s", where, fault);
+    if (fault) fail("%s: %s%s", where, fault, settings ? "" : ". It has the settings of the whole lab");
 }
 
 static LabCases read_cases(const char *path, const json_t *cases, json_t *lab_settings) {
@@ -117,7 +118,7 @@ static LabCases read_cases(const char *path, const json_t *cases, json_t *lab_se
                            "name", &one.name, "ranks", &one.ranks, "points", &one.points, "input", &one.input,
                            "kernel_bytes", &one.kernel_bytes, "operations", &one.operations,
                            "thread_operations", &one.thread_operations, "settings", &settings) != 0)
-            fail("%s: %s", where, error.text);
+            fail("%s: %s", where, plain_json_error(&error));
         if (one.points < 1 || one.points > LAB_POINTS) fail("%s needs 1 to %d points", where, LAB_POINTS);
         settle_case(&one, lab_settings, settings, where);
         points += one.points;
@@ -144,7 +145,7 @@ static void read_budget(Manifest *manifest, const char *where, json_t *json) {
     json_error_t error;
     if (json_unpack_ex(json, &error, JSON_STRICT, "{ss sI s?i s?o}", "measure", &measure, "limit",
                        &budget.limit, "points", &budget.points, "hints", &hints) != 0)
-        fail("%s: %s", where, error.text);
+        fail("%s: %s", where, plain_json_error(&error));
     if (hints && json_unpack(hints, "[sss!]", &budget.hints[0], &budget.hints[1], &budget.hints[2]) != 0)
         fail("%s: \"hints\" must list %d texts", where, HINT_STEPS);
     budget.measure = measure_named(measure);
@@ -162,7 +163,7 @@ static void read_tune_case(Manifest *manifest, const char *where, json_t *json, 
     if (json_unpack_ex(json, &error, JSON_STRICT, "{ss si so sI s?I s?o so}", "name", &one.name, "ranks",
                        &one.ranks, "input", &one.input, "kernel_bytes", &one.kernel_bytes, "float_operations",
                        &one.operations, "settings", &settings, "budgets", &budgets) != 0)
-        fail("%s: %s", where, error.text);
+        fail("%s: %s", where, plain_json_error(&error));
     if (one.kernel_bytes < 1 || one.operations < 0)
         fail("%s needs a positive \"kernel_bytes\", and no negative \"float_operations\"", where);
     if (json_array_size(budgets) == 0) fail("%s: \"budgets\" must list at least one", where);
@@ -191,7 +192,7 @@ const char *symptom_from_json(json_t *json, Symptom *symptom) {
     json_error_t error;
     if (json_unpack_ex(json, &error, 0, "{ss s?i s?s so}", "kind", &kind, "line", &symptom->line, "case",
                        &symptom->smallest_case, "hints", &listed) != 0)
-        return format_text("%s", error.text);
+        return plain_json_error(&error);
     if (json_unpack(listed, "[sss]", &hints[0], &hints[1], &hints[2]) != 0)
         return format_text("\"hints\" must list %d texts", HINT_STEPS);
     if (finding_kind_named(kind, &symptom->kind)) return NULL;
@@ -218,6 +219,16 @@ static void refuse_misspelt_keys(const char *path, json_t *manifest) {
             if (strncasecmp(key, known[i], TELLING_LETTERS) == 0 && !json_object_get(manifest, known[i]))
                 fail("%s: nothing reads the key \"%s\". Did you mean \"%s\"?", path, key, known[i]);
     }
+}
+
+const char *plain_json_error(const json_error_t *error) {
+    Match key;
+    if (pattern_find("left unpacked: (.*)$", error->text, &key))
+        return format_text("nothing reads \"%s\" here. Check its spelling, and where it stands",
+                           key.group[1]);
+    if (pattern_find("^Object item not found: (.*)$", error->text, &key))
+        return format_text("\"%s\" is missing", key.group[1]);
+    return format_text("%s", error->text);
 }
 
 json_t *read_authors_json(const char *path) {
@@ -250,7 +261,7 @@ Manifest manifest_read(const char *lab_folder) {
     if (json_unpack_ex(json, &error, 0, "{ss so so s?o s?o s?o s?I}", "title", &manifest.title, "files",
                        &files, "cases", &cases, "settings", &settings, "tune", &tune, "bugs", &bugs,
                        "sharing_bytes", &sharing_bytes) != 0)
-        fail("%s: %s", path, error.text);
+        fail("%s: %s", path, plain_json_error(&error));
     if (settings && !json_is_object(settings)) fail("%s: \"settings\" must be an object, in braces", path);
     manifest.cases = read_cases(path, cases, settings);
     manifest.student_shares_work = sharing_bytes > 0;

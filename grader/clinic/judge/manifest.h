@@ -79,5 +79,6 @@ json_t *symptom_to_json(const Symptom *symptom, int hint_steps);
 
 /* For the files that a lab's author writes. */
 json_t *read_authors_json(const char *path);
+const char *plain_json_error(const json_error_t *error); /* from json_unpack_ex */
 
 #endif

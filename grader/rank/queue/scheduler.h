@@ -1,7 +1,7 @@
 /* Work on the simulated GPU: kernels, copies, fills, host functions, and the recording of and waiting for
  * events. Each is an item on a stream, and one scheduler runs them all.
  *
- * An item runs as soon as all that it comes after has ended, which is nearly always within the call that
+ * An item runs as soon as the work that it depends on has ended, which is nearly always within the call that
  * queued it. That hides no missing synchronize, because the streams' clocks say what may overlap, whatever
  * the order of running. An item that has to wait stays queued, and holds back only those that come after it.
  */
@@ -33,7 +33,7 @@ void scheduler_enqueue_wait(Stream *stream, const Clock *awaited);
 /* Gives one turn to each item that may run. */
 void scheduler_run(void);
 
-/* These two are about the work that a clock has, or about all work if it is NULL. */
+/* These two are about the work that a clock covers, or about all work if it is NULL. */
 bool scheduler_has_finished(const Clock *clock);
 void scheduler_finish(const Clock *clock);
 

@@ -2,8 +2,8 @@
  * hybrid/ run on 3 ranks. A file's name gives its verdict:
  *
  *     bug-*           exit 1 with at most ten findings. The first is at a line marked `// BUG: KIND...`,
- *                     and of one of those kinds. Where its place is a matter of taste, a related line
- *                     counts too.
+ *                     and of one of those kinds. A related line counts too for a kind that
+ *                     has several fair places, such as a race or a deadlock: see kinds_placed_by_taste.
  *     ok-*            exit 0 with no finding, and prints "answer right"
  *     unsupported-*   exit 2
  *

@@ -132,6 +132,8 @@ int main(int argc, char **argv) {
     for (size_t i = 0; i < all.count; i++)
         if (pattern_find(only, all.items[i].name, NULL) && !pattern_find(except, all.items[i].name, NULL))
             LIST_ADD(chosen, all.items[i]);
+    if (chosen.count == 0 && all.count > 0)
+        fail("none of these %zu tests has \"%s\" in its name", all.count, only);
     if (chosen.count == 0 || at_once < 1)
         fail("no tests to run. Usage: runner [--only PATTERN] [--except PATTERN] [--jobs N] [--times] "
              "PATH...");

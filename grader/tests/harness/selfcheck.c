@@ -100,6 +100,7 @@ static JobResult check_bug(const Job *job) {
 static JobResult check_cure(const Job *job) {
     Starter starter = starter_open(job->subject);
     int first_score = -1, score = 0;
+    bool in_order = true;
     for (unsigned present = (1U << starter.bugs.count) - 1; present;) {
         Outcome check = check_with_bugs(job->subject, present);
         if (check.status != 1 || int_at(check.report, "score") < score)
@@ -112,9 +113,13 @@ static JobResult check_cure(const Job *job) {
         while (next < starter.bugs.count &&
                !(present >> next & 1 && leads_to(&starter, present, next, &check)))
             next++;
+        in_order &= next < starter.bugs.count;
         present &= next < starter.bugs.count ? ~(1U << next) : present - 1;
     }
-    if (score <= first_score) puts("no cure but the last earns any marks");
+    if (score <= first_score)
+        puts(in_order ? "no cure but the last earns any marks. Add a case that only some of the bugs fail"
+                      : "the report does not lead to a bug as bugs.json describes it. Mend that bug's own "
+                        "test first");
     return score > first_score ? JOB_PASSED : JOB_FAILED;
 }
 

@@ -1,7 +1,10 @@
-/* Order made by hand, with fences, atomics and flags. A strong write after a fence *releases* the thread's
- * past on the address it writes, called a channel; a strong read of that address *acquires* it. Nobody holds
- * a vector clock: a channel records whom it covers until when, and a warp only which channels it has read,
- * and when. Wherever this is approximate, it errs towards calling accesses ordered. */
+/* Order that threads make by hand, with fences, atomics and flags. An access is *strong* if it is atomic,
+ * relaxed or volatile. A thread that passes a fence and then makes a strong write *releases* its earlier
+ * accesses on that address, which is called a channel. A strong read of the address *acquires* them.
+ *
+ * Nobody holds a vector clock. A channel records, for each thread that released on it, the time of its fence.
+ * A warp records which channels it has read, and when. Wherever this is approximate, it errs towards calling
+ * accesses ordered. */
 #ifndef CLINIC_RANK_SIM_CHECKS_HANDOFFS_H
 #define CLINIC_RANK_SIM_CHECKS_HANDOFFS_H
 

@@ -1,4 +1,5 @@
-/* What the simulator tells its checkers. It knows none of them: it only stops threads that cannot go on. */
+/* What the simulator tells its checkers. The simulator knows no checker by name, and words no finding: where
+ * a thread cannot go on, it stops the thread and calls `fault`. */
 #ifndef CLINIC_RANK_SIM_MACHINE_HOOKS_H
 #define CLINIC_RANK_SIM_MACHINE_HOOKS_H
 
