@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Includes run one way. A folder may include from those on later lines of this list, but not from one on its own line
-# or an earlier one. The command and the code inside a rank never include each other, and no headers form a circle.
+# or an earlier one. `interposer` is in common/.
+# The command and the code inside a rank never include each other, and no headers form a circle.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -21,6 +22,7 @@ rank/sim/machine
 rank/sim/ptx
 rank/queue
 rank/host
+interposer
 base'
 
 includes() { grep -rHE --include='*.[ch]' '^#include "[a-z_]+/' . | sed -E 's|^\./||; s|:.include "(.*)".*| \1|'; }

@@ -50,7 +50,7 @@ static void read_edit(Planting *planting, const StarterFile *solution, const cha
 static Planting read_bug(const Starter *solution, const Manifest *manifest, const char *where, json_t *json) {
     Planting planting = {.where = where};
     Bug *bug = &planting.bug;
-    const char *file = solution->files.items[0].name, *find = NULL, *replace = NULL, *of_symptom = NULL;
+    const char *file = manifest->files.items[0], *find = NULL, *replace = NULL, *of_symptom = NULL;
     json_t *hints = NULL, *paragraphs = NULL;
     json_error_t error;
     if (*text_at(json, "name"))
