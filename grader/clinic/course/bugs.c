@@ -50,7 +50,7 @@ static void read_edit(Planting *planting, const StarterFile *solution, const cha
 static Planting read_bug(const Starter *solution, const Manifest *manifest, const char *where, json_t *json) {
     Planting planting = {.where = where};
     Bug *bug = &planting.bug;
-    const char *file = manifest->files.items[0], *find = NULL, *replace = NULL, *of_symptom = NULL;
+    const char *file = solution->files.items[0].name, *find = NULL, *replace = NULL, *of_symptom = NULL;
     json_t *hints = NULL, *paragraphs = NULL;
     json_error_t error;
     if (*text_at(json, "name"))
@@ -126,6 +126,7 @@ static int line_of_finding(const Starter *starter, const Planting *planting) {
 Starter plant_bugs(const char *lab_folder, const char *solution_folder) {
     Manifest manifest = manifest_read(lab_folder);
     Starter starter = {.folder = lab_folder};
+if (manifest.files.count == 0) fail("%s/lab.json names no \"files\"", lab_folder);
     for (size_t i = 0; i < manifest.files.count; i++) {
         Words lines = file_lines(format_text("%s/%s", solution_folder, manifest.files.items[i]));
         LIST_ADD(starter.files, (StarterFile){manifest.files.items[i], join_lines(&lines, "\n"), lines});
