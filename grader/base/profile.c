@@ -9,7 +9,7 @@ static int in_source_order(const void *a, const void *b) {
     return files ? files : first.line - second.line;
 }
 
-static void add_line(Lines *lines, const LineCosts *more) {
+static void add_line(CostlyLines *lines, const LineCosts *more) {
     for (size_t i = 0; i < lines->count; i++) {
         if (!place_same_line(lines->items[i].place, more->place)) continue;
         line_costs_add(&lines->items[i], more);
@@ -61,8 +61,8 @@ static int costlier_first(const void *a, const void *b, void *counters) {
     return first == second ? in_source_order(a, b) : first > second ? -1 : 1;
 }
 
-Lines profile_ranked(const Profile *profile, CounterSet counters) {
-    Lines ranked = {0};
+CostlyLines profile_ranked(const Profile *profile, CounterSet counters) {
+    CostlyLines ranked = {0};
     for (size_t i = 0; i < profile->lines.count; i++)
         if (counts_sum(&profile->lines.items[i].counts, counters)) LIST_ADD(ranked, profile->lines.items[i]);
     if (ranked.count) qsort_r(ranked.items, ranked.count, sizeof(LineCosts), costlier_first, &counters);

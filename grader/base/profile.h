@@ -5,11 +5,11 @@
 #include "base/counts.h"
 #include "base/memory.h"
 
-typedef LIST(LineCosts) Lines;
+typedef LIST(LineCosts) CostlyLines;
 
 typedef struct {
-    Counts run;  /* RUN_COUNTERS only */
-    Lines lines; /* in the order of the source */
+    Counts run;        /* RUN_COUNTERS only */
+    CostlyLines lines; /* in the order of the source */
 } Profile;
 
 void profile_add(Profile *profile, const Profile *more);
@@ -23,6 +23,6 @@ void profile_leave_out(Profile *profile, const char *file);
 Counts profile_total(const Profile *profile); /* of its lines */
 
 /* A copy of the lines that spend any of these counters, the costliest first. */
-Lines profile_ranked(const Profile *profile, CounterSet counters);
+CostlyLines profile_ranked(const Profile *profile, CounterSet counters);
 
 #endif

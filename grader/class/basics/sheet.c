@@ -19,10 +19,10 @@ typedef struct {
     Row row;
     size_t at, cell_start, line;
     size_t broken_line; /* 0 if all is well */
-} Reading;
+} SheetReading;
 
 static void take_cell(void *bytes, size_t size, void *subject) {
-    Reading *reading = subject;
+    SheetReading *reading = subject;
     /* The parser passes over line ends and empty lines without a word. */
     if (reading->row.cells.count == 0) {
         reading->cell_start += strspn(reading->sheet.bytes + reading->cell_start, "\r\n");
@@ -37,7 +37,7 @@ static void take_cell(void *bytes, size_t size, void *subject) {
 
 static void take_row(int ending, void *subject) {
     (void)ending;
-    Reading *reading = subject;
+    SheetReading *reading = subject;
     reading->row.cells_read = reading->row.cells.count;
     LIST_ADD(reading->sheet.rows, reading->row);
     reading->row = (Row){0};
@@ -46,8 +46,8 @@ static void take_row(int ending, void *subject) {
 static int is_blank(unsigned char character) { return character == ' '; }
 
 /* Fed a byte at a time, the parser shows where each cell ends. */
-static Reading parse(Sheet sheet) {
-    Reading reading = {.sheet = sheet, .line = 1};
+static SheetReading parse(Sheet sheet) {
+    SheetReading reading = {.sheet = sheet, .line = 1};
     struct csv_parser parser;
     csv_init(&parser, CSV_STRICT_FINI | CSV_STRICT);
     csv_set_delim(&parser, (unsigned char)sheet.separator);
@@ -98,10 +98,10 @@ Sheet sheet_open(const char *path, const char *const *headings, const char *advi
     Sheet file = {.path = path, .bytes = saved.bytes, .utf16 = utf16, .size = saved.size};
     if (!file.bytes || strlen(file.bytes) != file.size)
         fail("%s is not a CSV file in UTF-8. In the spreadsheet, save it as \"CSV UTF-8\"", path);
-    Reading best = {0};
+    SheetReading best = {0};
     for (const char *separator = ",;\t"; *separator; separator++) {
         file.separator = *separator;
-        Reading reading = parse(file);
+        SheetReading reading = parse(file);
         if (find_header(&reading.sheet, headings) && sheet_width(&reading.sheet) > sheet_width(&best.sheet))
             best = reading;
     }

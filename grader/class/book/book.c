@@ -121,18 +121,18 @@ static Choice choose_latest(const Entrant *entry, const Claim **source) {
     return chosen;
 }
 
-static Attempt attempt_from(const Book *book, const Person *person, const Choice *choice) {
-    return (Attempt){.checks.source =
-                         choice->files.count ? plan_keep_source(book->plan, &choice->files) : NULL,
-                     .lateness = lateness_of(&book->policy, person->enrolled, choice->arrival),
-                     .problem = choice->problem,
-                     .note = choice->note,
-                     .diagnosis = choice->diagnosis};
+static MarkedAttempt attempt_from(const Book *book, const Person *person, const Choice *choice) {
+    return (MarkedAttempt){.checks.source =
+                               choice->files.count ? plan_keep_source(book->plan, &choice->files) : NULL,
+                           .lateness = lateness_of(&book->policy, person->enrolled, choice->arrival),
+                           .problem = choice->problem,
+                           .note = choice->note,
+                           .diagnosis = choice->diagnosis};
 }
 
 /* Most platforms hand out only the latest attempt, so each that we have seen, with its time, is remembered.
  */
-static void remember(json_t *seen, const Attempt *attempt, Arrival arrival, const Claim *claim) {
+static void remember(json_t *seen, const MarkedAttempt *attempt, Arrival arrival, const Claim *claim) {
     if (!attempt->checks.source || (!arrival.time && arrival.flag == FLAG_NONE)) return;
     json_t *record =
         json_pack("{ss sI si ss? ss*}", "source", attempt->checks.source, "time", (json_int_t)arrival.time,
@@ -143,17 +143,17 @@ static void remember(json_t *seen, const Attempt *attempt, Arrival arrival, cons
 }
 
 /* One whom the roster has moved to another team does not keep the first team's work. */
-static Attempt recall_on_time(const Book *book, const Person *person, const Claim *claim,
-                              const json_t *seen) {
+static MarkedAttempt recall_on_time(const Book *book, const Person *person, const Claim *claim,
+                                    const json_t *seen) {
     for (size_t i = json_array_size(seen); i-- > 0;) {
         const json_t *record = json_array_get(seen, i);
         Arrival arrival = {(time_t)number_at(record, "time"), (int)number_at(record, "flag")};
         bool is_own = same_text(text_at(record, "team"), claim->team ? claim->team : "");
         if (is_own && lateness_of(&book->policy, person->enrolled, arrival).days == 0)
-            return (Attempt){.checks.source = text_at(record, "source"),
-                             .diagnosis = json_string_value(json_object_get(record, "diagnosis"))};
+            return (MarkedAttempt){.checks.source = text_at(record, "source"),
+                                   .diagnosis = json_string_value(json_object_get(record, "diagnosis"))};
     }
-    return (Attempt){0};
+    return (MarkedAttempt){0};
 }
 
 static void enter_lab(Book *book, const Course *course, const CourseLab *lab, Person *person,
@@ -203,7 +203,7 @@ static void add_note(Mark *mark, const char *note, const char *public_note) {
 
 static void tell_both(Mark *mark, const char *note) { add_note(mark, note, note); }
 
-static Score score_of(const Book *book, const Exam *exam, const Attempt *attempt) {
+static Score score_of(const Book *book, const Exam *exam, const MarkedAttempt *attempt) {
     Score score = {.why = attempt->problem, .public_why = attempt->problem};
     if (attempt->checks.source) score = exam_score(book->plan, exam, &attempt->checks);
     score_free(&score);

@@ -11,19 +11,19 @@ typedef struct {
     Checks checks; /* its source is NULL if there is nothing to grade */
     Lateness lateness;
     const char *problem, *note, *diagnosis;
-} Attempt;
+} MarkedAttempt;
 
 typedef struct Mark {
-    Attempt latest, on_time; /* the second only where the first is late */
+    MarkedAttempt latest, on_time; /* the second only where the first is late */
     /* The rest is for book_settle. */
-    const Attempt *counted; /* or NULL */
+    const MarkedAttempt *counted; /* or NULL */
     bool has_value, needs_attention;
     double value;
     const char *notes, *public_notes; /* for the instructor and for the student; or NULL */
 } Mark;
 
 typedef struct {
-    Plan *plan;
+    GradingPlan *plan;
     LatePolicy policy;
     Roster *roster; /* or NULL */
     LIST(Exam) exams;

@@ -21,7 +21,7 @@
 enum { SPARE_PART = 10 };
 
 typedef struct {
-    Plan plan;
+    GradingPlan plan;
     Choice choice;
     LIST(Exam) exams;
     const char *source, *results_path;

@@ -81,7 +81,7 @@ static Words open_exams(Book *book, const Course *course, const json_t *argument
 /* Everybody's checks, less their faults, since the whole gradebook is written again. The results of `only`
  * are dropped. */
 static Jobs wanted_jobs(const Book *book, const Person *only) {
-    const Plan *plan = book->plan;
+    const GradingPlan *plan = book->plan;
     Jobs wanted = {0};
     json_t *taken = json_object();
     for (const Person *person = book->people.items; person < book->people.items + book->people.count;
@@ -103,7 +103,7 @@ static Jobs wanted_jobs(const Book *book, const Person *only) {
     return wanted;
 }
 
-static void do_checks(const Plan *plan, const Jobs *wanted, const json_t *arguments) {
+static void do_checks(const GradingPlan *plan, const Jobs *wanted, const json_t *arguments) {
     size_t left = 0;
     for (size_t i = 0; i < wanted->count; i++) left += !is_file(result_path(plan, wanted->items[i].key));
     printf("Checks to do: %zu. Done before: %zu. Seed %u.\n", left, wanted->count - left, plan->sandbox.seed);
@@ -196,8 +196,8 @@ int grade_main(int count, char **words) {
     received_note_labs(&senders, &labs);
 
     if (is_new) claim_folder(out);
-    Plan plan = plan_open(format_text("%s/store", real_path(out)),
-                          sandbox_from(arguments, real_path(out), &course, &senders));
+    GradingPlan plan = plan_open(format_text("%s/store", real_path(out)),
+                                 sandbox_from(arguments, real_path(out), &course, &senders));
     book.plan = &plan;
     Words exams = open_exams(&book, &course, arguments);
     const Target *targets = book.roster ? find_targets(&book, &course, &exams, arguments) : NULL;

@@ -54,7 +54,7 @@ static void warn_of_unknown_times(const Book *book) {
          person++) {
         bool unknown = false;
         for (size_t i = 0; i < book->exams.count; i++) {
-            const Attempt *latest = &person->marks[i].latest;
+            const MarkedAttempt *latest = &person->marks[i].latest;
             unknown |= latest->checks.source && latest->lateness.unknown;
             timed += latest->lateness.days > 0;
         }

@@ -57,14 +57,14 @@ static Parcel with_private_cases(const char *folder, const json_t *private_cases
     return files;
 }
 
-static Checks enter(Plan *plan, const Exam *exam, const char *source, bool is_proof) {
+static Checks enter(GradingPlan *plan, const Exam *exam, const char *source, bool is_proof) {
     Checks checks = {.source = source, .key = plan_add(plan, exam->version, source, is_proof)};
     if (exam->private_points.count > 0)
         checks.private_key = plan_add(plan, exam->private_version, source, is_proof);
     return checks;
 }
 
-static void plan_proof(Plan *plan, const Exam *exam, const char *lab_folder) {
+static void plan_proof(GradingPlan *plan, const Exam *exam, const char *lab_folder) {
     const char *folder =
         format_text("%s%s", lab_counterpart(lab_folder, "solutions"), exam->version.tune ? "/tuned" : "");
     Parcel files = starter_files(lab_folder);
@@ -76,7 +76,7 @@ static void plan_proof(Plan *plan, const Exam *exam, const char *lab_folder) {
     enter(plan, exam, plan_keep_source(plan, &files), true);
 }
 
-Exam exam_open(Plan *plan, const char *lab_folder, bool tune, const json_t *private_cases) {
+Exam exam_open(GradingPlan *plan, const char *lab_folder, bool tune, const json_t *private_cases) {
     const char *lab = name_of(lab_folder);
     Parcel files = given_files(lab_folder);
     Exam exam = {.name = tune ? format_text("%s-tune", lab) : lab,
@@ -91,7 +91,7 @@ Exam exam_open(Plan *plan, const char *lab_folder, bool tune, const json_t *priv
     return exam;
 }
 
-Checks exam_enter(Plan *plan, const Exam *exam, const char *source) {
+Checks exam_enter(GradingPlan *plan, const Exam *exam, const char *source) {
     return enter(plan, exam, source, false);
 }
 
@@ -101,7 +101,7 @@ static const char *explain(const Result *result) {
                               : NULL;
 }
 
-Score exam_score(const Plan *plan, const Exam *exam, const Checks *checks) {
+Score exam_score(const GradingPlan *plan, const Exam *exam, const Checks *checks) {
     Score score = {.result = result_read(plan, checks->key)};
     score.graded = result_is_settled(&score.result);
     score.why = score.public_why = explain(&score.result);

@@ -32,9 +32,9 @@ void private_cases_validate(const char *path, const char *lab_folder, const json
 bool lab_has_tune_stage(const char *folder);
 
 /* Also plans the proof, where the lab's solution is at hand. */
-Exam exam_open(Plan *plan, const char *lab_folder, bool tune, const json_t *private_cases);
-Checks exam_enter(Plan *plan, const Exam *exam, const char *source);
-Score exam_score(const Plan *plan, const Exam *exam, const Checks *checks);
+Exam exam_open(GradingPlan *plan, const char *lab_folder, bool tune, const json_t *private_cases);
+Checks exam_enter(GradingPlan *plan, const Exam *exam, const char *source);
+Score exam_score(const GradingPlan *plan, const Exam *exam, const Checks *checks);
 void score_free(Score *score);
 
 #endif

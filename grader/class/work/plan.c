@@ -48,12 +48,12 @@ static json_t *describe_toolchain(void) {
                      version_of(toolchain()->cc), "mpiexec", version_of(toolchain()->mpiexec));
 }
 
-Plan plan_open(const char *store, Sandbox sandbox) {
-    return (Plan){
+GradingPlan plan_open(const char *store, Sandbox sandbox) {
+    return (GradingPlan){
         .store = store, .sandbox = sandbox, .toolchain = describe_toolchain(), .places = json_object()};
 }
 
-char *store_path(const Plan *plan, const char *kind, const char *name) {
+char *store_path(const GradingPlan *plan, const char *kind, const char *name) {
     return format_text("%s/%s/%s", plan->store, kind, name);
 }
 
@@ -65,23 +65,23 @@ static void keep_readable(const char *folder, const Parcel *files) {
     umask(mask);
 }
 
-const char *plan_keep_source(const Plan *plan, const Parcel *files) {
+const char *plan_keep_source(const GradingPlan *plan, const Parcel *files) {
     const char *hash = hash_parcel(files);
     keep_readable(store_path(plan, "sources", hash), files);
     return hash;
 }
 
-char *version_folder(const Plan *plan, LabVersion version) {
+char *version_folder(const GradingPlan *plan, LabVersion version) {
     return format_text("%s/labs/%s/%s", plan->store, version.hash, version.lab);
 }
 
-LabVersion plan_keep_lab(const Plan *plan, const char *lab, const Parcel *files, bool tune) {
+LabVersion plan_keep_lab(const GradingPlan *plan, const char *lab, const Parcel *files, bool tune) {
     LabVersion version = {lab, hash_text(format_text("%s %s", hash_parcel(files), lab)), tune};
     keep_readable(version_folder(plan, version), files);
     return version;
 }
 
-const char *plan_add(Plan *plan, LabVersion version, const char *source, bool is_proof) {
+const char *plan_add(GradingPlan *plan, LabVersion version, const char *source, bool is_proof) {
     const Sandbox *sandbox = &plan->sandbox;
     const char *key =
         hash_text(format_text("%d %s %d %s %u %d %d %d %s", STORE_FORMAT, version.hash, version.tune, source,
@@ -95,11 +95,11 @@ const char *plan_add(Plan *plan, LabVersion version, const char *source, bool is
     return key;
 }
 
-char *result_path(const Plan *plan, const char *key) {
+char *result_path(const GradingPlan *plan, const char *key) {
     return format_text("%s/results/%s.json", plan->store, key);
 }
 
-Jobs plan_pending(const Plan *plan, const Jobs *wanted) {
+Jobs plan_pending(const GradingPlan *plan, const Jobs *wanted) {
     Jobs left = {0}, pending = {0};
     for (size_t i = 0; i < wanted->count; i++)
         if (!is_file(result_path(plan, wanted->items[i].key))) LIST_ADD(left, wanted->items[i]);
@@ -115,7 +115,7 @@ Jobs plan_pending(const Plan *plan, const Jobs *wanted) {
     return pending;
 }
 
-json_t *plan_to_json(const Plan *plan, const Jobs *jobs) {
+json_t *plan_to_json(const GradingPlan *plan, const Jobs *jobs) {
     const Sandbox *sandbox = &plan->sandbox;
     json_t *list = json_array();
     for (const Job *job = jobs->items; job < jobs->items + jobs->count; job++)
@@ -128,17 +128,17 @@ json_t *plan_to_json(const Plan *plan, const Jobs *jobs) {
                      "hidden", words_to_json(&sandbox->hidden));
 }
 
-Plan plan_from_json(json_t *json) {
+GradingPlan plan_from_json(json_t *json) {
     if (number_at(json, "format") != STORE_FORMAT)
         fail("the plan of work is missing, or is another version's");
-    Plan plan = {.store = text_at(json, "store"),
-                 .toolchain = json_object_get(json, "toolchain"),
-                 .sandbox = {.walls = flag_at(json, "walled") ? WALLS_BUBBLEWRAP : WALLS_NONE,
-                             .backend = flag_at(json, "gpu") ? BACKEND_GPU : BACKEND_SIM,
-                             .seed = (uint32_t)number_at(json, "seed"),
-                             .compile_seconds = (int)number_at(json, "compile_seconds"),
-                             .shared = words_at(json, "shared"),
-                             .hidden = words_at(json, "hidden")}};
+    GradingPlan plan = {.store = text_at(json, "store"),
+                        .toolchain = json_object_get(json, "toolchain"),
+                        .sandbox = {.walls = flag_at(json, "walled") ? WALLS_BUBBLEWRAP : WALLS_NONE,
+                                    .backend = flag_at(json, "gpu") ? BACKEND_GPU : BACKEND_SIM,
+                                    .seed = (uint32_t)number_at(json, "seed"),
+                                    .compile_seconds = (int)number_at(json, "compile_seconds"),
+                                    .shared = words_at(json, "shared"),
+                                    .hidden = words_at(json, "hidden")}};
     const json_t *jobs = json_object_get(json, "jobs");
     for (size_t i = 0; i < json_array_size(jobs); i++) {
         Job job = {0};

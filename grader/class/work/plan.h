@@ -33,24 +33,24 @@ typedef struct {
     json_t *toolchain; /* versions, and a hash of the grader */
     Jobs jobs;
     json_t *places; /* of the jobs, by their keys */
-} Plan;
+} GradingPlan;
 
-Plan plan_open(const char *store, Sandbox sandbox);
-char *store_path(const Plan *plan, const char *kind, const char *name);
+GradingPlan plan_open(const char *store, Sandbox sandbox);
+char *store_path(const GradingPlan *plan, const char *kind, const char *name);
 
 /* Both keep the files in the store. */
-const char *plan_keep_source(const Plan *plan, const Parcel *files);
-LabVersion plan_keep_lab(const Plan *plan, const char *lab, const Parcel *files, bool tune);
-char *version_folder(const Plan *plan, LabVersion version);
+const char *plan_keep_source(const GradingPlan *plan, const Parcel *files);
+LabVersion plan_keep_lab(const GradingPlan *plan, const char *lab, const Parcel *files, bool tune);
+char *version_folder(const GradingPlan *plan, LabVersion version);
 /* Returns the job's key. The same check is added only once. */
-const char *plan_add(Plan *plan, LabVersion version, const char *source, bool is_proof);
+const char *plan_add(GradingPlan *plan, LabVersion version, const char *source, bool is_proof);
 
-char *result_path(const Plan *plan, const char *key);
+char *result_path(const GradingPlan *plan, const char *key);
 
 /* Of `wanted`, those with no result yet, after the proofs of their labs. */
-Jobs plan_pending(const Plan *plan, const Jobs *wanted);
+Jobs plan_pending(const GradingPlan *plan, const Jobs *wanted);
 
-json_t *plan_to_json(const Plan *plan, const Jobs *jobs);
-Plan plan_from_json(json_t *json);
+json_t *plan_to_json(const GradingPlan *plan, const Jobs *jobs);
+GradingPlan plan_from_json(json_t *json);
 
 #endif

@@ -24,7 +24,7 @@
 enum { JUDGING_PART = 6 };
 
 /* Only the lab's own files are ever compiled into a cache that others read. */
-static Ending warm_cache(const Plan *plan, const Job *job, Task *task) {
+static Ending warm_cache(const GradingPlan *plan, const Job *job, Task *task) {
     const char *key =
         hash_text(format_text("%s %d %d %s", job->version.hash, plan->sandbox.backend, plan->sandbox.walls,
                               json_dumps(plan->toolchain, JSON_SORT_KEYS)));
@@ -43,7 +43,7 @@ static Ending warm_cache(const Plan *plan, const Job *job, Task *task) {
 }
 
 /* `last_case` is the time at which cases are stopped, or 0 for none. */
-static void do_job(const Plan *plan, const Job *job, time_t last_case) {
+static void do_job(const GradingPlan *plan, const Job *job, time_t last_case) {
     take_lock(store_path(plan, "locks", job->key), true);
     if (is_file(result_path(plan, job->key))) return;
     Task task = {.kind = TASK_CHECK,
@@ -57,7 +57,7 @@ static void do_job(const Plan *plan, const Job *job, time_t last_case) {
 }
 
 /* With `seconds`, the job's process is ended after that many. */
-static pid_t start_job(const Plan *plan, const Job *job, int seconds) {
+static pid_t start_job(const GradingPlan *plan, const Job *job, int seconds) {
     pid_t parent = getpid();
     fflush(NULL);
     pid_t child = fork();
@@ -70,7 +70,8 @@ static pid_t start_job(const Plan *plan, const Job *job, int seconds) {
     exit(EXIT_SUCCESS);
 }
 
-static void run_phase(const Plan *plan, const Jobs *jobs, bool proofs, int at_once, Progress *progress) {
+static void run_phase(const GradingPlan *plan, const Jobs *jobs, bool proofs, int at_once,
+                      Progress *progress) {
     int running = 0;
     Map workers = {0}; /* the orphans of a worker that dies become our children too */
     for (size_t next = 0; next < jobs->count || running > 0;) {
@@ -103,7 +104,7 @@ static const char *first_failure(Result result) {
     return "it does not get full marks";
 }
 
-static void require_proof(const Plan *plan, const Job *proof) {
+static void require_proof(const GradingPlan *plan, const Job *proof) {
     const char *failure = first_failure(result_read(plan, proof->key));
     if (!failure) return;
     remove(result_path(plan, proof->key));
@@ -113,7 +114,7 @@ static void require_proof(const Plan *plan, const Job *proof) {
          proof->version.tune ? "tuned " : "", proof->version.lab, failure);
 }
 
-void pool_run(const Plan *plan, const Jobs *jobs, int at_once) {
+void pool_run(const GradingPlan *plan, const Jobs *jobs, int at_once) {
     if (jobs->count == 0) return;
     sandbox_require(&plan->sandbox);
     run_phase(plan, jobs, true, at_once, NULL);
@@ -128,7 +129,7 @@ void pool_run(const Plan *plan, const Jobs *jobs, int at_once) {
     progress_end(&progress);
 }
 
-void pool_run_timed(const Plan *plan, const Job *job, int seconds) {
+void pool_run_timed(const GradingPlan *plan, const Job *job, int seconds) {
     int status = process_wait(start_job(plan, job, seconds > 0 ? seconds : 1));
     descendants_end();
     if (status == 128 + SIGALRM && !is_file(result_path(plan, job->key)))

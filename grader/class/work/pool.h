@@ -6,8 +6,8 @@
 
 /* `jobs` is from plan_pending. If the sandbox cannot start or a proof fails, the process ends with the
  * reason. */
-void pool_run(const Plan *plan, const Jobs *jobs, int at_once);
+void pool_run(const GradingPlan *plan, const Jobs *jobs, int at_once);
 /* One job, ended within `seconds` of the clock. The cases that were finished by then keep their marks. */
-void pool_run_timed(const Plan *plan, const Job *job, int seconds);
+void pool_run_timed(const GradingPlan *plan, const Job *job, int seconds);
 
 #endif

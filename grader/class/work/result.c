@@ -9,7 +9,7 @@
 static const char *const wall_names[] = {
     [WALLS_BUBBLEWRAP] = "bubblewrap", [WALLS_USER] = "user", [WALLS_NONE] = "none"};
 
-void result_save(const Plan *plan, const Job *job, const Ending *ending) {
+void result_save(const GradingPlan *plan, const Job *job, const Ending *ending) {
     json_t *result = json_pack("{si ss sb sI ss ss sO ss}", "format", STORE_FORMAT, "lab", job->version.lab,
                                "tune", job->version.tune, "seed", (json_int_t)plan->sandbox.seed, "source",
                                job->source, "backend", backend_name(plan->sandbox.backend), "toolchain",
@@ -50,7 +50,7 @@ static void read_report(Result *result, const json_t *report) {
     }
 }
 
-Result result_read(const Plan *plan, const char *key) {
+Result result_read(const GradingPlan *plan, const char *key) {
     char *path = result_path(plan, key);
     Result result = {.json = json_load_file(path, 0, NULL)};
     free(path);
@@ -70,7 +70,7 @@ void result_free(Result *result) {
     *result = (Result){0};
 }
 
-void result_drop_fault(const Plan *plan, const char *key) {
+void result_drop_fault(const GradingPlan *plan, const char *key) {
     Result result = result_read(plan, key);
     if (!result_is_settled(&result)) remove(result_path(plan, key));
     result_free(&result);

@@ -25,11 +25,11 @@ typedef struct {
     json_t *json; /* which holds the texts */
 } Result;
 
-void result_save(const Plan *plan, const Job *job, const Ending *ending);
-Result result_read(const Plan *plan, const char *key);
+void result_save(const GradingPlan *plan, const Job *job, const Ending *ending);
+Result result_read(const GradingPlan *plan, const char *key);
 void result_free(Result *result);
 /* Removes a result that is not there to stay: a fault, which may have passed. */
-void result_drop_fault(const Plan *plan, const char *key);
+void result_drop_fault(const GradingPlan *plan, const char *key);
 
 bool result_is_settled(const Result *result);
 const ScoredParts *result_parts(const Result *result); /* its budgets if it has any, or else its cases */

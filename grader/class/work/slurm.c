@@ -17,7 +17,7 @@
 
 enum { MOST_TASKS = 100, SECONDS_BETWEEN_QUESTIONS = 10, MOST_SILENCES = 30 };
 
-static size_t count_done(const Plan *plan, const Jobs *jobs) {
+static size_t count_done(const GradingPlan *plan, const Jobs *jobs) {
     size_t done = 0;
     for (size_t i = 0; i < jobs->count; i++) {
         char *path = result_path(plan, jobs->items[i].key);
@@ -48,7 +48,7 @@ static bool is_queued(const char *array, int *silences) {
     return true;
 }
 
-static void await_array(const Plan *plan, const Jobs *jobs, const char *array) {
+static void await_array(const GradingPlan *plan, const Jobs *jobs, const char *array) {
     Progress progress = progress_start(jobs->count);
     for (int second = 0, silences = 0; progress.shown < jobs->count; second++) {
         bool ended = second % SECONDS_BETWEEN_QUESTIONS == 0 && !is_queued(array, &silences);
@@ -60,7 +60,8 @@ static void await_array(const Plan *plan, const Jobs *jobs, const char *array) {
     progress_end(&progress);
 }
 
-static const char *submit_array(const Plan *plan, const Jobs *jobs, int at_once, const Words *options) {
+static const char *submit_array(const GradingPlan *plan, const Jobs *jobs, int at_once,
+                                const Words *options) {
     size_t tasks = 0;
     for (size_t i = 0; i < jobs->count && tasks < MOST_TASKS; i++) tasks += !jobs->items[i].is_proof;
     if (tasks == 0) tasks = 1;
@@ -92,7 +93,7 @@ static const char *submit_array(const Plan *plan, const Jobs *jobs, int at_once,
     return format_text("%s", match.group[0]);
 }
 
-void slurm_run(const Plan *plan, const Jobs *wanted, int at_once, const Words *sbatch_options) {
+void slurm_run(const GradingPlan *plan, const Jobs *wanted, int at_once, const Words *sbatch_options) {
     if (!find_program("sbatch")) fail("--slurm needs Slurm's sbatch, which is not on PATH");
     const char *record = store_path(plan, "slurm", "array"), *array = read_file(record, NULL);
     Jobs jobs = plan_pending(plan, wanted);
@@ -119,7 +120,7 @@ void slurm_run(const Plan *plan, const Jobs *wanted, int at_once, const Words *s
 
 int slurm_task_main(const char *plan_path) {
     json_t *json = json_load_file(plan_path, 0, NULL);
-    Plan plan = plan_from_json(json);
+    GradingPlan plan = plan_from_json(json);
     const char *id = getenv("SLURM_ARRAY_TASK_ID");
     if (!id) fail(TASK_COMMAND " is for the job array that `clinic grade --slurm` submits");
     size_t task = strtoul(id, NULL, 10), tasks = (size_t)number_at(json, "tasks"), turn = 0;

@@ -9,7 +9,7 @@
 
 /* Returns when the array has ended. One that an earlier run left going is waited for first. `at_once` may be
  * 0 for as many as Slurm allows. */
-void slurm_run(const Plan *plan, const Jobs *wanted, int at_once, const Words *sbatch_options);
+void slurm_run(const GradingPlan *plan, const Jobs *wanted, int at_once, const Words *sbatch_options);
 int slurm_task_main(const char *plan_path);
 
 #endif

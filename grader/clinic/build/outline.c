@@ -19,7 +19,7 @@ typedef struct {
     LIST(SourceToken) tokens;
     int conditions; /* the #if lines that are open */
     int dead_from;  /* which of them is an #if 0, or 0 */
-} Reader;
+} OutlineReader;
 
 /* A namespace, a class or an extern "C" block. */
 typedef struct {
@@ -75,7 +75,7 @@ static const char *cut_token(const char **at) {
     return format_text("%.*s", (int)(end - start), start);
 }
 
-static void read_directive(Reader *reader, const char *line) {
+static void read_directive(OutlineReader *reader, const char *line) {
     const char *word = cut_token(&line);
     Match match;
     if (!word) return;
@@ -105,7 +105,7 @@ static bool has_name_after_bracket(const char *plain) {
     return false;
 }
 
-static void read_tokens(Reader *reader, const char *text) {
+static void read_tokens(OutlineReader *reader, const char *text) {
     char *plain = without_comments(after_byte_order_mark(text)), *rest = plain;
     reader->outline.may_have_device_lambda = has_name_after_bracket(plain);
     for (const char *line; (line = next_line(&rest));) {
@@ -120,12 +120,12 @@ static void read_tokens(Reader *reader, const char *text) {
     free(plain);
 }
 
-static const char *token_at(const Reader *reader, size_t at) {
+static const char *token_at(const OutlineReader *reader, size_t at) {
     return at < reader->tokens.count ? reader->tokens.items[at].text : "?";
 }
 
 /* `choices` has spaces between them. */
-static bool is_one_of(const Reader *reader, size_t at, const char *choices) {
+static bool is_one_of(const OutlineReader *reader, size_t at, const char *choices) {
     const char *token = token_at(reader, at);
     size_t length = strlen(token);
     for (const char *found = choices; (found = strstr(found, token)); found++)
@@ -133,14 +133,14 @@ static bool is_one_of(const Reader *reader, size_t at, const char *choices) {
     return false;
 }
 
-static bool span_has(const Reader *reader, TokenSpan span, const char *choices) {
+static bool span_has(const OutlineReader *reader, TokenSpan span, const char *choices) {
     for (size_t at = span.first; at < span.end; at++)
         if (is_one_of(reader, at, choices)) return true;
     return false;
 }
 
 /* The bracket that closes the one at `at`, or the end of the file. */
-static size_t closing(const Reader *reader, size_t at) {
+static size_t closing(const OutlineReader *reader, size_t at) {
     for (int depth = 0; at < reader->tokens.count; at++) {
         depth += is_one_of(reader, at, "( [ {") - is_one_of(reader, at, ") ] }");
         if (depth <= 0) break;
@@ -149,7 +149,7 @@ static size_t closing(const Reader *reader, size_t at) {
 }
 
 /* Where the name of the function is, if the statement is about one; or else its end. */
-static size_t function_name(const Reader *reader, TokenSpan statement) {
+static size_t function_name(const OutlineReader *reader, TokenSpan statement) {
     int template_depth = 0;
     for (size_t at = statement.first; at < statement.end; at++) {
         if (is_one_of(reader, at, "operator")) return at;
@@ -164,7 +164,7 @@ static size_t function_name(const Reader *reader, TokenSpan statement) {
     return statement.end;
 }
 
-static Symbol function_at(const Reader *reader, Scope scope, TokenSpan statement, size_t name) {
+static Symbol function_at(const OutlineReader *reader, Scope scope, TokenSpan statement, size_t name) {
     bool is_destructor = is_one_of(reader, name - 1, "~");
     size_t before = name - 1 - is_destructor;
     const char *owner = is_one_of(reader, before, "::") ? token_at(reader, before - 1) : scope.name;
@@ -181,7 +181,7 @@ static Symbol function_at(const Reader *reader, Scope scope, TokenSpan statement
                         !span_has(reader, head, "inline __forceinline__ constexpr template operator")};
 }
 
-static void read_variables(Reader *reader, Scope scope, TokenSpan statement) {
+static void read_variables(OutlineReader *reader, Scope scope, TokenSpan statement) {
     bool is_declaration = span_has(reader, statement, "extern") && !span_has(reader, statement, "=");
     bool is_shared = !scope.is_private && !span_has(reader, statement, "static");
     for (size_t at = statement.first + 1; at < statement.end; at++) {
@@ -193,7 +193,7 @@ static void read_variables(Reader *reader, Scope scope, TokenSpan statement) {
 }
 
 /* A statement that ends in a semicolon. */
-static void read_declaration(Reader *reader, Scope scope, TokenSpan statement) {
+static void read_declaration(OutlineReader *reader, Scope scope, TokenSpan statement) {
     if (span_has(reader, statement, "typedef using __shared__")) return;
     size_t name = function_name(reader, statement);
     if (name == statement.end)
@@ -203,7 +203,7 @@ static void read_declaration(Reader *reader, Scope scope, TokenSpan statement) {
 }
 
 /* A function's body may declare a function or a variable of another file, too. */
-static void read_body(Reader *reader, TokenSpan body) {
+static void read_body(OutlineReader *reader, TokenSpan body) {
     for (size_t at = body.first, first = at; at < body.end; at++) {
         if (is_name_letter(*token_at(reader, at))) WORDS_ADD(&reader->outline.used, token_at(reader, at));
         if (!is_one_of(reader, at, "; { }")) continue;
@@ -216,7 +216,7 @@ static void read_body(Reader *reader, TokenSpan body) {
 }
 
 /* Whether the brace after `head` opens a scope, and which. */
-static bool opens_scope(const Reader *reader, TokenSpan head, Scope outer, Scope *inner) {
+static bool opens_scope(const OutlineReader *reader, TokenSpan head, Scope outer, Scope *inner) {
     *inner = (Scope){outer.name, outer.is_private, outer.depth + 1};
     if (inner->depth > DEEPEST_SCOPE || function_name(reader, head) < head.end ||
         span_has(reader, head, "enum"))
@@ -231,7 +231,7 @@ static bool opens_scope(const Reader *reader, TokenSpan head, Scope outer, Scope
     return is_one_of(reader, head.end - 1, "\"");
 }
 
-static void read_scope(Reader *reader, Scope scope, TokenSpan span) {
+static void read_scope(OutlineReader *reader, Scope scope, TokenSpan span) {
     for (size_t at = span.first, first = at; at < span.end; at++) {
         TokenSpan head = {first, at};
         if (is_one_of(reader, at, ";")) {
@@ -256,7 +256,7 @@ static void read_scope(Reader *reader, Scope scope, TokenSpan span) {
 }
 
 Outline outline_of(const char *text) {
-    Reader reader = {0};
+    OutlineReader reader = {0};
     read_tokens(&reader, text);
     read_scope(&reader, (Scope){.name = ""}, (TokenSpan){0, reader.tokens.count});
     free(reader.tokens.items);

@@ -14,10 +14,10 @@
 static const char *const flag_variables[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"};
 static const char too_new[] = "unsupported GNU version";
 
-Result examine_tools(void) {
+ExamResult examine_tools(void) {
     const char *missing = toolchain_missing();
-    if (missing) return (Result){format_text("%s is missing", missing), toolchain_setup_command()};
-    return (Result){"the compilers and MPICH are where set-up found them", NULL};
+    if (missing) return (ExamResult){format_text("%s is missing", missing), toolchain_setup_command()};
+    return (ExamResult){"the compilers and MPICH are where set-up found them", NULL};
 }
 
 static const char *version_of(const char *program, const char *option, const char *pattern) {
@@ -38,13 +38,13 @@ static bool compiles_kernel(const Words *unset, const char **said) {
     return trial_run(nvcc, said);
 }
 
-Result examine_nvcc(void) {
+ExamResult examine_nvcc(void) {
     const Toolchain *tools = toolchain();
     const char *said = NULL, *nvcc = version_of(tools->nvcc, "--version", "release ([0-9.]+)"),
                *gcc = version_of(tools->cxx, "-dumpfullversion", "([0-9.]+)");
     Words unset = {0};
     if (compiles_kernel(&unset, &said))
-        return (Result){format_text("nvcc %s compiles a kernel, with gcc %s", nvcc, gcc), NULL};
+        return (ExamResult){format_text("nvcc %s compiles a kernel, with gcc %s", nvcc, gcc), NULL};
 
     const char *complaint = trial_complaint(said), *set = "";
     for (size_t i = 0; i < COUNT_OF(flag_variables); i++) {
@@ -53,47 +53,47 @@ Result examine_nvcc(void) {
         WORDS_ADD(&unset, flag_variables[i]);
     }
     if (*set && compiles_kernel(&unset, &said))
-        return (Result){
+        return (ExamResult){
             format_text("the environment hands nvcc flags that it refuses (%s). mpicc's flags, such as "
                         "-pthread and -Wl,..., are for gcc; the kit sorts them out by itself",
                         complaint),
             format_text("unset%s", set)};
     if (strstr(said, too_new))
-        return (Result){
+        return (ExamResult){
             format_text("gcc %s is newer than nvcc accepts. Set-up finds or installs an older one", gcc),
             toolchain_setup_command()};
-    return (Result){format_text("nvcc cannot compile an empty kernel: %s", trial_complaint(said)),
-                    toolchain_setup_command()};
+    return (ExamResult){format_text("nvcc cannot compile an empty kernel: %s", trial_complaint(said)),
+                        toolchain_setup_command()};
 }
 
-Result examine_plain_nvcc(void) {
+ExamResult examine_plain_nvcc(void) {
     const char *nvcc = find_program("nvcc"), *said = NULL;
-    if (!nvcc) return (Result){0};
+    if (!nvcc) return (ExamResult){0};
     Command plain = {.folder = folder_of(trial_file("empty.cu", "\n"))};
     WORDS_ADD(&plain.environment, "TMPDIR=.");
     WORDS_ADD(&plain.words, format_text("%s/nvcc", real_path(folder_of(nvcc))), "-E", "-o", "/dev/null",
               "empty.cu");
-    if (trial_run(plain, &said) || !strstr(said, too_new)) return (Result){0};
-    return (Result){
+    if (trial_run(plain, &said) || !strstr(said, too_new)) return (ExamResult){0};
+    return (ExamResult){
         "the gcc on PATH is newer than nvcc accepts. The labs use another, but nvcc typed by hand fails",
         format_text("export NVCC_CCBIN=%s", shell_word(toolchain()->cxx))};
 }
 
-Result examine_sanitizers(void) {
+ExamResult examine_sanitizers(void) {
     const char *source = trial_file("trial.c", "int main(void) { return 0; }\n"), *said = NULL;
     const char *program = format_text("%s/trial", folder_of(source));
     Command build = {0}, run = {0};
     WORDS_ADD(&build.words, toolchain()->cc, "-no-pie", "-fsanitize=address,undefined", source, "-o",
               program);
     if (!trial_run(build, &said))
-        return (Result){format_text("gcc cannot link its sanitizers: %s", trial_complaint(said)),
-                        toolchain_setup_command()};
+        return (ExamResult){format_text("gcc cannot link its sanitizers: %s", trial_complaint(said)),
+                            toolchain_setup_command()};
     WORDS_ADD(&run.words, program);
     WORDS_ADD(&run.environment, "ASAN_OPTIONS=detect_leaks=0:verify_asan_link_order=0", "LD_PRELOAD");
-    if (trial_run(run, &said)) return (Result){"programs run under AddressSanitizer", NULL};
+    if (trial_run(run, &said)) return (ExamResult){"programs run under AddressSanitizer", NULL};
 
     Advice limit = room_for_sanitizer();
-    if (limit.trouble) return (Result){limit.trouble, limit.cure};
-    return (Result){format_text("a sanitized program does not start: %s", trial_complaint(said)),
-                    toolchain_setup_command()};
+    if (limit.trouble) return (ExamResult){limit.trouble, limit.cure};
+    return (ExamResult){format_text("a sanitized program does not start: %s", trial_complaint(said)),
+                        toolchain_setup_command()};
 }

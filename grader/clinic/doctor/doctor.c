@@ -9,50 +9,50 @@
 
 enum { RANKS_IN_A_LAB = 8 }; /* at most */
 
-typedef Result (*Exam)(void);
+typedef ExamResult (*Exam)(void);
 
 static const Exam of_the_kit[] = {examine_room, examine_tools, examine_nvcc, examine_sanitizers, examine_mpi};
 static const Exam of_the_rest[] = {examine_spare_room, examine_plain_nvcc, examine_plain_mpiexec, examine_gpu,
                                    examine_file_system};
 
-Result examine_room(void) {
+ExamResult examine_room(void) {
     Advice advice = room_to_run(RANKS_IN_A_LAB);
-    if (advice.trouble) return (Result){advice.trouble, advice.cure};
-    return (Result){"there is room for temporary files, in /dev/shm and under the shell's limits", NULL};
+    if (advice.trouble) return (ExamResult){advice.trouble, advice.cure};
+    return (ExamResult){"there is room for temporary files, in /dev/shm and under the shell's limits", NULL};
 }
 
-Result examine_spare_room(void) {
+ExamResult examine_spare_room(void) {
     Advice advice = room_to_spare(RANKS_IN_A_LAB);
-    return (Result){advice.trouble, advice.cure};
+    return (ExamResult){advice.trouble, advice.cure};
 }
 
-Result examine_gpu(void) {
+ExamResult examine_gpu(void) {
     Card card = card_survey();
     Advice advice = card_advice(&card);
-    if (advice.cure) return (Result){advice.trouble, advice.cure};
+    if (advice.cure) return (ExamResult){advice.trouble, advice.cure};
     if (!card.architecture)
-        return (Result){"there is no NVIDIA GPU here, and the simulator needs none", NULL};
-    return (Result){format_text("BACKEND=gpu can use the %s", card.name), NULL};
+        return (ExamResult){"there is no NVIDIA GPU here, and the simulator needs none", NULL};
+    return (ExamResult){format_text("BACKEND=gpu can use the %s", card.name), NULL};
 }
 
-Result examine_file_system(void) {
+ExamResult examine_file_system(void) {
     struct statfs here = {0};
     statfs(".", &here);
     bool remote = here.f_type == NFS_SUPER_MAGIC || here.f_type == V9FS_MAGIC;
-    return (Result){
+    return (ExamResult){
         format_text("%s`make watch` reads the files themselves, so it misses no save%s",
                     remote ? "this folder is on NFS or a Windows drive, where editors' watchers fail. " : "",
                     remote ? "" : ", on WSL or NFS either"),
         NULL};
 }
 
-static Result examine(Exam exam) {
-    Result result = exam();
+static ExamResult examine(Exam exam) {
+    ExamResult result = exam();
     Advice shortage = trial_shortage();
-    return result.cure && shortage.trouble ? (Result){shortage.trouble, shortage.cure} : result;
+    return result.cure && shortage.trouble ? (ExamResult){shortage.trouble, shortage.cure} : result;
 }
 
-static void print_result(FILE *stream, Result result) {
+static void print_result(FILE *stream, ExamResult result) {
     if (!result.found) return;
     fprintf(stream, "%s%s%s  ", style(stream, result.cure ? STYLE_BAD : STYLE_GOOD),
             result.cure ? "TROUBLE" : "ok     ", style(stream, STYLE_PLAIN));
@@ -64,13 +64,13 @@ static void print_result(FILE *stream, Result result) {
 
 int doctor_report(void) {
     for (size_t i = 0; i < COUNT_OF(of_the_kit); i++) {
-        Result result = examine(of_the_kit[i]);
+        ExamResult result = examine(of_the_kit[i]);
         print_result(stdout, result);
         if (result.cure) return 1;
     }
     int troubles = 0;
     for (size_t i = 0; i < COUNT_OF(of_the_rest); i++) {
-        Result result = of_the_rest[i]();
+        ExamResult result = of_the_rest[i]();
         print_result(stdout, result);
         troubles += result.cure != NULL;
     }
@@ -78,7 +78,7 @@ int doctor_report(void) {
 }
 
 void doctor_advise(void) {
-    Result result = {0};
+    ExamResult result = {0};
     for (size_t i = 0; i < COUNT_OF(of_the_kit) && !result.cure; i++) result = examine(of_the_kit[i]);
     if (result.cure) print_result(stderr, result);
 }

@@ -8,21 +8,21 @@
 typedef struct {
     const char *found; /* NULL if the exam does not apply to this machine */
     const char *cure;  /* one command; NULL if all is well */
-} Result;
+} ExamResult;
 
-Result examine_room(void);
-Result examine_tools(void);
-Result examine_nvcc(void);
-Result examine_sanitizers(void);
-Result examine_mpi(void);
+ExamResult examine_room(void);
+ExamResult examine_tools(void);
+ExamResult examine_nvcc(void);
+ExamResult examine_sanitizers(void);
+ExamResult examine_mpi(void);
 
 /* What the kit does not use, but a learner who types commands from a tutorial would. */
-Result examine_plain_nvcc(void);
-Result examine_plain_mpiexec(void);
+ExamResult examine_plain_nvcc(void);
+ExamResult examine_plain_mpiexec(void);
 
-Result examine_spare_room(void);
-Result examine_gpu(void);
-Result examine_file_system(void);
+ExamResult examine_spare_room(void);
+ExamResult examine_gpu(void);
+ExamResult examine_file_system(void);
 
 /* For the exams: a trial's files and commands. */
 const char *trial_file(const char *name, const char *text);

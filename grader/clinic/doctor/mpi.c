@@ -23,7 +23,7 @@ static bool is_mpich_launcher(const char *mpiexec) {
     return trial_run(ask, &said) && strstr(said, "HYDRA");
 }
 
-Result examine_mpi(void) {
+ExamResult examine_mpi(void) {
     const Toolchain *tools = toolchain();
     const char *source = trial_file("roll-call.c", roll_call), *said = NULL;
     const char *program = format_text("%s/roll-call", folder_of(source));
@@ -33,27 +33,27 @@ Result examine_mpi(void) {
         WORDS_ADD(&build.words, "-I", tools->mpi_includes.items[i]);
     words_extend(&build.words, &tools->mpi_libs);
     if (!trial_run(build, &said))
-        return (Result){format_text("an MPI program does not build: %s", trial_complaint(said)),
-                        toolchain_setup_command()};
+        return (ExamResult){format_text("an MPI program does not build: %s", trial_complaint(said)),
+                            toolchain_setup_command()};
 
     Command run = toolchain_mpiexec(2);
     WORDS_ADD(&run.words, program);
     if (trial_run(run, &said) && strstr(said, "one of 2"))
-        return (Result){"mpiexec starts ranks that find each other", NULL};
+        return (ExamResult){"mpiexec starts ranks that find each other", NULL};
     const char *trouble = strstr(said, "one of 1")
                               ? "every process is rank 0 of 1"
                               : format_text("two ranks do not start (%s)", trial_complaint(said));
     if (!is_mpich_launcher(tools->mpiexec))
-        return (Result){format_text("%s, because %s belongs to another MPI", trouble, tools->mpiexec),
+        return (ExamResult){format_text("%s, because %s belongs to another MPI", trouble, tools->mpiexec),
+                            toolchain_setup_command()};
+    return (ExamResult){format_text("%s: %s and the MPI library do not go together", trouble, tools->mpiexec),
                         toolchain_setup_command()};
-    return (Result){format_text("%s: %s and the MPI library do not go together", trouble, tools->mpiexec),
-                    toolchain_setup_command()};
 }
 
-Result examine_plain_mpiexec(void) {
+ExamResult examine_plain_mpiexec(void) {
     const char *mpiexec = find_program("mpiexec");
-    if (!mpiexec || is_mpich_launcher(mpiexec)) return (Result){0};
-    return (Result){
+    if (!mpiexec || is_mpich_launcher(mpiexec)) return (ExamResult){0};
+    return (ExamResult){
         "the mpiexec on PATH belongs to another MPI. The labs use MPICH's, but a program that you start "
         "by hand would have every process as rank 0 of 1",
         format_text("alias mpiexec=%s", shell_word(toolchain()->mpiexec))};

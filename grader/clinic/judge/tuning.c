@@ -50,7 +50,7 @@ static Verdict with_stage_cases(const Verdict *own, const Verdict *measured) {
 
 static Finding over_budget(const Spending *spending, const Profile *profile) {
     const Measure *measure = spending->budget->measure;
-    Lines lines = profile_ranked(profile, measure->counters);
+    CostlyLines lines = profile_ranked(profile, measure->counters);
     Finding finding = {.kind = KIND_OVER_BUDGET,
                        .place = lines.items[0].place,
                        .picture = picture_of_line(&lines.items[0], measure->picture)};

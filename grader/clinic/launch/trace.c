@@ -8,7 +8,8 @@
 enum { MOST_FINDINGS = 100 };
 
 /* A rank's next event of one kind in one case, after `previous` or from the start; or NULL. */
-static Entry *next_entry(const Trace *trace, int rank, RankEventKind kind, int index, const Entry *previous) {
+static LogEntry *next_entry(const Trace *trace, int rank, RankEventKind kind, int index,
+                            const LogEntry *previous) {
     const RankLog *log = &trace->logs[rank];
     for (size_t i = previous ? (size_t)(previous - log->items) + 1 : 0; i < log->count; i++) {
         const RankEvent *event = &log->items[i].event;
@@ -18,7 +19,7 @@ static Entry *next_entry(const Trace *trace, int rank, RankEventKind kind, int i
 }
 
 #define FOR_ENTRIES(entry, trace, rank, kind, index)                                                         \
-    for (Entry *entry = NULL; (entry = next_entry(trace, rank, kind, index, entry));)
+    for (LogEntry *entry = NULL; (entry = next_entry(trace, rank, kind, index, entry));)
 
 static int ranks_with_event(const Trace *trace, RankEventKind kind, int index) {
     int count = 0;
@@ -50,7 +51,7 @@ Trace trace_read(const char *folder, int ranks) {
             /* A rank that is killed in the middle of a line leaves one that does not parse. */
             RankEvent event;
             if (event_from_json(json, &event))
-                LIST_ADD(trace.logs[rank], (Entry){event, standing_of(&event)});
+                LIST_ADD(trace.logs[rank], (LogEntry){event, standing_of(&event)});
         }
         free(text);
         free(path);
@@ -85,11 +86,11 @@ static const Finding *copy_of(const Finding *finding) {
 
 void trace_add(Trace *trace, int rank, const Finding *finding, Standing standing) {
     RankEvent event = {EVENT_FINDING, trace_open_case(trace, rank), .finding = copy_of(finding)};
-    LIST_ADD(trace->logs[rank], (Entry){event, standing});
+    LIST_ADD(trace->logs[rank], (LogEntry){event, standing});
 }
 
 bool trace_replace_fatal(Trace *trace, int rank, const Finding *cause) {
-    Entry *last = NULL;
+    LogEntry *last = NULL;
     FOR_ENTRIES(entry, trace, rank, EVENT_FINDING, EVERY_CASE) {
         if (entry->event.fatal) last = entry;
     }
@@ -120,7 +121,7 @@ bool trace_used_device(const Trace *trace, int rank, int index, int device) {
 }
 
 bool trace_stuck_in(const Trace *trace, int rank, Loop *loop) {
-    const Entry *sampled = next_entry(trace, rank, EVENT_LOOP, EVERY_CASE, NULL);
+    const LogEntry *sampled = next_entry(trace, rank, EVENT_LOOP, EVERY_CASE, NULL);
     const Finding *last = NULL;
     FOR_ENTRIES(entry, trace, rank, EVENT_FINDING, EVERY_CASE) last = entry->event.finding;
     bool crashed = last && last->kind == KIND_CRASH;
@@ -130,7 +131,7 @@ bool trace_stuck_in(const Trace *trace, int rank, Loop *loop) {
 }
 
 const RankEvent *trace_first(const Trace *trace, RankEventKind kind) {
-    const Entry *first = NULL;
+    const LogEntry *first = NULL;
     for (int rank = 0; rank < trace->ranks && !first; rank++)
         first = next_entry(trace, rank, kind, EVERY_CASE, NULL);
     return first ? &first->event : NULL;
@@ -145,7 +146,7 @@ void findings_merge(Findings *findings, const Finding *finding) {
 /* Every rank's first finding, then every rank's second: no clock is shared, but each rank's order is real. */
 static RankLog interleave_findings(const Trace *trace, int index) {
     RankLog all = {0};
-    const Entry *latest[MOST_RANKS] = {0};
+    const LogEntry *latest[MOST_RANKS] = {0};
     for (size_t turn = 0; turn < MOST_FINDINGS; turn++) {
         for (int rank = 0; rank < trace->ranks; rank++) {
             if (turn > 0 && !latest[rank]) continue;

@@ -20,9 +20,9 @@ typedef enum {
 typedef struct {
     RankEvent event;
     Standing standing; /* of a finding */
-} Entry;
+} LogEntry;
 
-typedef LIST(Entry) RankLog;
+typedef LIST(LogEntry) RankLog;
 
 typedef struct {
     int ranks;

@@ -62,19 +62,19 @@ enum { RANK_WIDTH = 130, RING_WIDTH = 290, RING_HEIGHT_PER_RANK = 22, BEND = 26 
 
 typedef struct {
     double x, y;
-} Point;
+} PagePoint;
 
-static Point on_ring(const Picture *picture, int64_t rank) {
+static PagePoint on_ring(const Picture *picture, int64_t rank) {
     double angle = 2 * M_PI * (double)rank / picture->arrow_count,
            radius = RING_HEIGHT_PER_RANK * picture->arrow_count;
-    return (Point){MIDDLE - RING_WIDTH * cos(angle), radius + BOX_HEIGHT - radius * sin(angle)};
+    return (PagePoint){MIDDLE - RING_WIDTH * cos(angle), radius + BOX_HEIGHT - radius * sin(angle)};
 }
 
 /* Where a line from a rank's centre leaves its box. */
-static Point on_border(Point centre, Point toward) {
+static PagePoint on_border(PagePoint centre, PagePoint toward) {
     double dx = toward.x - centre.x, dy = toward.y - centre.y;
     double part = 1 / fmax(fabs(dx) / (RANK_WIDTH / 2.0), fabs(dy) / (BOX_HEIGHT / 2.0));
-    return (Point){centre.x + part * dx, centre.y + part * dy};
+    return (PagePoint){centre.x + part * dx, centre.y + part * dy};
 }
 
 static bool is_drawn(const Picture *picture, int64_t rank) {
@@ -91,11 +91,11 @@ static bool is_on_cycle(const Picture *picture, int rank) {
 }
 
 /* Arrows bend, so that two ranks that wait for each other show two. */
-static void draw_wait(FILE *page, Point from, Point to) {
+static void draw_wait(FILE *page, PagePoint from, PagePoint to) {
     double length = hypot(to.x - from.x, to.y - from.y);
-    Point bend = {(from.x + to.x) / 2 + BEND * (to.y - from.y) / length,
-                  (from.y + to.y) / 2 - BEND * (to.x - from.x) / length};
-    Point start = on_border(from, bend), end = on_border(to, bend);
+    PagePoint bend = {(from.x + to.x) / 2 + BEND * (to.y - from.y) / length,
+                      (from.y + to.y) / 2 - BEND * (to.x - from.x) / length};
+    PagePoint start = on_border(from, bend), end = on_border(to, bend);
     fprintf(page, "<path class='arrow' d='M%.1f %.1f Q%.1f %.1f %.1f %.1f'/>\n", start.x, start.y, bend.x,
             bend.y, end.x, end.y);
 }
@@ -109,14 +109,14 @@ static void draw_waits(FILE *page, const Picture *picture) {
         format_text("Each arrow leads from a rank to one that it waits for. Any cycle is red.%s", some));
     for (int rank = 0; rank < picture->arrow_count; rank++) {
         int64_t awaited = picture->arrows[rank].target;
-        Point at = on_ring(picture, rank);
+        PagePoint at = on_ring(picture, rank);
         if (awaited == rank)
             draw_text(page, "", at.x, at.y + BOX_HEIGHT - LINE_HEIGHT / 2.0, "waits for itself");
         else if (is_drawn(picture, awaited))
             draw_wait(page, at, on_ring(picture, awaited));
     }
     for (int rank = 0; rank < picture->arrow_count; rank++) {
-        Point at = on_ring(picture, rank);
+        PagePoint at = on_ring(picture, rank);
         draw_actor(page, is_on_cycle(picture, rank) ? "bad" : "", at.x, at.y, RANK_WIDTH,
                    &picture->arrows[rank]);
     }

@@ -141,7 +141,7 @@ static void write_accesses(FILE *page, const void *subject) {
     const Tuning *tuning = subject;
     for (size_t i = 0; i < COUNT_OF(measure_names); i++) {
         const Measure *measure = measure_named(measure_names[i]);
-        Lines lines = profile_ranked(&tuning->profile, measure->counters);
+        CostlyLines lines = profile_ranked(&tuning->profile, measure->counters);
         if (lines.count == 0) continue;
         Picture picture = picture_of_line(lines.items, measure->picture);
         fputs("<p>", page);

@@ -17,7 +17,7 @@ static const int rank_counts[] = {1, 2, 4};
 
 /* One workload at one size. */
 typedef struct {
-    Order order;
+    TimingOrder order;
     bool too_slow_before;
     json_t *library, *results[MOST_CONTESTANTS];
 } Round;
@@ -25,13 +25,13 @@ typedef struct {
 typedef LIST(Round) Rounds;
 
 json_t *measure_card(const char *program) {
-    Timing timing = time_program(program, (Order){.peaks = true, .limit = LIBRARY_LIMIT, .ranks = 1});
+    Timing timing = time_program(program, (TimingOrder){.peaks = true, .limit = LIBRARY_LIMIT, .ranks = 1});
     if (!timing.result) fail("the program that measures the card %s", timing.problem);
     return timing.result;
 }
 
 static Round open_round(const Contest *contest, int workload, int shrink) {
-    Order order = {
+    TimingOrder order = {
         .workload = workload, .shrink = shrink, .limit = LIBRARY_LIMIT, .ranks = 1, .seed = contest->seed};
     Timing timing = time_program(contest->library_program, order);
     if (!timing.result) fail("%s: the run with NVIDIA's library %s", contest->lab, timing.problem);
@@ -53,7 +53,7 @@ static json_t *accepted(Contestant *contestant, Timing timing, int ranks) {
 
 static json_t *try_small_inputs(Contestant *contestant, const Round *first) {
     json_t *by_ranks = json_array();
-    Order order = first->order;
+    TimingOrder order = first->order;
     order.trial = true;
     order.shrink = TRIAL_SHRINK;
     if (!contestant->problem) accepted(contestant, time_program(contestant->program, order), 1);

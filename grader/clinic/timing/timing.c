@@ -24,7 +24,7 @@ static const char *first_words(const char *path) {
     return "";
 }
 
-static Timing read_outcome(const char *folder, int status, Order order) {
+static Timing read_outcome(const char *folder, int status, TimingOrder order) {
     const char *wrong = read_file(format_text("%s/wrong", folder), NULL);
     const char *signal_byte = read_file(format_text("%s/signal", folder), NULL);
     if (wrong) return (Timing){.problem = format_text("went wrong: %s", wrong)};
@@ -38,7 +38,7 @@ static Timing read_outcome(const char *folder, int status, Order order) {
                         format_text("ended too soon%s", first_words(format_text("%s/errors", folder)))};
 }
 
-Timing time_program(const char *program, Order order) {
+Timing time_program(const char *program, TimingOrder order) {
     const char *folder = scratch_folder("bench");
     report_write_json(format_text("%s/order.json", folder),
                       json_pack("{sb si sI si sb si}", "peaks", order.peaks, "workload", order.workload,

@@ -12,7 +12,7 @@ typedef struct {
     bool peaks, trial;
     int workload, shrink, limit, ranks;
     uint32_t seed;
-} Order;
+} TimingOrder;
 
 typedef struct {
     json_t *result;      /* or NULL, and then */
@@ -20,6 +20,6 @@ typedef struct {
     bool too_slow;
 } Timing;
 
-Timing time_program(const char *program, Order order);
+Timing time_program(const char *program, TimingOrder order);
 
 #endif

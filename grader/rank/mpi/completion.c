@@ -87,7 +87,7 @@ static int complete(Call *call, RequestBatch batch, bool tests, int *outcome, bo
         (batch.need != NEED_ALL && !check_pointer(call, batch.indices, results, sizeof(int), "indices")) ||
         ((tests || batch.need == NEED_SOME) && !check_pointer(call, outcome, 1, sizeof(int), "result")))
         return call->error;
-    Attempt attempt = batch.need == NEED_ALL ? attempt_all : attempt_some;
+    TryToFinish attempt = batch.need == NEED_ALL ? attempt_all : attempt_some;
     bool done = true;
     if (tests)
         done = poll_once(call, attempt, &batch);

@@ -160,7 +160,7 @@ static int probe(Call *call, int source, int tag, MPI_Comm comm, int *flag, MPI_
     MessageTransfer transfer = {.type = MPI_BYTE, .peer = source, .tag = tag, .comm = comm};
     if (!message_prepare(call, &request, MODE_RECEIVE, &transfer) || !check_status(call, status, 1))
         return call->error;
-    Attempt attempt = message ? attempt_take : attempt_look;
+    TryToFinish attempt = message ? attempt_take : attempt_look;
     if (flag)
         *flag = poll_once(call, attempt, &request);
     else

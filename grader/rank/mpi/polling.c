@@ -105,7 +105,7 @@ static void after_fruitless_poll(const Call *call, Wait *wait, uint32_t news) {
     }
 }
 
-bool poll_once(Call *call, Attempt attempt, void *subject) {
+bool poll_once(Call *call, TryToFinish attempt, void *subject) {
     Wait wait = {0};
     uint32_t news = own_state()->news;
     WaitProgress progress = attempt(call, subject, &wait);

@@ -43,7 +43,7 @@ struct Request {
     bool agreed;
 };
 
-/* An Attempt on a request. When it is done the data is delivered, and the status set. */
+/* Tries to finish a request. When it is done the data is delivered, and the status set. */
 WaitProgress request_attempt(Call *call, void *subject, Wait *wait);
 void request_lend(Request *request, const Buffer *buffer, bool sealed);
 void request_end_leases(Request *request, const Call *waiter);

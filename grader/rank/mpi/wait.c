@@ -58,7 +58,7 @@ void polling_interrupted(void) {
     if (rank_is_stuck(own_state())) wake_rank(world_rank);
 }
 
-void wait_until(Call *call, Attempt attempt, void *subject) {
+void wait_until(Call *call, TryToFinish attempt, void *subject) {
     RankState *state = own_state();
     Wait wait = {0};
     polling_interrupted();

@@ -12,11 +12,11 @@ typedef enum {
 } WaitProgress;
 
 /* Tries to finish something. If blocked, it says what for in `wait`. */
-typedef WaitProgress (*Attempt)(Call *call, void *subject, Wait *wait);
+typedef WaitProgress (*TryToFinish)(Call *call, void *subject, Wait *wait);
 
-void wait_until(Call *call, Attempt attempt, void *subject);
+void wait_until(Call *call, TryToFinish attempt, void *subject);
 /* One attempt, for the calls that do not block. */
-bool poll_once(Call *call, Attempt attempt, void *subject);
+bool poll_once(Call *call, TryToFinish attempt, void *subject);
 /* The rank did something other than poll, so it is not in a loop that only polls. */
 void polling_interrupted(void);
 

@@ -15,8 +15,9 @@ extern const Checker race_checker, undefined_checker, fault_checker, counter_che
 static inline const Work *work_of(const Path *path) { return path->warp->launch->work; }
 static inline PendingFindings *findings_of(const Path *path) { return path->warp->launch->notes.findings; }
 
-void races_copy(const Work *work, PendingFindings *findings, Span span, uint32_t size, bool writes);
-void undefined_copy(const Work *work, PendingFindings *findings, Span to, Span from, uint32_t size);
+void races_copy(const Work *work, PendingFindings *findings, RegionSpan span, uint32_t size, bool writes);
+void undefined_copy(const Work *work, PendingFindings *findings, RegionSpan to, RegionSpan from,
+                    uint32_t size);
 void counters_report(void);
 
 static inline void raise_to(uint64_t *most, uint64_t value) {

@@ -47,7 +47,7 @@ bool checks_run(Launch *launch) {
     return true;
 }
 
-void checks_copy(const Work *work, Span to, Span from, uint32_t size) {
+void checks_copy(const Work *work, RegionSpan to, RegionSpan from, uint32_t size) {
     if (in_trial()) return;
     PendingFindings findings = {0};
     if (from.region) races_copy(work, &findings, from, size, false);

@@ -15,10 +15,10 @@ bool checks_run(Launch *launch);
 typedef struct {
     Region *region;
     uint32_t offset;
-} Span;
+} RegionSpan;
 
 /* Call before the bytes move. A fill is a copy from plain host memory. */
-void checks_copy(const Work *work, Span to, Span from, uint32_t size);
+void checks_copy(const Work *work, RegionSpan to, RegionSpan from, uint32_t size);
 
 /* Adds notes on where a region was allocated and freed. */
 void relate_region(Finding *finding, const Region *region);

@@ -328,7 +328,7 @@ static Stamp unordered_access(const Shadow *shadow, const PendingCopy *copy, con
     return 0;
 }
 
-void races_copy(const Work *work, PendingFindings *findings, Span span, uint32_t size, bool writes) {
+void races_copy(const Work *work, PendingFindings *findings, RegionSpan span, uint32_t size, bool writes) {
     Shadow *shadow = shadow_of(span.region);
     PendingCopy copy = {work->name, work->site, work->ticket, span.offset, span.offset + size, writes};
     Stamp stamp = unordered_access(shadow, &copy, &work->after);

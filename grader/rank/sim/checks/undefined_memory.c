@@ -108,7 +108,8 @@ static void on_access(const Access *access) {
     if (access->instruction->op == OP_STORE && is_traced(access->path->warp)) store_taints(access, bytes);
 }
 
-void undefined_copy(const Work *work, PendingFindings *findings, Span to, Span from, uint32_t size) {
+void undefined_copy(const Work *work, PendingFindings *findings, RegionSpan to, RegionSpan from,
+                    uint32_t size) {
     bool stays_on_device = to.region && to.region->kind == MEMORY_DEVICE;
     for (uint32_t done = 0, run = size; done < size; done += run) {
         uint8_t state = BYTE_DEFINED;

@@ -17,7 +17,7 @@ typedef struct {
     bool writes;
     PointerInfo memory;
     size_t extent; /* from its first byte to past its last */
-    Span span;
+    RegionSpan span;
 } End;
 
 typedef struct {
@@ -45,9 +45,9 @@ static size_t room_in_allocation(const End *end) {
     return offset < end->memory.allocation.size ? end->memory.allocation.size - offset : 0;
 }
 
-static Span span_of(const End *end) {
+static RegionSpan span_of(const End *end) {
     Region *region = memory_find((uintptr_t)end->side.pointer, current_device());
-    return (Span){region, (uint32_t)((uintptr_t)end->side.pointer - region->address)};
+    return (RegionSpan){region, (uint32_t)((uintptr_t)end->side.pointer - region->address)};
 }
 
 static cudaError_t locate_on_device(End *end) {
@@ -158,8 +158,9 @@ static bool advance_transfer(Work *work) {
     size_t rows = row_count(transfer), width = transfer->width;
     for (size_t row = 0; row < rows; row++) {
         size_t to_offset = row_offset(transfer, to, row), from_offset = row_offset(transfer, from, row);
-        checks_copy(work, (Span){to->span.region, to->span.offset + (uint32_t)to_offset},
-                    (Span){from->span.region, from->span.offset + (uint32_t)from_offset}, (uint32_t)width);
+        checks_copy(work, (RegionSpan){to->span.region, to->span.offset + (uint32_t)to_offset},
+                    (RegionSpan){from->span.region, from->span.offset + (uint32_t)from_offset},
+                    (uint32_t)width);
         if (transfer->fills)
             fill(bytes_at(to, to_offset), transfer->value, width);
         else
