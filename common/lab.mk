@@ -2,6 +2,9 @@
 #
 #   make check [SEED=N] [ALL=1]       grade the lab, and diagnose the first fault
 #   make check HTML=report.html       the same, and write it as a page, with a picture of the fault
+#   make check CASE=N                 run one case, by number or name, and show its input and what it prints
+#   make check CASE=N THREAD=B,T      the same, and follow thread T of block B, on RANK=0 or another
+#   make debug [CASE=N] [RANK=N]      start gdb on that rank's host code, stopped at the finding
 #   make tune                         the same, with budgets on speed, in the labs that have them
 #   make bench BACKEND=gpu            time your code on a real GPU, beside NVIDIA's library
 #   make submit                       pack what will be graded, and check the pack
@@ -17,20 +20,29 @@
 #
 # Add BACKEND=gpu to use a real GPU, or SOURCE=FOLDER to use another copy of your files.
 MAKEFLAGS += --no-print-directory
-.PHONY: check tune submit bench watch hint skip reset blank run explain doctor program help kit
+.PHONY: check debug tune submit bench watch hint skip reset blank run explain doctor program help kit
 
 KIT := ../..
 CLINIC := $(KIT)/build/bin/clinic
 BACKEND := sim
 RANKS := 4
+# These are taken from the command line only, since a cluster may have set such names.
+CASE :=
+RANK :=
+THREAD :=
+export CASE
 SOURCE := .
 export CLINIC_FROM_MAKE := 1
 
 JUDGED = . --source "$(SOURCE)" --backend $(BACKEND) $(if $(SEED),--seed $(SEED))
+FOLLOWED = $(if $(THREAD),--thread "$(THREAD)" $(if $(RANK),--rank "$(RANK)"))
 PAGE = $(if $(HTML),--html "$(HTML)")
 
 check: kit
-	@$(CLINIC) check $(JUDGED) $(PAGE) $(if $(ALL),--all)
+	@$(CLINIC) check $(JUDGED) $(PAGE) $(if $(ALL),--all) $(if $(CASE),--case "$$CASE") $(FOLLOWED)
+
+debug: kit
+	@$(CLINIC) check $(JUDGED) --debug $(if $(CASE),--case "$$CASE") $(if $(RANK),--rank "$(RANK)")
 
 tune: kit
 	@$(CLINIC) check $(JUDGED) --tune $(PAGE) $(if $(ALL),--all)
@@ -51,7 +63,8 @@ reset blank: kit
 	@$(CLINIC) $@ . --source "$(SOURCE)"
 
 run: kit
-	@$(CLINIC) run --lab . --source "$(SOURCE)" --backend $(BACKEND) -n $(RANKS) $(if $(PROFILE),--profile) -- $(ARGS)
+	@$(CLINIC) run --lab . --source "$(SOURCE)" --backend $(BACKEND) -n $(RANKS) $(if $(PROFILE),--profile) \
+	    $(if $(ORDERS),--orders $(ORDERS)) $(FOLLOWED) -- $(ARGS)
 
 explain: kit
 	@$(CLINIC) explain $(KIND)

@@ -46,12 +46,29 @@ static Trial trial_from_json(const json_t *json) {
                    .spoiled_steps = (int64_t)count_at(json, "spoiled_steps")};
 }
 
+static json_t *inspection_to_json(const Inspection *inspection) {
+    return json_pack("{si so sb sb}", "rank", inspection->rank, "threads",
+                     gpu_threads_to_json(inspection->threads, inspection->thread_count), "under_debugger",
+                     inspection->under_debugger, "is_endless", inspection->is_endless);
+}
+
+static Inspection inspection_from_json(const json_t *json) {
+    Inspection inspection = {.rank = int_at(json, "rank"),
+                             .under_debugger = flag_at(json, "under_debugger"),
+                             .is_endless = flag_at(json, "is_endless")};
+    inspection.thread_count = gpu_threads_from_json(json_object_get(json, "threads"), inspection.threads);
+    return inspection;
+}
+
 static json_t *settings_to_json(const Settings *settings) {
     return json_pack(
-        "{so sI sI sb sb so so so}", "conditions", conditions_to_json(&settings->conditions), "stall_steps",
-        (json_int_t)settings->stall_steps, "total_steps", (json_int_t)settings->total_steps, "profile",
-        settings->profile, "pace", settings->pace, "trial", trial_to_json(&settings->trial), "student_files",
-        words_to_json(&settings->student_files), "system_folders", words_to_json(&settings->system_folders));
+        "{so sI sI sb sb so si sI sb so so so so}", "conditions", conditions_to_json(&settings->conditions),
+        "stall_steps", (json_int_t)settings->stall_steps, "total_steps", (json_int_t)settings->total_steps,
+        "profile", settings->profile, "pace", settings->pace, "trial", trial_to_json(&settings->trial),
+        "order", settings->order, "seed", (json_int_t)settings->seed, "zero_fill", settings->zero_fill,
+        "inspection", inspection_to_json(&settings->inspection), "student_files",
+        words_to_json(&settings->student_files), "student_folders", words_to_json(&settings->student_folders),
+        "system_folders", words_to_json(&settings->system_folders));
 }
 
 bool settings_equal(const Settings *a, const Settings *b) {
@@ -76,7 +93,12 @@ Settings settings_read(const char *run_folder) {
                       .profile = flag_at(json, "profile"),
                       .pace = flag_at(json, "pace"),
                       .trial = trial_from_json(json_object_get(json, "trial")),
+                      .order = int_at(json, "order"),
+                      .seed = (uint32_t)count_at(json, "seed"),
+                      .zero_fill = flag_at(json, "zero_fill"),
+                      .inspection = inspection_from_json(json_object_get(json, "inspection")),
                       .student_files = words_at(json, "student_files"),
+                      .student_folders = words_at(json, "student_folders"),
                       .system_folders = words_at(json, "system_folders")};
 }
 
@@ -84,6 +106,13 @@ static const char *const event_names[EVENT_KINDS] = {
     [EVENT_CASE_BEGIN] = "case-begin",
     [EVENT_CASE_END] = "case-end",
     [EVENT_FINDING] = "finding",
+    [EVENT_WARNING] = "warning",
+    [EVENT_SUSPICION] = "suspicion",
+    [EVENT_CLUE] = "clue",
+    [EVENT_REFUSAL] = "refusal",
+    [EVENT_ERROR_FETCHED] = "error-fetched",
+    [EVENT_CHOICE] = "choice",
+    [EVENT_STEP] = "step",
     [EVENT_UNSUPPORTED] = "unsupported",
     [EVENT_MACHINE_TROUBLE] = "machine-trouble",
     [EVENT_BUDGET_SPENT] = "budget-spent",
@@ -103,9 +132,17 @@ static json_t *with_field(json_t *object, const char *key, json_t *value) {
 }
 
 static json_t *event_fields(const RankEvent *event) {
-    switch (event->kind) {
-    case EVENT_FINDING:
+    if (event_has_finding(event->kind))
         return with_field(finding_to_json(event->finding), "fatal", json_boolean(event->fatal));
+    switch (event->kind) {
+    case EVENT_CHOICE:
+        return with_field(
+            with_field(place_to_json(event->choice.place), "sender", json_integer(event->choice.sender)),
+            "rivals", json_integer((json_int_t)event->choice.rivals));
+    case EVENT_STEP:
+        return with_field(
+            with_field(place_to_json(event->step.place), "thread", json_integer(event->step.thread)), "text",
+            json_lenient_string(event->step.text));
     case EVENT_UNSUPPORTED:
     case EVENT_MACHINE_TROUBLE:
         return with_field(place_to_json(event->place), "what", json_lenient_string(event->what));
@@ -141,9 +178,15 @@ bool event_from_json(json_t *json, RankEvent *event) {
     *event = (RankEvent){.case_index = int_at(json, "case")};
     const char *name = text_at(json, "event");
     while (event->kind < EVENT_KINDS && !same_text(event_names[event->kind], name)) event->kind++;
+    if (event_has_finding(event->kind)) return read_finding(json, event);
     switch (event->kind) {
-    case EVENT_FINDING:
-        return read_finding(json, event);
+    case EVENT_CHOICE:
+        event->choice = (OrderChoice){place_from_json(json), int_at(json, "sender"),
+                                      (uint64_t)json_integer_value(json_object_get(json, "rivals"))};
+        break;
+    case EVENT_STEP:
+        event->step = (ThreadStep){int_at(json, "thread"), place_from_json(json), text_at(json, "text")};
+        break;
     case EVENT_UNSUPPORTED:
     case EVENT_MACHINE_TROUBLE:
         event->what = text_at(json, "what");
@@ -168,6 +211,6 @@ bool event_from_json(json_t *json, RankEvent *event) {
 }
 
 void event_free(const RankEvent *event) {
-    if (event->kind == EVENT_FINDING) free((void *)event->finding);
+    if (event_has_finding(event->kind)) free((void *)event->finding);
     if (event->kind == EVENT_PROFILE) free(event->profile.lines.items);
 }

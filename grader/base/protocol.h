@@ -13,6 +13,10 @@
 
 enum { MOST_RANKS = 64, EVERY_RANK = -1, NO_CASE = -1 };
 
+/* What a second of `run`'s time limit buys. Few enough that on a slow machine too the steps run out before
+ * the clock does. */
+enum { STEPS_PER_SECOND = 25000000, STALL_STEPS_PER_SECOND = 3000000 };
+
 /* A rank's exit status after a fatal finding or an unsupported feature. */
 enum { RANK_STOPPED_STATUS = 86 };
 
@@ -28,6 +32,9 @@ enum { NOTICE_BYTES = 128 };
  * sample of the call stack, and together they show which loop the rank is in. */
 #define SAMPLE_SIGNAL (SIGRTMAX - 3)
 enum { MOST_SAMPLES = 32 };
+
+/* A rank sends this to itself, to give its core away while MPICH spins. */
+#define YIELD_SIGNAL (SIGRTMAX - 4)
 
 typedef enum {
     FAILING_NONE,
@@ -72,6 +79,19 @@ typedef struct {
     int64_t spoiled_steps; /* after this many, spoiled kernels do nothing */
 } Trial;
 
+/* What a student has asked to see of one rank. */
+typedef struct {
+    int rank;
+    int thread_count;
+    GpuThread threads[FINDING_MOST_THREADS]; /* whose steps are written as events */
+    bool under_debugger;                     /* it calls clinic_stop_here at a finding */
+    bool is_endless;                         /* and interrupts itself, since it would never get to one */
+} Inspection;
+
+/* Where wildcard receives or locks leave a choice, each order chooses in its own way. The first is the usual
+ * one, and those after these three are drawn from the seed. */
+enum { ORDER_FAIR, ORDER_REVERSED, ORDER_GREEDY };
+
 /* Zero gives the default for each. */
 typedef struct {
     Conditions conditions;
@@ -80,8 +100,13 @@ typedef struct {
     bool profile;        /* costs are counted line by line */
     bool pace;           /* the ranks are kept in step */
     Trial trial;
-    Words student_files;  /* absolute, and without links */
-    Words system_folders; /* their code is never blamed: the toolkit's, MPI's, the grader's */
+    int order;
+    uint32_t seed;
+    bool zero_fill; /* fresh memory holds zeros, to see what depends on it (see rank/host/unset.h) */
+    Inspection inspection;
+    Words student_files;   /* absolute, and without links */
+    Words student_folders; /* outside a lab: every header in these is the student's too */
+    Words system_folders;  /* their code is never blamed: the toolkit's, MPI's, the grader's */
 } Settings;
 
 bool settings_equal(const Settings *a, const Settings *b);
@@ -94,10 +119,33 @@ typedef struct {
     int last_line;
 } Loop;
 
+/* A point at which another order could have gone another way. */
+typedef struct {
+    Place place;
+    int sender;      /* that a wildcard receive took; or LOCK_CHOICE, where threads took turns at a lock */
+    uint64_t rivals; /* a bit for each other rank whose message it could have taken */
+} OrderChoice;
+
+enum { LOCK_CHOICE = -1 };
+
+/* One thing that a followed thread did. */
+typedef struct {
+    int thread; /* which of the Inspection's */
+    Place place;
+    const char *text;
+} ThreadStep;
+
 typedef enum {
     EVENT_CASE_BEGIN,
     EVENT_CASE_END,
     EVENT_FINDING,
+    EVENT_WARNING,
+    EVENT_SUSPICION,     /* a value looks unset: a finding, unless it is there with zero_fill too */
+    EVENT_CLUE,          /* unwritten bytes reached the host: a finding, if a wrong answer depends on them */
+    EVENT_REFUSAL,       /* CUDA refused a request: a finding, unless the program handles the error */
+    EVENT_ERROR_FETCHED, /* the program asked for the error of the latest refusal */
+    EVENT_CHOICE,
+    EVENT_STEP,
     EVENT_UNSUPPORTED,     /* a limit of the kit, and no fault of the student's */
     EVENT_MACHINE_TROUBLE, /* nor is this */
     EVENT_BUDGET_SPENT,    /* total_steps ran out */
@@ -122,10 +170,16 @@ typedef struct {
         };
         int device;
         Loop loop;
+        OrderChoice choice;
+        ThreadStep step;
         KernelCosts kernel;
         Profile profile;
     };
 } RankEvent;
+
+static inline bool event_has_finding(RankEventKind kind) {
+    return kind >= EVENT_FINDING && kind <= EVENT_REFUSAL;
+}
 
 char *rank_log_path(const char *run_folder, int rank);
 json_t *event_to_json(const RankEvent *event);

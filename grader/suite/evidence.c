@@ -4,6 +4,8 @@
 #include "suite/comparison.h"
 #include "suite/wrong_cells.h"
 
+#include <math.h>
+
 enum { SAMPLES = 6, SAMPLES_BEFORE = 2, SAMPLE_DIGITS = 7 };
 
 /* What all the wrong values have in common, if anything. */
@@ -50,8 +52,15 @@ static void add_array_evidence(const Comparison *values, int first) {
                            "rows", values->rows, "columns", values->columns, "map", picture.map));
 }
 
+/* As memory that was never set would make it. A NaN is what drivers put where nothing is written yet. */
+static bool is_absurd(const Comparison *values) {
+    long double actual = fabsl(compared_value(values, values->actual, values->first_wrong));
+    return actual > 1e7 && actual > 10 * fabsl(compared_value(values, values->expected, values->first_wrong));
+}
+
 void note_comparison(const Comparison *values) {
     if (values->wrong_count == 0) return;
+    evidence_add(json_pack("{sb}", "absurd", is_absurd(values)));
     evidence_add(json_pack("{ss*}", "how", value_pattern(values)));
     if (values->rows * values->columns > 1) add_array_evidence(values, values->first_wrong);
 }

@@ -11,6 +11,6 @@ int case_ranks(void);
 /* Adds fields to the current case's evidence, and takes them over. */
 void evidence_add(json_t *fields);
 /* A line for each of the input's arrays, with its first values. */
-json_t *describe_input(const Arrays *input);
+json_t *describe_input(const Arrays *input, size_t values);
 
 #endif

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { SHOWN_NUMBERS = 9, SHOWN_CHARACTERS = 60 };
+enum { CHARACTERS_FOR_A_NUMBER = 7 };
 
 static void print_double(FILE *stream, const void *item) { fprintf(stream, "%.7g", *(const double *)item); }
 static void print_float(FILE *stream, const void *item) { fprintf(stream, "%.7g", *(const float *)item); }
@@ -24,16 +24,16 @@ static void print_char(FILE *stream, const void *item) {
 
 typedef struct {
     const char *name, *separator;
-    size_t size, shown;
+    size_t size, per_value;
     void (*print)(FILE *stream, const void *item);
 } ItemType;
 
 static const ItemType printable[] = {
-    {"double", " ", sizeof(double), SHOWN_NUMBERS, print_double},
-    {"float", " ", sizeof(float), SHOWN_NUMBERS, print_float},
-    {"int", " ", sizeof(int), SHOWN_NUMBERS, print_int},
-    {"int64_t", " ", sizeof(int64_t), SHOWN_NUMBERS, print_int64},
-    {"char", "", sizeof(char), SHOWN_CHARACTERS, print_char},
+    {"double", " ", sizeof(double), 1, print_double},
+    {"float", " ", sizeof(float), 1, print_float},
+    {"int", " ", sizeof(int), 1, print_int},
+    {"int64_t", " ", sizeof(int64_t), 1, print_int64},
+    {"char", "", sizeof(char), CHARACTERS_FOR_A_NUMBER, print_char},
 };
 
 /* Each case is judged in a process of its own, so there these are the arrays of one input. */
@@ -53,28 +53,29 @@ void *arrays_add_typed(Arrays *set, const char *name, const char *type, size_t b
     return items;
 }
 
-static json_t *describe_array(const Array *array, const ItemType *type) {
+static json_t *describe_array(const Array *array, const ItemType *type, size_t shown) {
     char *text = NULL;
     size_t length = 0, count = array->bytes / type->size;
     FILE *stream = open_memstream(&text, &length);
     if (!stream) return NULL;
     fprintf(stream, "%s = %s", array->name, count ? "" : "(empty)");
-    for (size_t i = 0; i < count && i < type->shown; i++) {
+    for (size_t i = 0; i < count && i < shown; i++) {
         fputs(i ? type->separator : "", stream);
         type->print(stream, (const char *)array->items + i * type->size);
     }
-    if (count > type->shown) fprintf(stream, " ... (%zu in all)", count);
+    if (count > shown) fprintf(stream, " ... (%zu in all)", count);
     fclose(stream);
     json_t *line = json_string(text);
     free(text);
     return line;
 }
 
-json_t *describe_input(const Arrays *input) {
+json_t *describe_input(const Arrays *input, size_t values) {
     json_t *lines = json_array();
     for (int i = 0; i < input->count; i++)
         for (int j = 0; j < typed_count; j++)
             if (typed[j].items == input->arrays[i].items)
-                json_array_append_new(lines, describe_array(&input->arrays[i], typed[j].type));
+                json_array_append_new(lines, describe_array(&input->arrays[i], typed[j].type,
+                                                            values * typed[j].type->per_value));
     return lines;
 }

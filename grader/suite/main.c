@@ -8,7 +8,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { PATH_SIZE = 4096 };
+enum { PATH_SIZE = 4096, FEW_VALUES = 9, MANY_VALUES = 40 };
 
 static const json_t *planned;
 static const char *folder;
@@ -33,7 +33,7 @@ static Arrays draw_case(int index) {
     json_t *keys = json_object_get(one, "input"), *value = NULL;
     CaseInput chosen = {.where = json_string_value(json_object_get(one, "where")),
                         .keys = HOST_ARRAY(CaseKey, json_object_size(keys)),
-                        .seed = seed << 32 | (uint64_t)index};
+                        .seed = seed << 32 | (uint64_t)json_integer_value(json_object_get(one, "number"))};
     const char *name = NULL;
     json_object_foreach(keys, name, value) {
         json_int_t number = json_integer_value(value);
@@ -61,13 +61,20 @@ static int write_inputs(void) {
     return EXIT_SUCCESS;
 }
 
+static int show_input(int index) {
+    Arrays input = draw_case(index);
+    return json_dumpf(json_pack("{so}", "input", describe_input(&input, MANY_VALUES)), stdout, 0) == 0
+               ? EXIT_SUCCESS
+               : SUITE_BROKEN;
+}
+
 START_TEST(the_answer_is_right) {
     char path[PATH_SIZE];
     snprintf(path, sizeof path, "%s/answer-%d", folder, _i);
     Arrays input = draw_case(_i), answer;
     json_int_t bytes = 0;
     for (int i = 0; i < input.count; i++) bytes += (json_int_t)input.arrays[i].bytes;
-    evidence_add(json_pack("{sI so}", "input_bytes", bytes, "input", describe_input(&input)));
+    evidence_add(json_pack("{sI so}", "input_bytes", bytes, "input", describe_input(&input, FEW_VALUES)));
     ck_assert_msg(arrays_load(&answer, path), "the program gave no answer");
     judge_answer(&input, &answer);
 }
@@ -129,6 +136,7 @@ int main(int argc, char **argv) {
     seed = (uint64_t)json_integer_value(json_object_get(plan, "seed"));
     folder = argv[2];
     if (strcmp(argv[1], "draw") == 0) return write_inputs();
+    if (argc > 3 && strcmp(argv[1], "show") == 0) return show_input((int)strtol(argv[3], NULL, 10));
     if (argc > 3) return judge_answers((int)strtol(argv[3], NULL, 10), 1);
     return judge_answers(0, (int)json_array_size(planned));
 }

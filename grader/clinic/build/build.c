@@ -5,7 +5,9 @@
 #include "clinic/build/card.h"
 #include "clinic/build/checks_off.h"
 #include "clinic/build/diagnostics.h"
+#include "clinic/build/linkage.h"
 #include "clinic/build/outline.h"
+#include "clinic/build/warnings.h"
 #include "clinic/system/files.h"
 #include "clinic/system/paths.h"
 #include "clinic/system/room.h"
@@ -105,17 +107,22 @@ static void add_preprocessor_flags(Recipe *recipe, const Build *build) {
         WORDS_ADD(flags, "-isystem", tools->mpi_includes.items[i]);
 }
 
+/* gcc can from version 12. The kit is built with the compiler that it then uses. */
+static bool compiler_fills_locals(void) { return __GNUC__ >= 12; }
+
 static Recipe recipe_for(const Build *build, const char *source) {
     const Toolchain *tools = toolchain();
     Recipe recipe = {.source = source, .is_foreign = words_hold(&build->student_files, source)};
     Words host_flags = {0}, *words = &recipe.words;
     words_add(&host_flags, build->plain ? plain_host_flags : checked_host_flags);
-    WORDS_ADD(words,
-              ends_with(source, ".cu")  ? tools->nvcc
-              : ends_with(source, ".c") ? tools->cc
-                                        : tools->cxx,
-              "-w");
+    WORDS_ADD(words, ends_with(source, ".cu")  ? tools->nvcc
+                     : ends_with(source, ".c") ? tools->cc
+                                               : tools->cxx);
     add_preprocessor_flags(&recipe, build);
+    add_warning_flags(&host_flags, source);
+    if (!build->plain && compiler_fills_locals())
+        WORDS_ADD(&host_flags,
+                  build->zero_locals ? "-ftrivial-auto-var-init=zero" : "-ftrivial-auto-var-init=pattern");
     if (recipe.is_foreign && !build->plain) keep_checks_on(&host_flags, &recipe.preprocessor);
     if (ends_with(source, ".cu")) {
         add_device_flags(words, build);
@@ -145,6 +152,7 @@ static bool compile_sources(const Build *build, Objects *objects, Findings *erro
         if (!compilation_finish(compilation)) {
             diagnose_compiler(compilation->said, compilation->recipe.source, errors);
         } else if (functions_are_checked(compilation, errors)) {
+            if (build->warnings) read_warnings(compilation->said, build, build->warnings);
             compilation_keep(compilation);
             LIST_ADD(*objects, (Object){.path = compilation->object,
                                         .source = compilation->recipe.source,
@@ -223,6 +231,7 @@ static const char *compile_and_link(const Build *build, Findings *errors) {
     const char *log = process_capture(link, &status);
     if (status == 0) return program;
     diagnose_linker(with_public_names(log), build, errors);
+    explain_linkage(&objects, build->warnings, errors);
     return NULL;
 }
 

@@ -12,7 +12,9 @@ typedef struct {
     Words flags;         /* -I and -D */
     Words student_files; /* in a lab: those whose code must not get around the checks (see checks_off.h) */
     Words link_flags;
-    const char *suite; /* a lab's suite.c, to be linked in if the program calls on it; never for grading */
+    bool zero_locals;   /* in place of the pattern that shows an unset one (see rank/host/unset.h) */
+    Findings *warnings; /* gains the compilers', if it is not NULL */
+    const char *suite;  /* a lab's suite.c, to be linked in if the program calls on it; never for grading */
 } Build;
 
 /* The program, in a scratch folder, or NULL after adding build-error or checks-off findings. */

@@ -120,6 +120,10 @@ static char *object_path(const Compilation *compilation, const Words *files) {
     return format_text("%s/%s.o", cache_folder(), hasher_end(hasher));
 }
 
+static char *log_path(const char *object) {
+    return format_text("%.*s.log", (int)(strlen(object) - strlen(".o")), object);
+}
+
 static char *rule_path(const char *key) { return format_text("%s/%s.d", cache_folder(), key); }
 
 /* It covers the name too, so that one entry cannot stand in for another. */
@@ -141,12 +145,14 @@ static char *fetch(const char *entry, size_t *size) {
     return bytes;
 }
 
-static bool take_from_cache(const Compilation *compilation) {
+static bool take_from_cache(Compilation *compilation) {
     size_t size = 0;
     const char *rule = fetch(rule_path(compilation->key), &size);
     if (!rule) return false;
     Words files = included_files(rule);
-    char *bytes = fetch(object_path(compilation, &files), &size);
+    const char *object = object_path(compilation, &files);
+    compilation->said = fetch(log_path(object), &size);
+    char *bytes = compilation->said ? fetch(object, &size) : NULL;
     if (!bytes) return false;
     write_file(compilation->object, bytes, size);
     free(bytes);
@@ -198,15 +204,11 @@ static bool unchanged_since(const Words *files, struct timespec then) {
 }
 
 /* A full disk only loses the entry. */
-static void store(const char *from, const char *to) {
-    size_t size = 0;
-    char *bytes = read_file(from, &size);
-    if (!bytes) return;
+static void store(const char *bytes, size_t size, const char *to) {
     char *entry = allocate(size + HASH_LETTERS, 1);
     memcpy(mempcpy(entry, bytes, size), checksum(to, bytes, size), HASH_LETTERS);
     if (try_replace_file(to, entry, size + HASH_LETTERS, MAY_BE_LOST)) chmod(to, 0644);
     free(entry);
-    free(bytes);
 }
 
 /* Every edit adds an object, and homes have quotas. */
@@ -217,7 +219,7 @@ static void forget_old_entries(void) {
     struct stat entry;
     for (size_t i = 0; i < entries.count; i++)
         if (stat(entries.items[i], &entry) == 0 && time(NULL) - entry.st_mtime > KEPT_SECONDS &&
-            pattern_find("/[0-9a-f]{32}\\.[od]$", entries.items[i], NULL))
+            pattern_find("/[0-9a-f]{32}\\.(o|d|log)$", entries.items[i], NULL))
             unlink(entries.items[i]);
 }
 
@@ -228,7 +230,12 @@ void compilation_keep(const Compilation *compilation) {
     Words files = included_files(rule ? rule : "");
     const char *object = object_path(compilation, &files);
     if (!unchanged_since(&files, compilation->started) || reads_unlisted_files(&files)) return;
-    store(compilation->object, object);
-    store(rule_file, rule_path(compilation->key));
+    size_t size = 0;
+    char *bytes = read_file(compilation->object, &size);
+    if (!bytes || !rule) return;
+    store(compilation->said, strlen(compilation->said), log_path(object));
+    store(bytes, size, object);
+    store(rule, strlen(rule), rule_path(compilation->key));
+    free(bytes);
     forget_old_entries();
 }

@@ -15,7 +15,7 @@ typedef struct {
     Recipe recipe;
     const char *key, *folder;
     const char *object; /* the result, in that scratch folder */
-    const char *said;   /* by the compiler */
+    const char *said;   /* by the compiler, which is kept with the object */
     pid_t compiler;     /* 0 if the cache had the object */
     int log;
     struct timespec started;

@@ -1,6 +1,7 @@
 #include "clinic/build/diagnostics.h"
 
 #include "base/text.h"
+#include "clinic/build/misspellings.h"
 #include "clinic/build/prototypes.h"
 #include "clinic/system/files.h"
 #include "clinic/system/paths.h"
@@ -114,6 +115,7 @@ void diagnose_compiler(const char *log, const char *source, Findings *errors) {
             error.place = place_of_use(log, source);
         }
         explain_arguments(&error, rest);
+        explain_misspelling(&error);
         add_error(errors, &error);
         found = true;
     }

@@ -66,6 +66,19 @@ Place symbol_place(const Object *object, const char *symbol) {
     return (Place){.file = object->source};
 }
 
+const char *defined_function(const Object *object, const char *name, Place *place) {
+    Command nm = {0};
+    Match match;
+    WORDS_ADD(&nm.words, toolchain_binutil("nm"), "--demangle", "--defined-only", "--extern-only",
+              "--line-numbers", object->path);
+    if (!pattern_find(format_text("^[0-9a-f]+ T (%s(\\([^\t]*)?)(\t(.+):([0-9]+))?$", name),
+                      with_public_names(run_binutil(nm)), &match))
+        return NULL;
+    *place = match.group[4][0] ? (Place){real_path(match.group[4]), match_number(&match, 5), 0}
+                               : (Place){.file = object->source};
+    return format_text("%s", match.group[1]);
+}
+
 /* The maths library brings the C library with it. */
 static bool is_library_name(const char *symbol) {
     return pattern_find("^(_|P?MPIX?_|cuda[A-Z]|clinic_|omp_|GOMP_|json_|suite_|bench_)", symbol, NULL) ||

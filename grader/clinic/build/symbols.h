@@ -20,6 +20,9 @@ bool student_offers(const Objects *objects, const char *symbol);
 /* Where the object defines the symbol, or first uses it. */
 Place symbol_place(const Object *object, const char *symbol);
 
+/* A function of that name that the object offers, in C or in C++, as the linker would show it; or NULL. */
+const char *defined_function(const Object *object, const char *name, Place *place);
+
 /* Rewrites the student's objects. Only the functions that the lab asks for keep their names. In a checked
  * program, looking a function up by name goes through the checks too (rank/host/lookup.c). */
 void make_student_names_private(const Objects *objects, bool checked);

@@ -1,7 +1,9 @@
 /* clinic check: grades one lab. */
 #include "clinic/build/card.h"
 #include "clinic/cli/commands.h"
+#include "clinic/cli/one_case.h"
 #include "clinic/course/work.h"
+#include "clinic/judge/lead.h"
 #include "clinic/launch/memcheck.h"
 #include "clinic/report/budgets.h"
 #include "clinic/report/html.h"
@@ -42,6 +44,7 @@ static int check_correctness(const Lab *lab, const Options *options, uint32_t se
     print_scorecard(stdout, &verdict, options->all);
     remark_on_lost_cases(&verdict, options);
     if (options->json) report_write_json(options->json, report_verdict_json(&verdict));
+    if (options->html) follow_lead(&verdict);
     if (options->html) report_write_html(options->html, &verdict);
     return verdict.score;
 }
@@ -57,26 +60,36 @@ static int check_speed(const Lab *lab, const Options *options, uint32_t seed) {
 static int command_check(const Options *options) {
     Lab lab = lab_open(options_lab(options, "check"), options->source);
     lab.started_at = seconds_now();
+    lab.shrinks = !options->tune;
     if (options->stop_after) lab.stop_at = lab.started_at + options->stop_after;
     if (options->tune) require_tune_stage(&lab);
+    if (options->rank >= 0 && !options->thread && !options->debug)
+        fail("--rank goes with --thread or --debug");
     uint32_t seed = options_seed(options);
     const char *backend = describe_backend(options->backend);
     printf("%s%s%s: %s (%s, seed %u)\n\n", style(stdout, STYLE_BOLD), lab.name, style(stdout, STYLE_PLAIN),
            lab.manifest.title, backend, seed);
     fflush(stdout);
 
-    int score = options->tune ? check_speed(&lab, options, seed) : check_correctness(&lab, options, seed);
+    bool passed = options->lab_case || options->thread || options->debug
+                      ? check_one_case(&lab, options, seed)
+                      : (options->tune ? check_speed(&lab, options, seed)
+                                       : check_correctness(&lab, options, seed)) == LAB_POINTS;
     if (options->html) printf("To read it as a page, open %s\n", options->html);
-    return score == LAB_POINTS ? EXIT_SUCCESS : EXIT_FINDINGS;
+    return passed ? EXIT_SUCCESS : EXIT_FINDINGS;
 }
 
 const Subcommand check_subcommand = {
     "check",
     OPTION_SOURCE | OPTION_BACKEND | OPTION_SEED | OPTION_JSON | OPTION_ALL | OPTION_HTML | OPTION_TUNE |
-        OPTION_STOP_AFTER,
+        OPTION_STOP_AFTER | OPTION_CASE | OPTION_INSPECT,
     command_check,
     "clinic check LAB [--source DIR] [--backend sim|gpu] [--seed N] [--tune] [--all] [--json FILE] [--html "
     "FILE]\n"
+    "clinic check LAB --case NAME|NUMBER [--thread BLOCK,THREAD] [--debug] [--rank N]\n"
     "    Grades a lab, and diagnoses the first fault. DIR holds the student's files.\n"
+    "    --case runs one case, and shows its input and all that it prints.\n"
+    "    --thread follows one GPU thread through it, and --debug starts gdb at the finding; both on one "
+    "--rank.\n"
     "    --tune grades its speed, by budgets on the simulator's counters.\n"
     "    --stop-after SECONDS ends the check by then, with the marks of the cases that have run.\n"};

@@ -7,6 +7,7 @@
 #include "clinic/launch/launch.h"
 #include "clinic/system/files.h"
 #include "clinic/system/paths.h"
+#include "clinic/system/pattern.h"
 #include "clinic/system/trouble.h"
 
 #include <errno.h>
@@ -16,7 +17,13 @@
 #include <sys/random.h>
 
 enum { SHORT_SEEDS = 1000000 }; /* easy to type again */
-enum { MOST_BUGS = 99, MOST_DEVICES = 16, MOST_SECONDS = 86400, MOST_MEBIBYTES = 1 << 20 };
+enum {
+    MOST_BUGS = 99,
+    MOST_ORDERS = 1000,
+    MOST_DEVICES = 16,
+    MOST_SECONDS = 86400,
+    MOST_MEBIBYTES = 1 << 20
+};
 
 typedef enum { SETS_FLAG, SETS_TEXT, SETS_INT, SETS_SEED, SETS_BACKEND, ADDS_MACRO, ADDS_FOLDER } Effect;
 
@@ -33,6 +40,8 @@ static const OptionRule rules[] = {
     {"--all", OPTION_ALL, SETS_FLAG, FIELD(all), 0, 0},
     {"--backend", OPTION_BACKEND, SETS_BACKEND, FIELD(backend), 0, 0},
     {"--bug", OPTION_BUG, SETS_INT, FIELD(bug), 1, MOST_BUGS},
+    {"--case", OPTION_CASE, SETS_TEXT, FIELD(lab_case), 0, 0},
+    {"--debug", OPTION_INSPECT, SETS_FLAG, FIELD(debug), 0, 0},
     {"--devices", OPTION_DEVICES, SETS_INT, FIELD(devices), 1, MOST_DEVICES},
     {"--given-only", OPTION_GIVEN_ONLY, SETS_FLAG, FIELD(given_only), 0, 0},
     {"--hints", OPTION_HINTS, SETS_INT, FIELD(hints), 0, HINT_STEPS},
@@ -40,10 +49,13 @@ static const OptionRule rules[] = {
     {"--json", OPTION_JSON, SETS_TEXT, FIELD(json), 0, 0},
     {"--lab", OPTION_LAB, SETS_TEXT, FIELD(lab), 0, 0},
     {"--memory-limit", OPTION_MEMORY_LIMIT, SETS_INT, FIELD(memory_limit), 1, MOST_MEBIBYTES},
+    {"--orders", OPTION_ORDERS, SETS_INT, FIELD(orders), 1, MOST_ORDERS},
     {"--profile", OPTION_PROFILE, SETS_FLAG, FIELD(profile), 0, 0},
+    {"--rank", OPTION_INSPECT, SETS_INT, FIELD(rank), 0, MOST_RANKS - 1},
     {"--seed", OPTION_SEED, SETS_SEED, FIELD(seed), 0, UINT32_MAX},
     {"--source", OPTION_SOURCE, SETS_TEXT, FIELD(source), 0, 0},
     {"--stop-after", OPTION_STOP_AFTER, SETS_INT, FIELD(stop_after), 1, MOST_SECONDS},
+    {"--thread", OPTION_INSPECT, SETS_TEXT, FIELD(thread), 0, 0},
     {"--time-limit", OPTION_TIME_LIMIT, SETS_INT, FIELD(time_limit), 1, MOST_SECONDS},
     {"--tune", OPTION_TUNE, SETS_FLAG, FIELD(tune), 0, 0},
     {"-D", OPTION_MACRO, ADDS_MACRO, FIELD(compiler_flags), 0, 0},
@@ -89,8 +101,12 @@ bool options_parse(int count, char **words, OptionSet allowed, Options *options)
             LIST_ADD(known, (KnownOption){rule->spelling, rule->effect != SETS_FLAG, rule});
     CommandLine line = command_line_read(count, words, &known);
     if (line.wants_help) return false;
-    *options = (Options){
-        .ranks = 1, .seed = -1, .hints = -1, .operands = line.operands, .arguments = line.arguments};
+    *options = (Options){.ranks = 1,
+                         .rank = -1,
+                         .seed = -1,
+                         .hints = -1,
+                         .operands = line.operands,
+                         .arguments = line.arguments};
     for (size_t i = 0; i < line.options.count; i++)
         take(options, line.options.items[i].meaning, line.options.items[i].value);
     if (options->lab) options->lab = own_copy(options, options->lab);
@@ -101,6 +117,20 @@ const char *options_lab(const Options *options, const char *command) {
     if (options->operands.count != 1 || options->arguments.count > 0)
         fail("%s takes the name of one lab. See: clinic %s --help", command, command);
     return own_copy(options, options->operands.items[0]);
+}
+
+Inspection options_inspection(const Options *options) {
+    Inspection inspection = {.rank = options->rank < 0 ? 0 : options->rank};
+    Match numbers;
+    if (!options->thread) return inspection;
+    if (options->backend == BACKEND_GPU) fail("only the simulator can follow a thread");
+    if (!pattern_find("^([0-9]{1,9}), ?([0-9]{1,4})$", options->thread, &numbers))
+        fail("a thread is given as BLOCK,THREAD, such as 0,31, and not as \"%s\". In two dimensions, each "
+             "number is x + y * the width",
+             options->thread);
+    inspection.threads[inspection.thread_count++] = (GpuThread){
+        .block = match_number(&numbers, 1), .thread = match_number(&numbers, 2), .offset = NO_OFFSET};
+    return inspection;
 }
 
 uint32_t options_seed(const Options *options) {

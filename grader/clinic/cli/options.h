@@ -2,6 +2,7 @@
 #ifndef CLINIC_CLI_OPTIONS_H
 #define CLINIC_CLI_OPTIONS_H
 
+#include "base/protocol.h"
 #include "clinic/build/toolchain.h"
 
 #include <stdint.h>
@@ -29,13 +30,19 @@ typedef enum {
     OPTION_STOP_AFTER = 1 << 17,
     OPTION_TIME_LIMIT = 1 << 18,
     OPTION_TUNE = 1 << 19,
-    OPTIONS_PASSED_ON = 1 << 20, /* nothing is parsed: `arguments` has the command's name and all after it */
+    OPTION_CASE = 1 << 20,
+    OPTION_INSPECT = 1 << 21, /* --thread, --rank and --debug */
+    OPTION_ORDERS = 1 << 22,
+    OPTIONS_PASSED_ON = 1 << 23, /* nothing is parsed: `arguments` has the command's name and all after it */
 } OptionSet;
 
 typedef struct {
     Backend backend;
     const char *lab, *source, *json, *output, *html;
-    bool all, tune, profile, given_only;
+    const char *lab_case, *thread;
+    bool all, tune, profile, given_only, debug;
+    int rank; /* to look into; -1 for the one with the finding */
+    int orders;
     int hints; /* steps; -1 for all */
     int bug;   /* from 1; 0 for the one that the student faces */
     int ranks, devices;
@@ -55,6 +62,9 @@ int64_t option_number(const char *option, const char *text, int64_t least, int64
 
 /* The one operand of a command that takes a lab. */
 const char *options_lab(const Options *options, const char *command);
+/* What --thread and --rank ask to follow. */
+Inspection options_inspection(const Options *options);
+
 /* The seed that was given, or else a fresh one. */
 uint32_t options_seed(const Options *options);
 

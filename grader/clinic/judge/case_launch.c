@@ -63,6 +63,11 @@ RankLaunch plan_launch(const Grading *grading, const Batch *batch, Patience pati
     }
     launch.settings = settings_for(first, &allowances[patience], megabytes);
     launch.settings.pace = judges_sharing;
+    launch.settings.order = grading->order;
+    launch.settings.seed = grading->verdict->seed;
+    launch.settings.zero_fill = grading->zero_fill;
+    launch.settings.inspection = grading->inspection;
+    launch.attached = grading->shows_output;
     launch.settings.student_files = lab->student_files;
     launch.limits = limits_for(launch.backend, &allowances[patience], megabytes);
     if (first->seconds) launch.limits.seconds = first->seconds;

@@ -11,6 +11,11 @@ typedef struct {
     Verdict *verdict;
     const SuiteRun *suite;
     const char *program;
+    int order; /* these three as in Settings */
+    bool zero_fill;
+    Inspection inspection;
+    bool shows_output;     /* what the program prints is passed on */
+    bool stops_at_finding; /* the cases after the first that has one are not run */
 } Grading;
 
 /* Cases that can share a launch, by their places in the lab. */

@@ -59,6 +59,8 @@ static bool record_case(const Grading *grading, CaseAttempt *attempt, size_t ind
     int number = (int)index;
     bool ended = trace_case_ended(trace, number);
     *result = (CaseVerdict){.ran = true,
+                            .trace = *trace,
+                            .order = grading->order,
                             .profile = trace_profile(trace, number),
                             .efforts = efforts_in_case(trace, number, (uint64_t)lab_case->kernel_bytes),
                             .kernels = kernels_in_case(trace, number),
@@ -138,18 +140,72 @@ static void prove_hangs(const Grading *grading, CaseAttempt *attempts) {
     }
 }
 
-void run_cases(const Grading *grading) {
+static bool any_finding(const Verdict *verdict) {
+    for (size_t i = 0; i < verdict->lab->cases.count; i++)
+        if (verdict->cases[i].findings.count) return true;
+    return false;
+}
+
+/* A wrong answer after a finding is only its symptom, and its use of the GPUs is beside the point.
+ */
+static void settle_case(Verdict *verdict, size_t index, json_t *evidence) {
+    const char *why_wrong = json_string_value(json_object_get(evidence, "why"));
+    CaseVerdict *result = &verdict->cases[index];
+    if (!result->ran) return;
+    if (why_wrong && (result->findings.count == 0 || result->findings.items[0].kind == KIND_METHOD)) {
+        Finding wrong = {.kind = KIND_WRONG_ANSWER, .place = {.file = verdict->lab->student_files.items[0]}};
+        finding_say(wrong.message, "wrong answer");
+        finding_say(wrong.detail, "%s", why_wrong);
+        finding_say(
+            wrong.idea, "%s Ask what the failing cases have that the passing ones lack.",
+            verdict->backend == BACKEND_SIM
+                ? "The checks saw no rule of CUDA or MPI broken in this case, so look at what the code "
+                  "computes."
+                : "Races and memory that was never written go unseen on a GPU: try the simulator too.");
+        const Words *files = &verdict->lab->manifest.files;
+        const char *names = "";
+        for (size_t i = 0; i < files->count; i++) names = joined(names, " or ", files->items[i]);
+        if (files->count > 1) finding_relate(&wrong, (Place){0}, "the fault may be in %s", names);
+        wrong.picture = picture_from_json(json_object_get(evidence, "picture"));
+        result->evidence = evidence;
+        result->findings.count = 0;
+        LIST_ADD(result->findings, wrong);
+    }
+    result->passed = result->findings.count == 0;
+}
+
+static void launch_cases(const Grading *grading) {
     Verdict *verdict = grading->verdict;
     CaseAttempt *attempts = allocate(verdict->lab->cases.count, sizeof *attempts);
     bool alone = false;
     for (Batch batch; (batch = next_batch(verdict, alone)).count > 0; free(batch.items)) {
         /* A case with a time limit of its own is one of a few large ones, which are slow by design. */
-        Patience patience =
-            verdict->lab->cases.items[batch.items[0]].seconds ? PATIENCE_FULL : PATIENCE_SHORT;
-        if (!attempt_batch(grading, &batch, patience, attempts, &alone)) break;
+        Patience patience = verdict->lab->cases.items[batch.items[0]].seconds || grading->shows_output
+                                ? PATIENCE_FULL
+                                : PATIENCE_SHORT;
+        if (!attempt_batch(grading, &batch, patience, attempts, &alone) ||
+            (grading->stops_at_finding && any_finding(verdict)))
+            break;
     }
-    prove_hangs(grading, attempts);
+    if (grading->order == ORDER_FAIR && !grading->stops_at_finding) prove_hangs(grading, attempts);
     for (size_t i = 0; i < verdict->lab->cases.count; i++)
         if (verdict->cases[i].ran) trace_sum_kernels(&attempts[i].trace, (int)i, &verdict->kernels);
     free(attempts);
+}
+
+void run_cases(const Grading *grading) {
+    launch_cases(grading);
+    const json_t *answers = suite_judge_answers(grading->suite);
+    for (size_t i = 0; i < grading->verdict->lab->cases.count; i++)
+        settle_case(grading->verdict, i, json_array_get(answers, i));
+}
+
+const CaseVerdict *run_cases_again(Grading grading, const bool *chosen) {
+    Verdict again = {
+        .lab = grading.verdict->lab, .backend = grading.verdict->backend, .seed = grading.verdict->seed};
+    again.cases = allocate(again.lab->cases.count, sizeof(CaseVerdict));
+    for (size_t i = 0; i < again.lab->cases.count; i++) again.cases[i].ran = !chosen[i];
+    grading.verdict = &again;
+    run_cases(&grading);
+    return again.cases;
 }

@@ -9,7 +9,10 @@
 
 #include "clinic/judge/case_launch.h"
 
-/* Fills in all of each case's verdict but `passed` and `evidence`, and the kernels of the lab's. */
+/* Runs them, has their answers judged, and fills in their verdicts and the lab's kernels. */
 void run_cases(const Grading *grading);
+/* Runs some of them once more, as `grading` now says, and returns new verdicts. Only those of the chosen
+ * count. */
+const CaseVerdict *run_cases_again(Grading grading, const bool *chosen);
 
 #endif

@@ -4,6 +4,7 @@
  *     input_bytes
  *     input         a line for each array, with its first values
  *     where, how    the pattern in the places and in the values that are wrong
+ *     absurd        whether the first wrong value is far too large to be a slip of arithmetic
  *     samples       around the first wrong value, each with at, expected, actual and wrong
  *     picture       see base/picture.h
  */

@@ -6,7 +6,10 @@
 #include "clinic/judge/cases.h"
 #include "clinic/judge/conditions.h"
 #include "clinic/judge/evidence.h"
+#include "clinic/judge/lead.h"
+#include "clinic/judge/orders.h"
 #include "clinic/judge/trials.h"
+#include "clinic/judge/zero_fill.h"
 #include "clinic/system/files.h"
 #include "clinic/system/paths.h"
 #include "clinic/system/trouble.h"
@@ -20,34 +23,6 @@
 
 static const char *case_title(const LabCase *lab_case) {
     return format_text("\"%s\", on %s", lab_case->name, counted((uint64_t)lab_case->ranks, "rank").text);
-}
-
-/* A wrong answer after a finding is only its symptom, and its use of the GPUs is beside the point.
- */
-static void settle_case(Verdict *verdict, size_t index, json_t *evidence) {
-    const char *why_wrong = json_string_value(json_object_get(evidence, "why"));
-    CaseVerdict *result = &verdict->cases[index];
-    if (!result->ran) return;
-    if (why_wrong && (result->findings.count == 0 || result->findings.items[0].kind == KIND_METHOD)) {
-        Finding wrong = {.kind = KIND_WRONG_ANSWER, .place = {.file = verdict->lab->student_files.items[0]}};
-        finding_say(wrong.message, "wrong answer");
-        finding_say(wrong.detail, "%s", why_wrong);
-        finding_say(
-            wrong.idea, "%s Ask what the failing cases have that the passing ones lack.",
-            verdict->backend == BACKEND_SIM
-                ? "The checks saw no rule of CUDA or MPI broken in this case, so look at what the code "
-                  "computes."
-                : "Races and memory that was never written go unseen on a GPU: try the simulator too.");
-        const Words *files = &verdict->lab->manifest.files;
-        const char *names = "";
-        for (size_t i = 0; i < files->count; i++) names = joined(names, " or ", files->items[i]);
-        if (files->count > 1) finding_relate(&wrong, (Place){0}, "the fault may be in %s", names);
-        wrong.picture = picture_from_json(json_object_get(evidence, "picture"));
-        result->evidence = evidence;
-        result->findings.count = 0;
-        LIST_ADD(result->findings, wrong);
-    }
-    result->passed = result->findings.count == 0;
 }
 
 static void fail_method(Verdict *verdict, size_t index, MethodVerdict reach, Finding finding) {
@@ -96,7 +71,7 @@ static void judge_method(const Grading *grading) {
     }
 }
 
-static Verdict run_lab(const Lab *lab, Backend backend, uint32_t seed);
+static Verdict run_lab(const Lab *lab, Backend backend, uint32_t seed, const CaseView *view);
 
 typedef struct {
     bool fails;
@@ -107,7 +82,7 @@ typedef struct {
 static _Noreturn void find_method_faults(const Lab *lab, uint32_t seed, MethodFault *faults) {
     process_guard();
     dup2(log_open(), STDERR_FILENO);
-    Verdict simulated = run_lab(lab, BACKEND_SIM, seed);
+    Verdict simulated = run_lab(lab, BACKEND_SIM, seed, NULL);
     for (size_t i = 0; i < lab->cases.count; i++) {
         const CaseVerdict *result = &simulated.cases[i];
         if (!result->judged_in) continue;
@@ -155,13 +130,17 @@ static int urgency(const Verdict *verdict, const Finding *finding) {
     return led + (led > 0 && finding->place.line > 0 ? count : 0);
 }
 
-static void gather_findings(Verdict *verdict) {
+static void gather_findings(const Grading *grading) {
+    Verdict *verdict = grading->verdict;
     Findings *all = &verdict->findings;
     for (size_t i = 0; i < verdict->lab->cases.count; i++)
         for (size_t j = 0; j < verdict->cases[i].findings.count; j++) {
             Finding finding = verdict->cases[i].findings.items[j];
-            if (finding.kind == KIND_WRONG_ANSWER && &verdict->cases[i] != smallest_wrong_case(verdict))
-                continue;
+            bool is_simplest = finding.kind == KIND_WRONG_ANSWER
+                                   ? &verdict->cases[i] == smallest_wrong_case(verdict)
+                                   : finding.kind == KIND_METHOD || finding.kind == KIND_TIMEOUT ||
+                                         i == simplest_case_with(grading, &finding);
+            if (!is_simplest) continue;
             const LabCase *seen_in =
                 verdict->cases[i].judged_in ? verdict->cases[i].judged_in : &verdict->lab->cases.items[i];
             finding_relate(&finding, (Place){0}, "first seen in the case %s", case_title(seen_in));
@@ -178,25 +157,38 @@ static void gather_findings(Verdict *verdict) {
     }
 }
 
-static Verdict run_lab(const Lab *lab, Backend backend, uint32_t seed) {
+static Verdict run_lab(const Lab *lab, Backend backend, uint32_t seed, const CaseView *view) {
     Verdict verdict = {.lab = lab,
                        .backend = backend,
                        .seed = seed,
                        .cases = allocate(lab->cases.count, sizeof(CaseVerdict))};
-    SuiteRun suite = suite_draw_inputs(lab, seed);
+    SuiteRun *suite = allocate(1, sizeof *suite);
+    *suite = suite_draw_inputs(lab, seed);
     Build build = lab_build(lab, backend);
-    Grading grading = {&verdict, &suite, build_program(&build, &verdict.findings)};
-    verdict.built = grading.program != NULL;
+    build.warnings = &verdict.warnings;
+    verdict.program = build_program(&build, &verdict.findings);
+    verdict.built = verdict.program != NULL;
     if (!verdict.built) return verdict;
 
-    run_cases(&grading);
-    const json_t *answers = suite_judge_answers(&suite);
-    for (size_t i = 0; i < lab->cases.count; i++) settle_case(&verdict, i, json_array_get(answers, i));
+    Grading grading = {.verdict = &verdict, .suite = suite, .program = verdict.program};
+    Grading first = grading;
+    if (view) {
+        view->show_input(&lab->cases.items[0], suite_describe_input(suite, 0));
+        first.shows_output = true;
+        first.inspection = view->inspection;
+        verdict.lead = (Lead){.suite = suite, .result = verdict.cases};
+    }
+    run_cases(&first);
+    for (size_t i = 0; i < lab->cases.count; i++)
+        trace_collect(&verdict.cases[i].trace, EVENT_WARNING, (int)i, &verdict.warnings);
+    settle_unset_values(&grading);
+    try_other_orders(&grading);
     judge_method(&grading);
     if (backend == BACKEND_GPU) judge_method_by_simulating(&verdict);
     for (size_t i = 0; i < lab->cases.count; i++)
         if (verdict.cases[i].passed) verdict.score += lab->cases.items[i].points;
-    gather_findings(&verdict);
+    gather_findings(&grading);
+    choose_lead(&grading);
     bool ran_out = false;
     for (size_t i = 0; i < lab->cases.count; i++) ran_out |= !verdict.cases[i].ran;
     if (ran_out)
@@ -216,7 +208,7 @@ static void refuse_labs_own_fault(const Verdict *verdict) {
         Lab cured = lab_open(verdict->lab->folder, solution);
         cured.cases = verdict->lab->cases;
         cured.stop_at = verdict->lab->stop_at;
-        Verdict control = run_lab(&cured, verdict->backend, verdict->seed);
+        Verdict control = run_lab(&cured, verdict->backend, verdict->seed, NULL);
         fault = finding_in_given_code(&control);
     } else if (students_code_could_cause(fault)) {
         return;
@@ -224,10 +216,15 @@ static void refuse_labs_own_fault(const Verdict *verdict) {
     if (fault) fail_for_given_code(fault);
 }
 
-Verdict judge_lab(const Lab *lab, Backend backend, uint32_t seed) {
-    Verdict verdict = run_lab(backend == BACKEND_GPU ? lab_without_conditions(lab) : lab, backend, seed);
+Verdict judge_in_view(const Lab *lab, Backend backend, uint32_t seed, const CaseView *view) {
+    Verdict verdict =
+        run_lab(backend == BACKEND_GPU ? lab_without_conditions(lab) : lab, backend, seed, view);
     refuse_labs_own_fault(&verdict);
     return verdict;
+}
+
+Verdict judge_lab(const Lab *lab, Backend backend, uint32_t seed) {
+    return judge_in_view(lab, backend, seed, NULL);
 }
 
 void judge_validate_inputs(const Lab *lab) { suite_draw_inputs(lab, 0); }

@@ -15,6 +15,7 @@ typedef struct {
     Words student_sources;      /* those of them that are compiled */
     bool has_extra_files;       /* of the student's, besides those that the manifest names */
     LabCases cases;             /* those to run: the manifest's, unless the caller has put others here */
+    bool shrinks;               /* whether a failing case is tried at smaller sizes */
     double started_at, stop_at; /* by seconds_now: when a check must give its verdict, or 0 for never */
 } Lab;
 

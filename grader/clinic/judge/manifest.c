@@ -111,7 +111,7 @@ static LabCases read_cases(const char *path, const json_t *cases, json_t *lab_se
     int points = 0;
     for (size_t i = 0; i < json_array_size(cases); i++) {
         const char *where = format_text("%s: case %zu", path, i + 1);
-        LabCase one = {0};
+        LabCase one = {.number = (int)i};
         json_t *settings = NULL;
         json_error_t error;
         if (json_unpack_ex(json_array_get(cases, i), &error, JSON_STRICT, "{ss si si so s?I s?I s?I s?o}",
@@ -157,7 +157,7 @@ static void read_budget(Manifest *manifest, const char *where, json_t *json) {
 }
 
 static void read_tune_case(Manifest *manifest, const char *where, json_t *json, json_t *lab_settings) {
-    LabCase one = {.seconds = TUNE_SECONDS};
+    LabCase one = {.number = (int)manifest->tune_cases.count, .seconds = TUNE_SECONDS};
     json_t *budgets = NULL, *settings = NULL;
     json_error_t error;
     if (json_unpack_ex(json, &error, JSON_STRICT, "{ss si so sI s?I s?o so}", "name", &one.name, "ranks",
@@ -250,6 +250,16 @@ static json_t *load(const char *lab_folder) {
     return json;
 }
 
+static json_t *read_least_sizes(const char *path, json_t *sizes) {
+    const char *key = NULL;
+    json_t *least = NULL;
+    bool sound = !sizes || json_is_object(sizes);
+    json_object_foreach(sizes, key, least) sound &= json_is_integer(least) && json_integer_value(least) >= 0;
+    if (!sound)
+        fail("%s: \"least_sizes\" must give keys of the input their least values, as in {\"n\": 1}", path);
+    return sizes;
+}
+
 Manifest manifest_read(const char *lab_folder) {
     const char *path = manifest_path(lab_folder);
     json_t *json = load(lab_folder), *files = NULL, *cases = NULL, *settings = NULL, *tune = NULL,
@@ -264,6 +274,7 @@ Manifest manifest_read(const char *lab_folder) {
         fail("%s: %s", path, plain_json_error(&error));
     if (settings && !json_is_object(settings)) fail("%s: \"settings\" must be an object, in braces", path);
     manifest.cases = read_cases(path, cases, settings);
+    manifest.least_sizes = read_least_sizes(path, json_object_get(json, "least_sizes"));
     manifest.student_shares_work = sharing_bytes > 0;
     choose_sharing_cases(&manifest.cases, sharing_bytes);
     if (tune) read_tune_stage(&manifest, path, tune, settings);

@@ -23,6 +23,7 @@ typedef enum {
 typedef struct {
     const char *name;
     const char *where; /* begins an error in it: its file, number and name */
+    int number;        /* from 0. With the seed, it decides what the suite draws */
     int ranks, points;
     int seconds;                  /* of CPU time for a rank, or 0 for the usual limit */
     json_int_t kernel_bytes;      /* the least that honest kernels read; 0 turns the method check off */
@@ -58,6 +59,7 @@ typedef struct {
     Words files; /* the student's */
     LabCases cases, tune_cases;
     Budgets budgets;
+    json_t *least_sizes;      /* the keys of an input that may shrink, and how far; or NULL */
     bool student_shares_work; /* between the ranks */
     /* In a lab whose bugs have no names, one for each hunk between its starter and its solution. */
     LIST(Symptom) symptoms;

@@ -2,6 +2,7 @@
 
 #include "base/fields.h"
 #include "clinic/system/files.h"
+#include "clinic/system/hash.h"
 #include "clinic/system/paths.h"
 #include "clinic/system/room.h"
 #include "clinic/system/scratch.h"
@@ -32,8 +33,9 @@ static const char *run_step(const SuiteRun *suite, const char *step, const char 
 static const char *write_plan(const Lab *lab, uint32_t seed) {
     json_t *cases = json_array();
     for (const LabCase *one = lab->cases.items; one < lab->cases.items + lab->cases.count; one++)
-        json_array_append_new(cases, json_pack("{sO si so}", "input", one->input, "ranks", one->ranks,
-                                               "where", json_lenient_string(one->where)));
+        json_array_append_new(cases,
+                              json_pack("{sO si si so}", "input", one->input, "number", one->number, "ranks",
+                                        one->ranks, "where", json_lenient_string(one->where)));
     char *plan = json_dumps(json_pack("{sI so}", "seed", (json_int_t)seed, "cases", cases), 0);
     const char *path = format_text("%s/plan.json", scratch_folder("plan"));
     write_file(path, plan, strlen(plan));
@@ -42,8 +44,13 @@ static const char *write_plan(const Lab *lab, uint32_t seed) {
 }
 
 SuiteRun suite_draw_inputs(const Lab *lab, uint32_t seed) {
+    return suite_draw_more(&(SuiteRun){.program = build_suite(format_text("%s/suite.c", lab->folder))}, lab,
+                           seed);
+}
+
+SuiteRun suite_draw_more(const SuiteRun *built, const Lab *lab, uint32_t seed) {
     SuiteRun suite = {.lab = lab,
-                      .program = build_suite(format_text("%s/suite.c", lab->folder)),
+                      .program = built->program,
                       .plan = write_plan(lab, seed),
                       .folder = scratch_folder("cases")};
     int status = 0;
@@ -69,6 +76,20 @@ json_t *suite_judge_answers(const SuiteRun *suite) { return judge(suite, NULL); 
 
 bool suite_accepts_answer(const SuiteRun *suite, size_t index) {
     return json_is_null(json_array_get(judge(suite, format_text("%zu", index)), 0));
+}
+
+Words suite_describe_input(const SuiteRun *suite, size_t index) {
+    int status = 0;
+    const char *output = run_step(suite, "show", format_text("%zu", index), &status);
+    return words_at(json_loads(output, 0, NULL), "input");
+}
+
+const char *suite_answer_hash(const SuiteRun *suite, size_t index) {
+    size_t size = 0;
+    char *bytes = read_file(format_text("%s/answer-%zu", suite->folder, index), &size),
+         *hash = hash_bytes(bytes, bytes ? size : 0);
+    free(bytes);
+    return hash;
 }
 
 int64_t suite_input_bytes(const SuiteRun *suite, size_t index) {

@@ -14,10 +14,14 @@ typedef struct {
 
 /* Each of these ends the process if the suite fails, or refuses a case's input. */
 SuiteRun suite_draw_inputs(const Lab *lab, uint32_t seed);
+SuiteRun suite_draw_more(const SuiteRun *built, const Lab *lab,
+                         uint32_t seed); /* for other cases of the same lab */
 /* For each case, null or the evidence against its answer (see clinic/judge/evidence.h). */
 json_t *suite_judge_answers(const SuiteRun *suite);
 bool suite_accepts_answer(const SuiteRun *suite, size_t index);
 
+Words suite_describe_input(const SuiteRun *suite, size_t index); /* a line for each array */
+const char *suite_answer_hash(const SuiteRun *suite, size_t index);
 int64_t suite_input_bytes(const SuiteRun *suite, size_t index);
 void suite_forget_answer(const SuiteRun *suite, size_t index);
 

@@ -39,6 +39,7 @@ static Verdict with_stage_cases(const Verdict *own, const Verdict *measured) {
     both.lab = lab;
     both.backend = own->backend;
     both.score = own->score;
+    both.warnings = own->warnings;
     both.cases = allocate(own->lab->cases.count + measured->lab->cases.count, sizeof(CaseVerdict));
     for (size_t part = 0; part < COUNT_OF(parts); part++)
         for (size_t i = 0; i < parts[part]->lab->cases.count; i++) {

@@ -4,6 +4,8 @@
 
 #include "clinic/judge/effort.h"
 #include "clinic/judge/lab.h"
+#include "clinic/judge/suite_run.h"
+#include "clinic/launch/trace.h"
 
 #include <stdint.h>
 
@@ -16,7 +18,21 @@ typedef struct {
     const Effort *efforts;              /* one for each rank */
     const char *kernels;                /* see kernels_in_case */
     double host_seconds, sleep_seconds; /* the most that a case of its launch took */
+    Trace trace;                        /* of its launch */
+    int order;                          /* in which it failed */
 } CaseVerdict;
+
+/* The simplest case that shows the first finding. It may be one of the lab's, shrunk. Zeroed if there is
+ * none. */
+typedef struct {
+    const SuiteRun *suite; /* which has the case, among those of its lab */
+    size_t index;
+    const CaseVerdict *result;
+    const char *choice; /* what `--case` takes to run it again: "7", or "7,n=33" */
+    bool is_shrunk;
+} Lead;
+
+typedef LIST(ThreadStep) Steps;
 
 typedef struct {
     const Lab *lab;
@@ -26,7 +42,11 @@ typedef struct {
     int score;
     CaseVerdict *cases; /* one for each of the lab's */
     Findings findings;  /* of all cases, with the first thing to fix first */
+    Findings warnings;
     Kernels kernels;
+    const char *program;
+    Lead lead;
+    Steps last_steps[FINDING_MOST_THREADS]; /* of the first finding's threads, once follow_lead has run */
 } Verdict;
 
 #endif

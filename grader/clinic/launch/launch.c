@@ -58,13 +58,22 @@ static int open_news_channel(int *far_end) {
 
 static void start_ranks(const RankLaunch *launch, const Room *room, int log, Watch *watch) {
     SupervisorChannels far = {.input = launch->attached ? hand_down(STDIN_FILENO) : -1};
+    int terminal = launch->debugger.count ? hand_down(STDOUT_FILENO) : -1;
     watch->news = open_news_channel(&far.news);
     watch->output = open_channel(&far.output);
     watch->errors = open_channel(&far.errors);
     for (int rank = 0; rank < launch->ranks; rank++) {
-        Words words = launch->backend == BACKEND_GPU ? memcheck_words(watch->folder, rank) : (Words){0};
+        bool is_debugged = launch->debugger.count && rank == launch->settings.inspection.rank;
+        SupervisorChannels own = far;
+        Words words =
+            launch->backend == BACKEND_GPU && !is_debugged ? memcheck_words(watch->folder, rank) : (Words){0};
+        if (launch->debugger.count ? !is_debugged : rank != 0) own.input = -1;
+        if (is_debugged) {
+            own.output = own.errors = terminal;
+            words_extend(&words, &launch->debugger);
+        }
         words_extend(&words, &launch->command);
-        supervisor_instruct(watch->folder, rank, &far, &words);
+        supervisor_instruct(watch->folder, rank, &own, &words);
     }
 
     Command command = toolchain_mpiexec(launch->ranks);
@@ -85,6 +94,7 @@ static void start_ranks(const RankLaunch *launch, const Room *room, int log, Wat
     close(far.output);
     close(far.errors);
     if (far.input >= 0) close(far.input);
+    if (terminal >= 0) close(terminal);
 }
 
 static const char *signal_meaning(int signal_number) {
@@ -243,7 +253,7 @@ Trace launch_program(const RankLaunch *launch) {
         fail_machine("%s could not start the program:\n%s%s", toolchain()->mpiexec, mpiexec_said,
                      trace.output);
     }
-    if (room_clear(&room, &trace)) return trace;
+    if (room_clear(&room, &trace) || launch->debugger.count) return trace;
     if (launch->backend == BACKEND_GPU) memcheck_read(&trace, watch.folder, &launch->settings.student_files);
     for (int rank = 0; rank < launch->ranks; rank++)
         if (watch.ranks[rank].ended) explain_end(&trace, rank, watch.ranks[rank].status);

@@ -6,6 +6,7 @@
 #include "clinic/system/clock.h"
 
 #include <stdint.h>
+#include <stdio.h>
 
 /* None but the last rests on the wall clock, so a loaded machine changes no verdict. */
 typedef struct {
@@ -29,7 +30,9 @@ typedef struct {
     int ranks;
     Settings settings;
     Limits limits;
-    bool attached; /* rank 0 reads our stdin, and the output is passed on in place of being kept */
+    bool attached;  /* rank 0 reads our stdin, and the output is passed on in place of being kept */
+    FILE *printed;  /* gets all of stdout when the output is not passed on; may be NULL */
+    Words debugger; /* the command that runs the inspected rank, which then has our terminal and no limits */
 } RankLaunch;
 
 /* Nothing that was started is alive when this returns. A fault of the machine, or a feature that the kit does

@@ -37,15 +37,14 @@ static void send_news(int channel, SupervisorNews news) {
     if (write(channel, &news, sizeof news) != sizeof news) exit(EXIT_TROUBLE);
 }
 
-static _Noreturn void become_rank(int rank, const SupervisorChannels *channels, const Words *command) {
+static _Noreturn void become_rank(const SupervisorChannels *channels, const Words *command) {
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
     signal(SIGPIPE, SIG_DFL);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    dup2(rank == 0 && channels->input >= 0 ? channels->input : open("/dev/null", O_RDONLY | O_CLOEXEC),
-         STDIN_FILENO);
+    dup2(channels->input >= 0 ? channels->input : open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(channels->output, STDOUT_FILENO);
     dup2(channels->errors, STDERR_FILENO);
     close(channels->input);
@@ -88,7 +87,7 @@ void supervisor_main(void) {
     send_news(channels.news, news);
     pid_t child = fork();
     if (child < 0) fail("cannot start rank %d: %s", rank, strerror(errno));
-    if (child == 0) become_rank(rank, &channels, &command);
+    if (child == 0) become_rank(&channels, &command);
 
     /* The channel breaks when the command is gone, however it died. */
     struct pollfd broken = {.fd = channels.news};

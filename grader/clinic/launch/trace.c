@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "clinic/system/files.h"
+#include "clinic/system/pattern.h"
 
 #include <stdlib.h>
 
@@ -38,6 +39,31 @@ static Standing standing_of(const RankEvent *event) {
     return kind == KIND_DEADLOCK ? STANDING_DEADLOCK : STANDING_CAUSE;
 }
 
+/* Whether the line does anything with the result of its call, and does not just begin with the call. */
+static bool uses_result(Place place) {
+    char *line = place.file ? file_line(place.file, place.line) : NULL;
+    bool discards = !line || pattern_find("(^|[;{}]|else|^ *(if|for|while) *\\(.*\\)) "
+                                          "*cuda(Set|Get[DP]|Device|Func|Host)[A-Za-z]* *\\([^;]*(;|$)",
+                                          line, NULL);
+    bool goes_on = line && pattern_find("\\) *[=!]=", line, NULL) && pattern_find("^ *cuda", line, NULL);
+    free(line);
+    return !discards || goes_on;
+}
+
+/* A refusal becomes a finding, which trace_findings drops if it is handled. */
+static void add_event(RankLog *log, int rank, RankEvent event) {
+    bool is_refusal = event.kind == EVENT_REFUSAL;
+    if (event_has_finding(event.kind)) ((Finding *)event.finding)->rank = rank;
+    for (size_t i = log->count; event.kind == EVENT_ERROR_FETCHED && i-- > 0;) {
+        if (!log->items[i].is_refusal) continue;
+        log->items[i].is_handled = true;
+        break;
+    }
+    if (is_refusal) event.kind = EVENT_FINDING;
+    LIST_ADD(*log, (LogEntry){event, standing_of(&event), is_refusal,
+                              is_refusal && uses_result(event.finding->place)});
+}
+
 Trace trace_read(const char *folder, int ranks) {
     Trace trace = {.ranks = ranks,
                    .logs = allocate((size_t)ranks, sizeof(RankLog)),
@@ -50,8 +76,7 @@ Trace trace_read(const char *folder, int ranks) {
             json_array_append_new(trace.texts, json);
             /* A rank that is killed in the middle of a line leaves one that does not parse. */
             RankEvent event;
-            if (event_from_json(json, &event))
-                LIST_ADD(trace.logs[rank], (LogEntry){event, standing_of(&event)});
+            if (event_from_json(json, &event)) add_event(&trace.logs[rank], rank, event);
         }
         free(text);
         free(path);
@@ -86,7 +111,8 @@ static const Finding *copy_of(const Finding *finding) {
 
 void trace_add(Trace *trace, int rank, const Finding *finding, Standing standing) {
     RankEvent event = {EVENT_FINDING, trace_open_case(trace, rank), .finding = copy_of(finding)};
-    LIST_ADD(trace->logs[rank], (LogEntry){event, standing});
+    ((Finding *)event.finding)->rank = rank;
+    LIST_ADD(trace->logs[rank], (LogEntry){.event = event, .standing = standing});
 }
 
 bool trace_replace_fatal(Trace *trace, int rank, const Finding *cause) {
@@ -157,20 +183,46 @@ static RankLog interleave_findings(const Trace *trace, int index) {
     return all;
 }
 
+/* A program that stops after a refusal has not gone on without what it asked for. */
+static bool gave_up(const RankLog *findings) {
+    for (size_t i = 0; i < findings->count; i++)
+        if (findings->items[i].event.finding->kind == KIND_CRASH) return true;
+    return false;
+}
+
+/* A race changes values, but does not stop a program, so it is no reason to leave out a hang. */
+static bool is_told_anyway(const Trace *trace, const LogEntry *entry, bool only_races) {
+    FindingKind kind = entry->event.finding->kind;
+    bool is_hang =
+        kind == KIND_DEADLOCK || (entry->standing == STANDING_TIMEOUT && !trace_spent_budget(trace));
+    return kind == KIND_LEAK || (only_races && is_hang);
+}
+
 void trace_findings(const Trace *trace, int index, Findings *findings) {
     RankLog all = interleave_findings(trace, index);
-    bool explained = false;
+    bool explained = false, only_races = true, survived = !gave_up(&all);
     for (Standing standing = 0; standing <= STANDING_LAST_RESORT; standing++) {
-        bool explained_before = explained;
-        for (size_t i = 0; i < all.count; i++) {
-            const Finding *finding = all.items[i].event.finding;
-            if (all.items[i].standing != standing || (explained_before && finding->kind != KIND_LEAK))
-                continue;
-            findings_merge(findings, finding);
+        bool explained_before = explained, only_races_before = only_races;
+        for (const LogEntry *entry = all.items; entry < all.items + all.count; entry++) {
+            if (entry->standing != standing || (entry->is_handled && survived)) continue;
+            if (explained_before && !is_told_anyway(trace, entry, only_races_before)) continue;
+            findings_merge(findings, entry->event.finding);
             explained = true;
+            only_races &= entry->event.finding->kind == KIND_RACE;
         }
     }
     free(all.items);
+}
+
+void trace_collect(const Trace *trace, RankEventKind kind, int index, Findings *findings) {
+    for (int rank = 0; rank < trace->ranks; rank++)
+        FOR_ENTRIES(entry, trace, rank, kind, index) findings_merge(findings, entry->event.finding);
+}
+
+RankEvents trace_events(const Trace *trace, int rank, RankEventKind kind, int index) {
+    RankEvents events = {0};
+    FOR_ENTRIES(entry, trace, rank, kind, index) LIST_ADD(events, entry->event);
+    return events;
 }
 
 void trace_add_rank_kernels(const Trace *trace, int rank, int index, Kernels *kernels) {

@@ -19,7 +19,8 @@ typedef enum {
 
 typedef struct {
     RankEvent event;
-    Standing standing; /* of a finding */
+    Standing standing;           /* of a finding */
+    bool is_refusal, is_handled; /* the program fetched that error, or looked at the result */
 } LogEntry;
 
 typedef LIST(LogEntry) RankLog;
@@ -53,6 +54,10 @@ const RankEvent *trace_first(const Trace *trace, RankEventKind kind); /* or NULL
 
 /* Adds the findings of a case, root cause first, in an order that does not depend on timing. */
 void trace_findings(const Trace *trace, int index, Findings *findings);
+/* Adds what the ranks reported of a case as warnings, as suspicions or as clues. */
+void trace_collect(const Trace *trace, RankEventKind kind, int index, Findings *findings);
+typedef LIST(RankEvent) RankEvents;
+RankEvents trace_events(const Trace *trace, int rank, RankEventKind kind, int index);
 /* Adds one, unless there is already one of its kind at its line. */
 void findings_merge(Findings *findings, const Finding *finding);
 

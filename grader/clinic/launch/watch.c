@@ -57,6 +57,7 @@ static bool relay(Watch *watch, const RankLaunch *launch, int channel, FILE *str
         watch->sleepy_looks = 0;
     } else {
         keep(watch, bytes, (size_t)size);
+        if (launch->printed && stream == stdout) fwrite(bytes, 1, (size_t)size, launch->printed);
     }
     return true;
 }
@@ -248,6 +249,7 @@ static void look(Watch *watch, const RankLaunch *launch) {
 }
 
 static bool is_over(const Watch *watch, const RankLaunch *launch) {
+    if (launch->debugger.count) return watch->ranks[launch->settings.inspection.rank].ended;
     for (int i = 0; i < launch->ranks; i++) {
         const WatchedRank *rank = &watch->ranks[i];
         bool settled =
@@ -267,7 +269,7 @@ void watch_ranks(Watch *watch, const RankLaunch *launch) {
         relay(watch, launch, watch->output, stdout);
         relay(watch, launch, watch->errors, stderr);
         read_news(watch, launch);
-        if (seconds_now() - last_look >= LOOK_MILLISECONDS / 1000.0) {
+        if (!launch->debugger.count && seconds_now() - last_look >= LOOK_MILLISECONDS / 1000.0) {
             look(watch, launch);
             last_look = seconds_now();
         }

@@ -5,6 +5,7 @@
 #include "clinic/report/budgets.h"
 #include "clinic/report/drawing.h"
 #include "clinic/report/markup.h"
+#include "clinic/report/stepper.h"
 #include "clinic/report/wrong_answer.h"
 #include "clinic/system/files.h"
 #include "clinic/system/paths.h"
@@ -51,27 +52,38 @@ static void write_place(FILE *page, const Lab *lab, Place place) {
     fprintf(page, "<code>%s</code> ", text);
 }
 
+static void write_finding(FILE *page, const Verdict *verdict, const Finding *finding) {
+    bool leads = finding == verdict->findings.items;
+    fprintf(page, "<details%s%s><summary>%s <small>%s</small></summary>\n<p>", leads ? " open" : "",
+            is_warning(finding) ? " class='warning'" : "", escaped(finding->message),
+            finding_kind_name(finding->kind));
+    write_place(page, verdict->lab, finding->place);
+    fprintf(page, "%s</p>\n<ul>\n", escaped(finding->detail));
+    for (int j = 0; j < finding->related_count; j++) {
+        fputs("<li>", page);
+        write_place(page, verdict->lab, finding->related[j].place);
+        fprintf(page, "%s</li>\n", escaped(finding->related[j].note));
+    }
+    fputs("</ul>\n", page);
+    if (finding->kind == KIND_WRONG_ANSWER)
+        fprintf(page, "<pre>%s</pre>\n", escaped(describe_wrong_answer(verdict)));
+    draw_picture(page, &finding->picture);
+    fprintf(page, "<p>%s</p>\n", escaped(finding->idea));
+    if (leads) write_steppers(page, verdict);
+    fputs("</details>\n", page);
+}
+
 static void write_findings(FILE *page, const void *subject) {
     const Verdict *verdict = ((const Graded *)subject)->verdict;
     for (size_t i = 0; i < verdict->findings.count; i++) {
         const Finding *finding = &verdict->findings.items[i];
         const char *also = finding->kind == KIND_OVER_BUDGET ? "Also over budget" : "Also found";
         if (i < 2) fprintf(page, "<h2>%s</h2>\n", i ? also : "Fix this first");
-        fprintf(page, "<details%s><summary>%s <small>%s</small></summary>\n<p>", i ? "" : " open",
-                escaped(finding->message), finding_kind_name(finding->kind));
-        write_place(page, verdict->lab, finding->place);
-        fprintf(page, "%s</p>\n<ul>\n", escaped(finding->detail));
-        for (int j = 0; j < finding->related_count; j++) {
-            fputs("<li>", page);
-            write_place(page, verdict->lab, finding->related[j].place);
-            fprintf(page, "%s</li>\n", escaped(finding->related[j].note));
-        }
-        fputs("</ul>\n", page);
-        if (finding->kind == KIND_WRONG_ANSWER)
-            fprintf(page, "<pre>%s</pre>\n", escaped(describe_wrong_answer(verdict)));
-        draw_picture(page, &finding->picture);
-        fprintf(page, "<p>%s</p></details>\n", escaped(finding->idea));
+        write_finding(page, verdict, finding);
     }
+    if (verdict->warnings.count) fputs("<h2>Warnings, which cost no marks</h2>\n", page);
+    for (size_t i = 0; i < verdict->warnings.count; i++)
+        write_finding(page, verdict, &verdict->warnings.items[i]);
 }
 
 /* The first finding is told in full, and the others by their headlines. */

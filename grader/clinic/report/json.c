@@ -13,18 +13,25 @@ static void shorten(Place *place) {
     if (place->file) place->file = short_path(place->file);
 }
 
-json_t *report_json(Backend backend, const Findings *findings, const Kernels *kernels) {
-    json_t *list = json_array(), *costs = json_array();
-    for (size_t i = 0; i < kernels->count; i++)
-        json_array_append_new(costs, kernel_costs_to_json(&kernels->items[i]));
+static json_t *findings_json(const Findings *findings) {
+    json_t *list = json_array();
     for (size_t i = 0; i < findings->count; i++) {
         Finding finding = findings->items[i];
         shorten(&finding.place);
         for (int j = 0; j < finding.related_count; j++) shorten(&finding.related[j].place);
         json_array_append_new(list, finding_to_json(&finding));
     }
-    return json_pack("{si ss so so}", "format", REPORT_FORMAT, "backend", backend_name(backend), "findings",
-                     list, "kernels", costs);
+    return list;
+}
+
+json_t *report_json(Backend backend, const Findings *findings, const Findings *warnings,
+                    const Kernels *kernels) {
+    json_t *costs = json_array();
+    for (size_t i = 0; i < kernels->count; i++)
+        json_array_append_new(costs, kernel_costs_to_json(&kernels->items[i]));
+    return json_pack("{si ss so so so}", "format", REPORT_FORMAT, "backend", backend_name(backend),
+                     "findings", findings_json(findings), "warnings", findings_json(warnings), "kernels",
+                     costs);
 }
 
 void report_add_profile(json_t *report, const Profile *profile) {
@@ -47,7 +54,7 @@ json_t *report_verdict_json(const Verdict *verdict) {
                                                passed ? lab_case->points : 0, "max_score", lab_case->points,
                                                "message", json_lenient_string(verdict_reason(verdict, i))));
     }
-    json_t *report = report_json(verdict->backend, &verdict->findings, &verdict->kernels);
+    json_t *report = report_json(verdict->backend, &verdict->findings, &verdict->warnings, &verdict->kernels);
     json_object_update_new(report,
                            json_pack("{so sI si si so}", "lab", json_lenient_string(verdict->lab->name),
                                      "seed", (json_int_t)verdict->seed, "score", verdict->score, "max_score",

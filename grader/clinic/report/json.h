@@ -5,7 +5,8 @@
 #include "clinic/judge/tuning.h"
 
 /* What `run` and `check` have in common. */
-json_t *report_json(Backend backend, const Findings *findings, const Kernels *kernels);
+json_t *report_json(Backend backend, const Findings *findings, const Findings *warnings,
+                    const Kernels *kernels);
 json_t *report_verdict_json(const Verdict *verdict);
 /* The verdict's report, with the tune score for its score, and with the budgets and the lines' costs. */
 json_t *report_tuning_json(const Tuning *tuning);

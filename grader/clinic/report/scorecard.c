@@ -1,14 +1,24 @@
 #include "clinic/report/scorecard.h"
 
 #include "base/phrase.h"
+#include "base/text.h"
 #include "clinic/report/terminal.h"
 #include "clinic/report/wrong_answer.h"
+#include "clinic/system/paths.h"
+#include "clinic/system/process.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { NOTES_WITH_PLACE = 3, NOTES_WITHOUT_PLACE = 3, LINES_OF_CASES = 3, MOST_OTHERS = 2 };
+enum {
+    NOTES_WITH_PLACE = 3,
+    NOTES_WITHOUT_PLACE = 3,
+    LINES_OF_CASES = 3,
+    MOST_OTHERS = 2,
+    WARNINGS_IN_FULL = 3
+};
 
 static void print_case(FILE *stream, const Verdict *verdict, size_t index, int name_width) {
     const LabCase *lab_case = &verdict->lab->cases.items[index];
@@ -22,6 +32,7 @@ static void print_case(FILE *stream, const Verdict *verdict, size_t index, int n
         const Finding *first = &result->findings.items[0];
         fputs(finding_kind_name(first->kind), stream);
         if (first->place.line > 0) fprintf(stream, " at line %d", first->place.line);
+        if (first->kind != KIND_METHOD) fprintf(stream, " (case %d)", lab_case->number + 1);
     }
     fputc('\n', stream);
 }
@@ -96,6 +107,36 @@ static void print_other_findings(FILE *stream, const Findings *findings, bool in
     fputc('\n', stream);
 }
 
+/* Beside an error they take a line each, so that the error still fits the screen. */
+static void print_warnings(FILE *stream, const Verdict *verdict, bool in_full) {
+    const Findings *warnings = &verdict->warnings;
+    if (!warnings->count || !verdict->built) return;
+    if (in_full || !verdict->findings.count) {
+        print_findings(stream, warnings, in_full ? warnings->count : WARNINGS_IN_FULL);
+        fputs("Warnings cost no marks.\n\n", stream);
+        return;
+    }
+    for (size_t i = 0; i < warnings->count && i < MOST_OTHERS; i++)
+        print_headline(stream, &warnings->items[i]);
+}
+
+static const char *path_from_here(const char *path) {
+    const char *inside = path_within(path, real_path("."));
+    return same_text(path, real_path(".")) ? "." : inside && strchr(inside, '/') ? inside : path;
+}
+
+static const char *case_command(const Verdict *verdict) {
+    const char *choice = verdict->lead.choice, *gpu = verdict->backend == BACKEND_GPU ? "gpu" : NULL;
+    if (getenv("CLINIC_FROM_MAKE"))
+        return format_text("make check CASE=%s SEED=%u%s", choice, verdict->seed, gpu ? " BACKEND=gpu" : "");
+    const char *source = folder_of(verdict->lab->student_files.items[0]);
+    return format_text("%s check %s%s%s --case %s --seed %u%s", program_invocation_name,
+                       shell_word(path_from_here(verdict->lab->folder)),
+                       same_text(source, verdict->lab->folder) ? "" : " --source ",
+                       same_text(source, verdict->lab->folder) ? "" : shell_word(path_from_here(source)),
+                       choice, verdict->seed, gpu ? " --backend gpu" : "");
+}
+
 static void print_next_step(FILE *stream, const Verdict *verdict) {
     const char *kind = finding_kind_name(verdict->findings.items[0].kind);
     if (getenv("CLINIC_FROM_MAKE"))
@@ -108,13 +149,17 @@ static void print_next_step(FILE *stream, const Verdict *verdict) {
                 "Fix the error at the top, then check again. --all shows everything.\n"
                 "Stuck: `make hint` in the lab's folder    The idea: %s explain %s\n",
                 program_invocation_name, kind);
+    if (verdict->lead.choice) fprintf(stream, "This case alone: %s\n", case_command(verdict));
 }
 
 void print_diagnosis(FILE *stream, const Verdict *verdict, bool in_full) {
+    if (!verdict->findings.count) print_warnings(stream, verdict, in_full);
     if (verdict->findings.count > 0) {
         print_first_finding(stream, verdict, in_full);
         print_other_findings(stream, &verdict->findings, in_full);
+        if (!in_full) print_warnings(stream, verdict, false);
         fputc('\n', stream);
+        if (in_full) print_warnings(stream, verdict, true);
     }
     if (verdict->built && (in_full || verdict->findings.count == 0)) {
         print_cases(stream, verdict);
@@ -137,4 +182,29 @@ void print_scorecard(FILE *stream, const Verdict *verdict, bool in_full) {
                 verdict->lab->manifest.tune_cases.count ? "To make it fast: make tune    " : "");
     else
         fputs("Cured.\n", stream);
+}
+
+static void print_ways_in(FILE *stream, const Finding *first) {
+    bool from_make = getenv("CLINIC_FROM_MAKE");
+    const char *rank = first->rank ? format_text(from_make ? " RANK=%d" : " --rank %d", first->rank) : "";
+    if (first->thread_count)
+        fprintf(stream, "To follow that thread, add %s%" PRId64 ",%d%s\n",
+                from_make ? "THREAD=" : "--thread ", first->threads[0].block, first->threads[0].thread, rank);
+    fprintf(stream, "For gdb on the host code, %s\n",
+            from_make ? "put `make debug` in place of `make check`" : "add --debug");
+}
+
+void print_case_verdict(FILE *stream, const Verdict *verdict, bool says_next) {
+    print_warnings(stream, verdict, true);
+    if (verdict->findings.count) {
+        print_first_finding(stream, verdict, true);
+        print_other_findings(stream, &verdict->findings, true);
+        fputc('\n', stream);
+    }
+    if (!verdict->built) return;
+    bool passed = verdict->cases[0].passed;
+    fprintf(stream, "%sThis case %s.%s%s\n", style(stream, passed ? STYLE_GOOD : STYLE_BAD),
+            passed ? "passes" : "fails", style(stream, STYLE_PLAIN),
+            passed ? " Only a whole check judges the method." : "");
+    if (!passed && says_next) print_ways_in(stream, verdict->findings.items);
 }

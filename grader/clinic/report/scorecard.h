@@ -11,4 +11,7 @@ void print_scorecard(FILE *stream, const Verdict *verdict, bool in_full);
 /* The same, less the score and the next step. */
 void print_diagnosis(FILE *stream, const Verdict *verdict, bool in_full);
 
+/* The end of a check of one case. */
+void print_case_verdict(FILE *stream, const Verdict *verdict, bool says_next);
+
 #endif

@@ -1,5 +1,6 @@
 #include "clinic/report/terminal.h"
 
+#include "base/text.h"
 #include "clinic/system/files.h"
 #include "clinic/system/paths.h"
 
@@ -11,8 +12,9 @@ enum { MOST_HEADLINES = 6, LONGEST_SOURCE_LINE = 200 };
 
 const char *style(FILE *stream, Style which) {
     static const char *const codes[] = {
-        [STYLE_PLAIN] = "\033[0m",   [STYLE_BOLD] = "\033[1m",    [STYLE_BAD] = "\033[1;31m",
-        [STYLE_GOOD] = "\033[1;32m", [STYLE_NOTE] = "\033[1;36m", [STYLE_NEW_SCREEN] = "\033[H\033[2J"};
+        [STYLE_PLAIN] = "\033[0m",           [STYLE_BOLD] = "\033[1m",    [STYLE_BAD] = "\033[1;31m",
+        [STYLE_GOOD] = "\033[1;32m",         [STYLE_NOTE] = "\033[1;36m", [STYLE_WARNING] = "\033[1;35m",
+        [STYLE_NEW_SCREEN] = "\033[H\033[2J"};
     const char *no_color = getenv("NO_COLOR"), *terminal = getenv("TERM");
     bool refused = (no_color && *no_color) || (terminal && strcmp(terminal, "dumb") == 0);
     return !refused && isatty(fileno(stream)) ? codes[which] : "";
@@ -86,7 +88,8 @@ void print_prose(FILE *stream, const char *text) {
 }
 
 void print_headline(FILE *stream, const Finding *finding) {
-    print_heading(stream, finding->place, STYLE_BAD, "error", finding->message);
+    print_heading(stream, finding->place, is_warning(finding) ? STYLE_WARNING : STYLE_BAD,
+                  is_warning(finding) ? "warning" : "error", finding->message);
     fprintf(stream, " [%s]\n", finding_kind_name(finding->kind));
 }
 
@@ -114,4 +117,24 @@ void print_findings(FILE *stream, const Findings *findings, size_t in_full) {
     for (; shown < findings->count && shown < in_full + MOST_HEADLINES; shown++)
         print_headline(stream, &findings->items[shown]);
     if (shown < findings->count) fprintf(stream, "and %zu more\n", findings->count - shown);
+}
+
+void print_steps_of_thread(FILE *stream, const Trace *trace, int rank) {
+    RankEvents events = trace_events(trace, rank, EVENT_STEP, EVERY_CASE);
+    fprintf(stream, "%sThe thread's steps, on rank %d%s\n", style(stream, STYLE_BOLD), rank,
+            style(stream, STYLE_PLAIN));
+    if (!events.count) fputs("No kernel ran on this rank.\n", stream);
+    Place shown = {0};
+    for (const RankEvent *event = events.items; event < events.items + events.count; event++) {
+        const ThreadStep *step = &event->step;
+        if (step->place.file && !same_text(step->place.file, shown.file))
+            print_untrusted(stream, format_text("%s\n", short_path(step->place.file)));
+        if (step->place.file && !place_same_line(step->place, shown))
+            print_excerpt(stream, shown = step->place, NULL);
+        fprintf(stream, "      |     %s", style(stream, STYLE_NOTE));
+        print_untrusted(stream, step->text);
+        fprintf(stream, "%s\n", style(stream, STYLE_PLAIN));
+    }
+    fputc('\n', stream);
+    free(events.items);
 }

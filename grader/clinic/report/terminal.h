@@ -3,12 +3,21 @@
 #define CLINIC_REPORT_TERMINAL_H
 
 #include "clinic/build/build.h"
+#include "clinic/launch/trace.h"
 
 #include <stdio.h>
 
 enum { PROSE_WIDTH = 100 };
 
-typedef enum { STYLE_PLAIN, STYLE_BOLD, STYLE_BAD, STYLE_GOOD, STYLE_NOTE, STYLE_NEW_SCREEN } Style;
+typedef enum {
+    STYLE_PLAIN,
+    STYLE_BOLD,
+    STYLE_BAD,
+    STYLE_GOOD,
+    STYLE_NOTE,
+    STYLE_WARNING,
+    STYLE_NEW_SCREEN
+} Style;
 
 /* The escape code for a style: empty unless the stream is a terminal and NO_COLOR is unset. */
 const char *style(FILE *stream, Style which);
@@ -27,5 +36,8 @@ void print_headline(FILE *stream, const Finding *finding);
 void print_finding(FILE *stream, const Finding *finding);
 /* The first `in_full` of them in full, and one line for each of the next few. */
 void print_findings(FILE *stream, const Findings *findings, size_t in_full);
+
+/* What a followed thread did, under each line of the source that it went through. */
+void print_steps_of_thread(FILE *stream, const Trace *trace, int rank);
 
 #endif

@@ -8,7 +8,7 @@
 
 enum { MOST_INPUT_LINES = 3 };
 
-static const char *describe_sizes(const LabCase *lab_case) {
+const char *describe_sizes(const LabCase *lab_case) {
     const char *sizes = "", *key = NULL;
     const json_t *value = NULL;
     json_object_foreach(lab_case->input, key, value) {
@@ -45,9 +45,14 @@ static const char *describe_pattern(const json_t *evidence) {
 const char *describe_wrong_answer(const Verdict *verdict) {
     const CaseVerdict *smallest = smallest_wrong_case(verdict);
     if (!smallest) return "";
+    const LabCase *lab_case = &verdict->lab->cases.items[smallest - verdict->cases];
+    if (verdict->lead.is_shrunk && verdict->lead.result->evidence) {
+        smallest = verdict->lead.result;
+        lab_case = &verdict->lead.suite->lab->cases.items[verdict->lead.index];
+    }
     const json_t *input = json_object_get(smallest->evidence, "input");
     const json_t *samples = json_object_get(smallest->evidence, "samples");
-    const char *sizes = describe_sizes(&verdict->lab->cases.items[smallest - verdict->cases]);
+    const char *sizes = describe_sizes(lab_case);
     const char *text = format_text("The smallest input that fails: %s\n", sizes);
     for (size_t i = 0, shown = 0; i < json_array_size(input) && shown < MOST_INPUT_LINES; i++) {
         const char *line = json_string_value(json_array_get(input, i));

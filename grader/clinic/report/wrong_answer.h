@@ -7,4 +7,6 @@
 /* At most eight lines, or none if no answer was wrong. */
 const char *describe_wrong_answer(const Verdict *verdict);
 
+const char *describe_sizes(const LabCase *lab_case); /* "n = 257, on 1 rank" */
+
 #endif

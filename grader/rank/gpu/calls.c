@@ -2,6 +2,7 @@
 #include "rank/gpu/wrap.h"
 
 #include "rank/host/probe.h"
+#include "rank/queue/refusals.h"
 
 static Site launched_at;
 
@@ -24,7 +25,7 @@ cudaError_t check_result(const char *call, cudaError_t result) {
     finding_say(finding.idea,
                 "A CUDA call that fails does nothing, and says so only in the value that it returns.");
     if (!is_kernel_fault(result)) {
-        probe_report(&finding);
+        report_failed_call(call, &finding);
         return result;
     }
     finding_say(finding.idea,
@@ -32,6 +33,16 @@ cudaError_t check_result(const char *call, cudaError_t result) {
                 "The simulator, which is the default back end, names the line inside the kernel.");
     finding_relate(&finding, site_place(&launched_at), "the latest launch before it was here");
     probe_fatal(&finding);
+}
+
+WRAPPER(cudaGetLastError, void) {
+    note_error_fetched();
+    return REAL(cudaGetLastError)();
+}
+
+WRAPPER(cudaPeekAtLastError, void) {
+    note_error_fetched();
+    return REAL(cudaPeekAtLastError)();
 }
 
 WRAPPER(cudaSetDevice, int device) { return CHECKED(cudaSetDevice, device); }

@@ -7,6 +7,7 @@
 #include "rank/host/probe.h"
 #include "rank/host/sanitizer.h"
 #include "rank/host/shadow.h"
+#include "rank/host/unwritten.h"
 
 #include <sanitizer/asan_interface.h>
 #include <string.h>
@@ -61,6 +62,10 @@ static _Noreturn void report_invalid_access(uintptr_t address, bool writes, cons
 static void judge_access(const void *start, size_t size, bool writes, void *return_address) {
     Survey survey = shadow_survey((uintptr_t)start, size);
     if (survey.valid == size && (survey.mark == MARK_NONE || sanitizer_trusts_caller)) return;
+    if (survey.valid == size && survey.mark == MARK_UNWRITTEN) {
+        unwritten_accessed(start, size, writes, return_address);
+        return;
+    }
     if (survey.valid == size && survey.mark == MARK_READ_ONLY && !writes) {
         if (return_address) loan_watch_read(start, size, return_address);
         return;
@@ -85,9 +90,11 @@ ANSWER_CHECKS(8, 8, const void *start)
 ANSWER_CHECKS(16, 16, const void *start)
 ANSWER_CHECKS(_n, size, const void *start, size_t size)
 
-/* The sanitizer's own memcpy would stop at the first lent byte, and neither see nor say what follows. */
+static bool marks_exist(void) { return loans_exist() || unwritten_exists(); }
+
+/* The sanitizer's own memcpy would stop at the first marked byte, and neither see nor say what follows. */
 static bool copied_beside_loans(void *to, const void *from, size_t size) {
-    if (!loans_exist() || (ptrdiff_t)size < 0) return false;
+    if (!marks_exist() || (ptrdiff_t)size < 0) return false;
     if (!shadow_survey((uintptr_t)from, size).mark && !shadow_survey((uintptr_t)to, size).mark) return false;
     judge_access(from, size, false, NULL);
     judge_access(to, size, true, NULL);
@@ -104,6 +111,12 @@ static bool copied_beside_loans(void *to, const void *from, size_t size) {
 
 ANSWER_COPY(memcpy)
 ANSWER_COPY(memmove)
+
+__typeof__(memset) __real_memset, __wrap_memset;
+void *__wrap_memset(void *to, int value, size_t size) {
+    if (unwritten_exists() && (ptrdiff_t)size > 0) unwritten_release(to, shadow_survey((uintptr_t)to, size).valid);
+    return __real_memset(to, value, size);
+}
 
 static const struct {
     const char *name; /* part of the sanitizer's name for the error */
@@ -146,7 +159,8 @@ static void on_report(const char *text) {
     uintptr_t address = (uintptr_t)__asan_get_report_address();
     bool writes = __asan_get_report_access_type();
     if (!size) report_misuse(__asan_get_report_description(), &site);
-    /* The address is the first marked byte, which is the start of the access only inside a granule. */
+    unwritten_release((const void *)address, shadow_survey(address, size).valid);
+/* The address is the first marked byte, which is the start of the access only inside a granule. */
     if (address % GRANULE == 0) size = 1;
     size_t valid = shadow_survey(address, size).valid;
     if (valid < size && (writes || !sanitizer_trusts_caller))

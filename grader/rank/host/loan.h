@@ -8,7 +8,7 @@
 
 #include <stddef.h>
 
-typedef enum { BORROWER_MPI, BORROWER_GPU } Borrower;
+typedef enum { BORROWER_MPI, BORROWER_WINDOW, BORROWER_GPU } Borrower;
 
 typedef struct {
     const void *start;

@@ -51,12 +51,15 @@ static bool is_listed(const char *path, const Words *list) {
     return false;
 }
 
+
+
 static Owner owner_of(const char *path) {
-    if (is_listed(path, &probe_settings()->student_files)) return OWNER_STUDENT;
+    
     bool generated = strstr(path, ".cudafe1.") || strstr(path, "/tmpxft_") || strstr(path, "<built-in>");
     bool system = is_within(path, "/usr/include") || is_within(path, "/usr/lib");
-    return generated || system || is_listed(path, &probe_settings()->system_folders) ? OWNER_SYSTEM
-                                                                                     : OWNER_PROGRAM;
+    if (words_hold(&probe_settings()->student_files, path)) return OWNER_STUDENT;
+    if (generated || system || is_listed(path, &probe_settings()->system_folders)) return OWNER_SYSTEM;
+    return is_listed(path, &probe_settings()->student_folders) ? OWNER_STUDENT : OWNER_PROGRAM;
 }
 
 static KnownFile look_up(const char *file) {

@@ -40,4 +40,9 @@ static inline bool relate_if_on_device(const void *pointer, Finding *finding) {
     return info.kind == MEMORY_DEVICE;
 }
 
+/* A failed allocation is no finding, but the null pointer that it gives may lead to one.  */
+void note_failed_allocation(Place place, const char *allocator, size_t size, const char *why);
+/* Adds a note on the case's latest failure, and returns whether there was one. */
+bool relate_failed_allocation(Finding *finding);
+
 #endif

@@ -1,6 +1,8 @@
 #include "rank/host/probe.h"
 
 #include "base/memory.h"
+#include "rank/host/debugger.h"
+#include "rank/host/site.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,9 +13,10 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { LOG_RESERVE = 32 << 10 };
+enum { LOG_RESERVE = 32 << 10, MOST_CHOICES = 256 };
 
 typedef struct {
+    RankEventKind event;
     FindingKind kind;
     Place place;
 } Reported;
@@ -22,7 +25,7 @@ typedef void (*Listener)(void);
 
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static FILE *log_file;
-static int current_case = NO_CASE;
+static int current_case = NO_CASE, choices;
 static LIST(Reported) reported;
 static LIST(Listener) listeners[PROBE_MOMENTS];
 static void (*steps_listener)(uint64_t steps);
@@ -74,18 +77,32 @@ void probe_event(RankEvent event) {
     pthread_mutex_unlock(&lock);
 }
 
-void probe_report(const Finding *finding) {
+void probe_report_as(RankEventKind kind, const Finding *finding) {
     pthread_mutex_lock(&lock);
     bool seen = false;
-    for (size_t i = 0; i < reported.count && !seen; i++)
-        seen = reported.items[i].kind == finding->kind &&
-               place_same_line(reported.items[i].place, finding->place);
+    for (const Reported *old = reported.items; old < reported.items + reported.count && !seen; old++)
+        seen =
+            old->event == kind && old->kind == finding->kind && place_same_line(old->place, finding->place);
     if (!seen) {
-        LIST_ADD(reported, (Reported){finding->kind, finding->place});
-        probe_event((RankEvent){.kind = EVENT_FINDING, .finding = finding});
+        LIST_ADD(reported, (Reported){kind, finding->kind, finding->place});
+        probe_event((RankEvent){.kind = kind, .finding = finding});
     }
     pthread_mutex_unlock(&lock);
+    if (!seen && kind != EVENT_WARNING) debugger_stop();
 }
+
+void probe_report(const Finding *finding) { probe_report_as(EVENT_FINDING, finding); }
+
+void probe_warn(Finding *warning) {
+    warning->kind = KIND_LIKELY_MISTAKE;
+    if (file_owner(warning->place.file) == OWNER_STUDENT) probe_report_as(EVENT_WARNING, warning);
+}
+
+void probe_choice(OrderChoice choice) {
+    if (choices++ < MOST_CHOICES) probe_event((RankEvent){.kind = EVENT_CHOICE, .choice = choice});
+}
+
+bool probe_in_case(void) { return current_case != NO_CASE; }
 
 void probe_listen(ProbeMoment moment, void (*listener)(void)) { LIST_ADD(listeners[moment], listener); }
 
@@ -112,6 +129,7 @@ static _Noreturn void stop(void) {
 
 void probe_fatal(const Finding *finding) {
     probe_event((RankEvent){.kind = EVENT_FINDING, .finding = finding, .fatal = true});
+    debugger_stop();
     stop();
 }
 
@@ -135,6 +153,7 @@ void clinic_machine_trouble(const char *what) { probe_machine_trouble(what); }
 void clinic_case_begin(int index) {
     current_case = index;
     reported.count = 0;
+    choices = 0;
     probe_event((RankEvent){.kind = EVENT_CASE_BEGIN});
     announce(PROBE_CASE_BEGIN);
 }

@@ -14,6 +14,14 @@ void probe_event(RankEvent event);
 
 /* Within a case, only the first finding of a kind at a line is written. */
 void probe_report(const Finding *finding);
+/* The same, for any kind of event that holds a finding. */
+void probe_report_as(RankEventKind kind, const Finding *finding);
+/* A likely mistake, which costs no marks. It is dropped unless its place is the student's. */
+void probe_warn(Finding *warning);
+/* Only a case's first few hundred are written. */
+void probe_choice(OrderChoice choice);
+bool probe_in_case(void);
+
 /* For a fault after which going on would only mislead. */
 _Noreturn void probe_fatal(const Finding *finding);
 _Noreturn void probe_unsupported(Place place, const char *format, ...) __attribute__((format(printf, 2, 3)));

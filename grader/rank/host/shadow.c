@@ -3,6 +3,9 @@
 #include "rank/host/shadow.h"
 
 #include "rank/host/loan.h"
+#include "rank/host/source_names.h"
+#include "rank/host/unset.h"
+#include "rank/host/pointer.h"
 
 #include <sanitizer/asan_interface.h>
 #include <stdio.h>
@@ -33,12 +36,13 @@ bool shadow_is_mapping(uintptr_t start, uintptr_t end) {
 
 static bool is_live(unsigned byte) {
     unsigned mark = byte & ~(unsigned)HELD_BITS;
-    return mark == MARK_NONE || mark == MARK_READ_ONLY || mark == MARK_NO_ACCESS;
+    return mark == MARK_NONE || mark == MARK_UNWRITTEN || mark == MARK_READ_ONLY || mark == MARK_NO_ACCESS;
 }
 
 static ShadowMark stricter(unsigned byte, ShadowMark mark) {
     ShadowMark present = (ShadowMark)(byte & ~(unsigned)HELD_BITS);
-    return present == MARK_NO_ACCESS || mark == MARK_NONE ? present : mark;
+    bool stays = present == MARK_NO_ACCESS || mark == MARK_NONE || (mark == MARK_UNWRITTEN && present != MARK_NONE);
+    return stays ? present : mark;
 }
 
 typedef uint64_t __attribute__((may_alias)) ShadowWord;
@@ -61,6 +65,12 @@ void shadow_mark(uintptr_t start, uintptr_t end, ShadowMark mark) {
             *shadow = (uint8_t)marked;
         }
     }
+}
+
+void shadow_unmark(uintptr_t start, uintptr_t end, ShadowMark mark) {
+    if (start >= end) return;
+    for (uint8_t *shadow = shadow_of(start), *last = shadow_of(end - 1); shadow <= last; shadow++)
+        if ((*shadow & ~(unsigned)HELD_BITS) == mark) *shadow &= HELD_BITS;
 }
 
 Survey shadow_survey(uintptr_t start, size_t size) {
@@ -123,15 +133,23 @@ HostObject shadow_object(uintptr_t address, Finding *finding) {
     if (!on_heap) return object;
     Place freed = heap_place(__asan_get_free_stack, object.start);
     Place allocated = heap_place(__asan_get_alloc_stack, object.start);
-    if (freed.file) finding_relate(finding, freed, "the block was freed here");
+    Phrase name = name_allocated_at(allocated);
+    if (name.text[0]) snprintf(object.name, sizeof object.name, "the array '%.60s'", name.text);
+if (freed.file) finding_relate(finding, freed, "the block was freed here");
     if (allocated.file)
         finding_relate(finding, allocated, "the block of %zu bytes was allocated here", object.size);
     return object;
 }
 
+bool is_local_variable(const void *address) {
+    return strcmp(__asan_locate_address((void *)address, NULL, 0, NULL, NULL), "stack") == 0;
+}
+
 size_t host_bytes_valid(const void *start, size_t size, Finding *finding) {
     uintptr_t address = (uintptr_t)start;
-    if (address < NULL_PAGE) {
+    if (size && is_unset_pointer(address)) finding_relate(finding, (Place){0}, "the pointer was never set");
+    if (size && address < NULL_PAGE) relate_failed_allocation(finding);
+    if (address < NULL_PAGE || is_unset_pointer(address)) {
         if (size) finding->kind = KIND_INVALID_POINTER;
         return 0;
     }

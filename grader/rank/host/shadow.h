@@ -1,4 +1,5 @@
-/* AddressSanitizer's shadow memory, one byte for each granule of 8, with two marks of our own for loans. */
+/* AddressSanitizer's shadow memory, one byte for each granule of 8, with marks of our own: two for
+ * loans, and one for unwritten.h. */
 #ifndef CLINIC_RANK_HOST_SHADOW_H
 #define CLINIC_RANK_HOST_SHADOW_H
 
@@ -11,10 +12,12 @@
 enum { GRANULE = 8 };
 
 /* A mark takes the high bits of a shadow byte. The low three keep what it held, so removing it is exact. */
-typedef enum { MARK_NONE = 0, MARK_READ_ONLY = 0xE0, MARK_NO_ACCESS = 0xD0 } ShadowMark;
+typedef enum { MARK_NONE = 0, MARK_UNWRITTEN = 0xC0, MARK_READ_ONLY = 0xE0, MARK_NO_ACCESS = 0xD0 } ShadowMark;
 
 /* Gives every valid granule in the range the mark, unless it has a stricter one. MARK_NONE clears. */
 void shadow_mark(uintptr_t start, uintptr_t end, ShadowMark mark);
+/* Clears only that mark. */
+void shadow_unmark(uintptr_t start, uintptr_t end, ShadowMark mark);
 
 typedef struct {
     size_t valid;    /* bytes before the first that belongs to no live object */
@@ -37,10 +40,12 @@ Fate shadow_fate(uintptr_t address);
 typedef struct {
     uintptr_t start;
     size_t size;
-    char name[96]; /* "the variable 'row'", "a heap block"; empty if no object is known */
+    char name[96]; /* "the variable 'row'", "the array 'row'", "a heap block"; empty if no object is known */
 } HostObject;
 
 /* The object at or nearest to an address. `finding` gains notes on where it was allocated and freed. */
 HostObject shadow_object(uintptr_t address, Finding *finding);
+
+bool is_local_variable(const void *address);
 
 #endif

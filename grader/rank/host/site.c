@@ -132,9 +132,14 @@ static bool consider_inlined(Blame *blame, Dwarf_Die *unit, Dwarf_Die *scope) {
     return false;
 }
 
-static Blame resolve(uint32_t address) {
+Dwarf *program_debug_information(void) {
     static Dwarf *program;
     if (!program) program = dwarf_begin(open("/proc/self/exe", O_RDONLY | O_CLOEXEC), DWARF_C_READ);
+    return program;
+}
+
+static Blame resolve(uint32_t address) {
+    Dwarf *program = program_debug_information();
     Blame blame = {.address = address};
     Dwarf_Die unit;
     if (!program || !dwarf_addrdie(program, address - 1, &unit)) return blame;
@@ -161,6 +166,12 @@ Place site_place(const Site *site) {
     }
     pthread_mutex_unlock(&lock);
     return best.place;
+}
+
+uint32_t site_innermost_with_line(const Site *site) {
+    for (int i = 0; i < SITE_DEPTH && site->returns[i]; i++)
+        if (site_place(&(Site){{site->returns[i]}}).file) return site->returns[i];
+    return 0;
 }
 
 Place site_caller(void) {

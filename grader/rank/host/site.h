@@ -29,6 +29,10 @@ Site site_of(void *const *returns, size_t count);
 Place site_place(const Site *site);
 Place site_caller(void); /* the place of site_here() */
 
+/* The return address of the innermost call that the program's own code made, or 0. */
+uint32_t site_innermost_with_line(const Site *site);
+struct Dwarf *program_debug_information(void); /* may be NULL */
+
 typedef enum { OWNER_SYSTEM, OWNER_PROGRAM, OWNER_STUDENT } Owner;
 
 /* Whose code a source file is. */

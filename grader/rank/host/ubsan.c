@@ -3,12 +3,14 @@
 #include "rank/host/probe.h"
 #include "rank/host/sanitizer.h"
 #include "rank/host/site.h"
+#include "rank/host/unset.h"
 
 #include <ctype.h>
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <sanitizer/common_interface_defs.h>
 #include <string.h>
+#include <stdlib.h>
 
 const char *__ubsan_default_options(void);
 void __ubsan_on_report(void);
@@ -69,6 +71,17 @@ void sanitizer_silence(void) {
     if (set_report_fd) set_report_fd((void *)sink);
 }
 
+/* Whether one of the numbers in a report is the pattern of a value that was never set. */
+static bool mentions_unset_value(const char *text) {
+    for (; *text; text++) {
+        if (*text != ' ' || !strchr("-0", text[1])) continue;
+        uint64_t wide = strtoull(text, NULL, 0);
+        int32_t narrow = (int32_t)wide;
+        if (is_unset_pointer(wide) || ((int64_t)wide == narrow && value_oddness(&narrow, sizeof narrow, false, false))) return true;
+    }
+    return false;
+}
+
 void __ubsan_on_report(void) {
     const char *name = "", *text = "", *file = NULL;
     unsigned line = 0, column = 0;
@@ -85,6 +98,12 @@ void __ubsan_on_report(void) {
     finding_say(finding.message, "%s", rule->message);
     if (*text) finding_say(finding.detail, "on rank %d: %c%s", probe_rank(), tolower(*text), text + 1);
     finding_say(finding.idea, "%s", rule->idea);
-    if (rule->fatal) probe_fatal(&finding);
+    if (mentions_unset_value(text)) {
+        finding.kind = KIND_UNINITIALIZED;
+        finding_say(finding.message, "use of a variable that was never set");
+        finding_say(finding.idea, UNSET_IDEA);
+        probe_fatal(&finding);
+    }
+if (rule->fatal) probe_fatal(&finding);
     probe_report(&finding);
 }

@@ -29,8 +29,10 @@ typedef struct {
 
 bool buffer_next(const Buffer *buffer, BufferStretch *stretch);
 
-/* `declared` is the code of the element type that the wrapper mpi.h saw. */
-void check_declared_type(const Call *call, const Buffer *buffer, int declared);
+
+void check_declared_type(const Call *call, const Buffer *buffer, DeclaredBuffer declared);
+/* The part of that for a buffer of structs. */
+void check_struct_type(const Call *call, const Buffer *buffer, const char *argument);
 /* That the memory is the host's, is large enough, and is not on loan. */
 bool check_memory(Call *call, const Buffer *buffer);
 void check_apart(const Call *call, const Buffer *a, const Buffer *b);
@@ -47,10 +49,12 @@ typedef struct {
     size_t breaches;
 } Lease;
 
-Lease lease_begin(const Call *call, const Buffer *buffer, bool sealed);
+Lease lease_begin(const Call *call, const Buffer *buffer, bool sealed, Borrower borrower);
 /* `origin` began the lease. `waiter` completes it, and is NULL if nothing did. */
 void lease_end(Lease *lease, const Call *origin, const Call *waiter);
 
 uint64_t digest_bytes(uint64_t digest, const void *start, size_t size);
+
+uint64_t buffer_digest(const Buffer *buffer);
 
 #endif

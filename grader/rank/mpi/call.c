@@ -24,13 +24,12 @@ static MPI_Errhandler reporting_handler;
 static _Thread_local Call *innermost;
 static _Thread_local struct {
     const char *call;
-    int codes[2];
-} declared;
+    DeclaredBuffer buffers[2]; } declared;
 
-void clinic_declare_buffers(const char *call, int first, int second) {
+void clinic_declare_buffers(const char *call, int first, const char *first_text, int second, const char *second_text) {
     declared.call = call;
-    declared.codes[0] = first;
-    declared.codes[1] = second;
+    declared.buffers[0] = (DeclaredBuffer){first, first_text};
+    declared.buffers[1] = (DeclaredBuffer){second, second_text};
 }
 
 void call_count_message(const Call *call, int64_t bytes) {
@@ -66,7 +65,7 @@ void call_enter(Call *call, const char *name, const void *frame) {
     *call =
         (Call){.name = name, .site = site_here(), .frame = frame, .comm = MPI_COMM_WORLD, .outer = innermost};
     if (declared.call && strcmp(declared.call, name) == 0)
-        memcpy(call->declared, declared.codes, sizeof declared.codes);
+        memcpy(call->declared, declared.buffers, sizeof declared.buffers);
     declared.call = NULL;
     if (thread_level < MPI_THREAD_SERIALIZED && !pthread_equal(pthread_self(), main_thread)) {
         Finding finding = call_finding(call, KIND_MPI_ERROR,
@@ -155,9 +154,18 @@ ENTRY(Comm_set_errhandler, MPI_Comm comm, MPI_Errhandler errhandler) {
                                      errhandler == MPI_ERRORS_ARE_FATAL ? reporting_handler : errhandler);
 }
 
+ENTRY(Comm_get_errhandler, MPI_Comm comm, MPI_Errhandler *errhandler) {
+    require_running("MPI_Comm_get_errhandler");
+    int error = REAL(Comm_get_errhandler)(comm, errhandler);
+    if (error || *errhandler != reporting_handler) return error;
+    PMPI_Errhandler_free(errhandler);
+    *errhandler = MPI_ERRORS_ARE_FATAL;
+    return MPI_SUCCESS;
+}
+
 bool program_takes_error(Call *call, int error_class) {
     MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
-    if (PMPI_Comm_get_errhandler(call->comm, &handler) != MPI_SUCCESS) call->comm = MPI_COMM_WORLD;
+    if (REAL(Comm_get_errhandler)(call->comm, &handler) != MPI_SUCCESS) call->comm = MPI_COMM_WORLD;
     bool own = handler != reporting_handler && handler != MPI_ERRORS_ARE_FATAL;
     if (handler != MPI_ERRHANDLER_NULL) PMPI_Errhandler_free(&handler);
     if (own) PMPI_Comm_call_errhandler(call->comm, error_class);

@@ -23,12 +23,18 @@
 /* Removes the parentheses from a list that is passed as one macro argument. */
 #define SPREAD(...) __VA_ARGS__
 
+/* What the wrapper mpi.h saw of a buffer argument. Zeroed where it saw nothing. */
+typedef struct {
+    int code; /* of its element type */
+    const char *text;
+} DeclaredBuffer;
+
 typedef struct Call {
     const char *name;
     Site site;
     const void *frame;
     MPI_Comm comm;   /* whose error handler applies */
-    int declared[2]; /* codes from the wrapper mpi.h, or 0 */
+    DeclaredBuffer declared[2];
     int error;
     struct Call *outer;
 } Call;

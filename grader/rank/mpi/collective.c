@@ -2,6 +2,9 @@
  * rank, and a side that is not significant here is never looked at. */
 #include "rank/mpi/collective.h"
 
+#include "rank/mpi/unset_values.h"
+#include "rank/mpi/neighbors.h"
+
 #include <stdlib.h>
 
 typedef struct {
@@ -38,9 +41,9 @@ static bool is_significant(const CollectiveSide *side, int rank, int root) {
     return side->significant != ON_NONE;
 }
 
-static bool cut(Call *call, const Comm *comm, const CollectiveSide *side, bool written, Pieces *pieces) {
+/* `ranks` is how many the side has pieces for. */
+static bool cut(Call *call, const Comm *comm, int ranks, const CollectiveSide *side, bool written, Pieces *pieces) {
     CollectiveShape shape = side->shape;
-    int ranks = comm->peer_count;
     bool counted = shape != SHAPE_ONE && shape != SHAPE_EQUAL;
     if ((counted && !check_pointer(call, side->counts, ranks, sizeof(int), "counts")) ||
         (shape >= SHAPE_PLACED &&
@@ -64,8 +67,7 @@ static bool cut(Call *call, const Comm *comm, const CollectiveSide *side, bool w
 }
 
 /* Pieces that lie end to end are checked as one, so that a finding speaks of the whole buffer. */
-static bool check_pieces(Call *call, Request *lender, const CollectiveSide *side, Pieces pieces,
-                         int declared) {
+static bool check_pieces(Call *call, Request *lender, const CollectiveSide *side, Pieces pieces, DeclaredBuffer declared) {
     Buffer whole;
     if (pieces.count && side->shape < SHAPE_PLACED) {
         whole = pieces.items[0];
@@ -102,15 +104,15 @@ static bool make_plan(Call *call, Request *lender, const Comm *comm, const Colle
     bool receives = is_significant(&receive, comm->rank, collective->root);
     bool scatters = send.significant == ON_ROOT,
          in_place = receives && !scatters && send.base == MPI_IN_PLACE;
-    int declared_in = call->declared[receive.significant == ON_OTHERS ? 0 : 1];
+    DeclaredBuffer declared_in = call->declared[receive.significant == ON_OTHERS ? 0 : 1];
     if (scatters && sends && receive.base == MPI_IN_PLACE) receives = false;
-    if (receives && !cut(call, comm, &receive, true, &plan->in)) return false;
+    if (receives && !cut(call, comm, comm->peer_count, &receive, true, &plan->in)) return false;
     if (in_place && !collective->reduces) {
         plan->sent = send.shape == SHAPE_ONE ? (Pieces){&plan->in.items[comm->rank], 1} : plan->in;
         return check_pieces(call, lender, &receive, plan->in, declared_in);
     }
     if (in_place) send.base = receive.base;
-    if (sends && !cut(call, comm, &send, in_place, &plan->out)) return false;
+    if (sends && !cut(call, comm, comm->peer_count, &send, in_place, &plan->out)) return false;
     plan->sent = plan->out;
     if (in_place) return check_pieces(call, lender, &send, plan->out, declared_in);
     if (receive.significant == ON_ALL_BUT_FIRST && comm->rank == 0)
@@ -120,8 +122,8 @@ static bool make_plan(Call *call, Request *lender, const Comm *comm, const Colle
         return false;
     for (int i = 0; i < plan->out.count * plan->in.count; i++)
         check_apart(call, &plan->out.items[i / plan->in.count], &plan->in.items[i % plan->in.count]);
-    return !lender || (check_pieces(call, lender, &send, plan->out, 0) &&
-                       check_pieces(call, lender, &receive, plan->in, 0));
+    return !lender || (check_pieces(call, lender, &send, plan->out, (DeclaredBuffer){0}) &&
+                       check_pieces(call, lender, &receive, plan->in, (DeclaredBuffer){0}));
 }
 
 /* As if each piece went straight to each other rank that receives it. MPI's own route is its own affair. */
@@ -140,13 +142,46 @@ static bool join_with_data(Call *call, Request *request, const Collective *colle
                  make_plan(call, lends ? request : NULL, comm, collective, &plan);
     if (valid) {
         count_messages(call, comm, collective, plan.sent);
+        for (int i = 0; collective->reduces && i < plan.sent.count; i++)
+            check_reduced_values(call, &plan.sent.items[i], collective->op != MPI_MAX && collective->op != MPI_MIN);
         Signature *sent = signatures_of(&plan.sent, plan.sent.count);
         if (plan.in.count) request->expected = signatures_of(&plan.in, comm->peer_count);
         meeting_join(request, &(Terms){rooted ? collective->root : NO_ROOT,
-                                       collective->reduces ? operation_name(collective->op) : NULL, sent,
-                                       plan.sent.count});
+                                       collective->reduces ? operation_name(collective->op) : NULL, sent, (size_t)plan.sent.count * sizeof *sent});
         free(sent);
     }
+    free(plan.out.items);
+    free(plan.in.items);
+    return valid;
+}
+
+/* The piece for a neighbour that is MPI_PROC_NULL is neither read nor written. */
+static bool check_neighbor_side(Call *call, Request *lender, const Comm *comm, CollectiveSide side, bool written) {
+    Neighbors neighbors = neighbors_of(comm->handle, written);
+    Pieces pieces = {0};
+    bool valid = cut(call, comm, neighbors.count, &side, written, &pieces);
+    for (int i = 0; valid && i < neighbors.count; i++) {
+        bool is_absent = neighbors.ranks && neighbors.ranks[i] == MPI_PROC_NULL;
+        if (is_absent && side.shape != SHAPE_ONE) pieces.items[i].count = 0;
+        if (!is_absent && !written) call_count_message(call, buffer_bytes(&pieces.items[side.shape == SHAPE_ONE ? 0 : i]));
+    }
+    side.shape = SHAPE_PLACED; /* so that they are checked one by one */
+    valid = valid && check_pieces(call, lender, &side, pieces, call->declared[written]);
+    free(pieces.items);
+    free(neighbors.ranks);
+    return valid;
+}
+
+static bool check_neighbor_sides(Call *call, Request *lender, const Comm *comm, const Collective *collective) {
+    return check_neighbor_side(call, lender, comm, collective->send, false) && check_neighbor_side(call, lender, comm, collective->receive, true);
+}
+
+bool collective_lend(Call *call, Request *lender, MPI_Comm comm, const Collective *collective) {
+    const Comm *found = comm_find(call, comm);
+    if (!found || found->inter) return found != NULL;
+    if (collective->among_neighbors) return check_neighbor_sides(call, lender, found, collective);
+    CollectivePlan plan = {0};
+    bool valid = make_plan(call, lender, found, collective, &plan);
     free(plan.out.items);
     free(plan.in.items);
     return valid;
@@ -156,8 +191,8 @@ bool collective_begin(Call *call, Request *request, MPI_Comm comm, const Collect
                       MPI_Request *handle) {
     *request = meeting_request(call, comm_find(call, comm));
     if (!request->comm) return false;
-    if (request->comm->inter)
-        meeting_join(request, &(Terms){.root = NO_ROOT});
+    if (collective->among_neighbors && !check_neighbor_sides(call, handle ? request : NULL, request->comm, collective)) return false;
+    if (request->comm->inter || collective->among_neighbors) meeting_join(request, &(Terms){.root = NO_ROOT});
     else if (!join_with_data(call, request, collective, handle != NULL))
         return false;
     if (!handle) meeting_await(call, request);

@@ -30,6 +30,7 @@ typedef struct {
     bool reduces;
     MPI_Op op;
     int root;
+bool among_neighbors; /* of the communicator's topology, in place of all its ranks */
 } Collective;
 
 /* Checks the call and joins its meeting, which a blocking call (`handle` NULL) also awaits. The caller then
@@ -37,5 +38,11 @@ typedef struct {
 bool collective_begin(Call *call, Request *request, MPI_Comm comm, const Collective *collective,
                       MPI_Request *handle);
 int collective_end(Call *call, Request *request, int error, MPI_Request *handle);
+
+/* For a persistent collective: checks the arguments, and lends the buffers to `lender`. */
+bool collective_lend(Call *call, Request *lender, MPI_Comm comm, const Collective *collective);
+
+/* `op`, or one of ours in the place of one that MPICH gets wrong. */
+MPI_Op sound_operation(MPI_Op op, MPI_Datatype type);
 
 #endif

@@ -2,6 +2,7 @@
  * since its blocking forms spin, and ranks usually outnumber cores here. */
 #include "rank/host/sanitizer.h"
 #include "rank/mpi/collective.h"
+#include "rank/mpi/persistent.h"
 
 #define RUN_COLLECTIVE(immediate, arguments, handle, ...)                                                    \
     Request state;                                                                                           \
@@ -22,7 +23,12 @@
     ENTRY(name, SPREAD parameters) {                                                                         \
         CALL(name);                                                                                          \
         RUN_COLLECTIVE(immediate, arguments, NULL, __VA_ARGS__);                                             \
-    }                                                                                                        \
+    } \
+    ENTRY(name##_init, SPREAD parameters, MPI_Info info, MPI_Request *request) { \
+        CALL(name##_init); \
+        int error = UNLOCKED(name##_init, (SPREAD arguments, info, request)); \
+        return error ? error : persistent_adopt(&call, *request, comm, &(Collective){__VA_ARGS__}); \
+    } \
     IMMEDIATE(immediate, parameters, arguments, __VA_ARGS__)
 
 /* A side's parameters, its arguments and its description, where `x` is send or recv. */
@@ -49,6 +55,10 @@
                (OUT##_ARGUMENTS(send), IN##_ARGUMENTS(recv), comm), OUT##_SIDE(send, ON_ALL, out_shape),     \
                IN##_SIDE(recv, ON_ALL, SHAPE_EQUAL), .reduces = false)
 
+#define AMONG_NEIGHBORS(name, immediate, OUT, out_shape, IN) \
+    COLLECTIVE(name, immediate, (const OUT(send), IN(recv), MPI_Comm comm), (OUT##_ARGUMENTS(send), IN##_ARGUMENTS(recv), comm), \
+               OUT##_SIDE(send, ON_ALL, out_shape), IN##_SIDE(recv, ON_ALL, SHAPE_EQUAL), .among_neighbors = true)
+
 #define REDUCED(out_shape, receivers, in_shape, amount)                                                      \
     {ON_ALL, out_shape, sendbuf, datatype, amount}, {receivers, in_shape, recvbuf, datatype, amount},        \
         .reduces = true, .op = op
@@ -57,7 +67,7 @@
     COLLECTIVE(                                                                                              \
         name, immediate,                                                                                     \
         (const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm),    \
-        (sendbuf, recvbuf, count, datatype, op, comm),                                                       \
+        (sendbuf, recvbuf, count, datatype, sound_operation(op, datatype), comm),                                                       \
         REDUCED(out_shape, receivers, SHAPE_ONE, .count = count))
 
 ROOTED(Gather, Igather, EVEN, ON_ALL, SHAPE_ONE, EVEN, ON_ROOT, SHAPE_EQUAL)
@@ -69,6 +79,10 @@ AMONG_ALL(Allgatherv, Iallgatherv, EVEN, SHAPE_ONE, UNEVEN)
 AMONG_ALL(Alltoall, Ialltoall, EVEN, SHAPE_EQUAL, EVEN)
 AMONG_ALL(Alltoallv, Ialltoallv, UNEVEN, SHAPE_PLACED, UNEVEN)
 AMONG_ALL(Alltoallw, Ialltoallw, TYPED, SHAPE_TYPED, TYPED)
+AMONG_NEIGHBORS(Neighbor_allgather, Ineighbor_allgather, EVEN, SHAPE_ONE, EVEN)
+AMONG_NEIGHBORS(Neighbor_allgatherv, Ineighbor_allgatherv, EVEN, SHAPE_ONE, UNEVEN)
+AMONG_NEIGHBORS(Neighbor_alltoall, Ineighbor_alltoall, EVEN, SHAPE_EQUAL, EVEN)
+AMONG_NEIGHBORS(Neighbor_alltoallv, Ineighbor_alltoallv, UNEVEN, SHAPE_PLACED, UNEVEN)
 REDUCTION(Allreduce, Iallreduce, SHAPE_ONE, ON_ALL)
 REDUCTION(Scan, Iscan, SHAPE_ONE, ON_ALL)
 REDUCTION(Exscan, Iexscan, SHAPE_ONE, ON_ALL_BUT_FIRST)
@@ -77,13 +91,13 @@ REDUCTION(Reduce_scatter_block, Ireduce_scatter_block, SHAPE_EQUAL, ON_ALL)
 COLLECTIVE(Reduce, Ireduce,
            (const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, int root,
             MPI_Comm comm),
-           (sendbuf, recvbuf, count, datatype, op, root, comm),
+           (sendbuf, recvbuf, count, datatype, sound_operation(op, datatype), root, comm),
            REDUCED(SHAPE_ONE, ON_ROOT, SHAPE_ONE, .count = count), .root = root)
 
 COLLECTIVE(Reduce_scatter, Ireduce_scatter,
            (const void *sendbuf, void *recvbuf, const int counts[], MPI_Datatype datatype, MPI_Op op,
             MPI_Comm comm),
-           (sendbuf, recvbuf, counts, datatype, op, comm),
+           (sendbuf, recvbuf, counts, datatype, sound_operation(op, datatype), comm),
            REDUCED(SHAPE_PACKED, ON_ALL, SHAPE_OWN_COUNT, .counts = counts))
 
 COLLECTIVE(Bcast, Ibcast, (EVEN(), int root, MPI_Comm comm), (EVEN_ARGUMENTS(), root, comm),

@@ -24,7 +24,7 @@ Comm *comm_add(MPI_Comm handle, MPI_Comm same_members);
 void comm_forget(MPI_Comm handle);
 void comm_release(Comm *comm);
 
-/* `role` is "destination", "source" or "root". */
+/* `role` is "destination", "source", "target" or "root". */
 bool check_rank(Call *call, const Comm *comm, int rank, const char *role);
 
 #endif

@@ -1,5 +1,4 @@
-/* The collective calls whose arguments are left to MPICH: making communicators, opening files, and the
- * neighborhood collectives. The ranks meet in the match table first, so they wait there, asleep and in sight,
+/* The collective calls whose arguments are left to MPICH: making communicators, and opening files. The ranks meet in the match table first, so they wait there, asleep and in sight,
  * and not spinning inside MPICH. */
 #include "rank/mpi/meeting.h"
 
@@ -64,20 +63,9 @@ ENTRY(Comm_free, MPI_Comm *comm) {
     return UNLOCKED(Comm_free, (comm));
 }
 
-#define MEETS_FIRST(name, parameters, arguments)                                                             \
-    ENTRY(name, SPREAD parameters) {                                                                         \
-        CALL(name);                                                                                          \
-        return meet(&call, comm) ? UNLOCKED(name, arguments) : call.error;                                   \
-    }
+ENTRY(File_open, MPI_Comm comm, const char *name, int mode, MPI_Info info, MPI_File *file) {
+    CALL(File_open);
+    return meet(&call, comm) ? UNLOCKED(File_open, (comm, name, mode, info, file)) : call.error;
+}
 
-MEETS_FIRST(File_open, (MPI_Comm comm, const char *name, int mode, MPI_Info info, MPI_File *file),
-            (comm, name, mode, info, file))
 
-#define AMONG_NEIGHBORS(name)                                                                                \
-    MEETS_FIRST(name,                                                                                        \
-                (const void *out, int out_count, MPI_Datatype out_type, void *in, int in_count,              \
-                 MPI_Datatype in_type, MPI_Comm comm),                                                       \
-                (out, out_count, out_type, in, in_count, in_type, comm))
-
-AMONG_NEIGHBORS(Neighbor_allgather)
-AMONG_NEIGHBORS(Neighbor_alltoall)

@@ -2,6 +2,7 @@
  * operation on an array, which differs only in how many must finish and in whether it blocks. */
 #include "rank/host/sanitizer.h"
 #include "rank/mpi/message.h"
+#include "rank/mpi/persistent.h"
 
 typedef enum { NEED_ALL, NEED_ANY, NEED_SOME } Need;
 
@@ -33,6 +34,7 @@ static WaitProgress attempt_one(Call *call, MPI_Request *handle, MPI_Status *sta
     call->error = REAL(Testany)(1, handle, &index, &done, status);
     sanitizer_trusts_caller--;
     *active = !done || index != MPI_UNDEFINED;
+if (done) persistent_complete(call, *handle);
     return done || call->error ? PROGRESS_DONE : PROGRESS_WORKING;
 }
 
@@ -129,7 +131,11 @@ ENTRY(Testall, int count, MPI_Request requests[], int *flag, MPI_Status *statuse
     bool all_mpichs = check_pointer(&call, requests, count, sizeof(MPI_Request), "requests");
     for (int i = 0; i < count && all_mpichs; i++) all_mpichs = !request_find(&call, requests[i]);
     if (call.error) return call.error;
-    if (all_mpichs) return REAL(Testall)(count, requests, flag, statuses);
+    if (all_mpichs) {
+        int error = REAL(Testall)(count, requests, flag, statuses);
+        for (int i = 0; !error && *flag && i < count; i++) persistent_complete(&call, requests[i]);
+        return error;
+    }
     return complete(&call, BATCH(NEED_ALL, count, requests, statuses, NULL), true, flag, true);
 }
 
@@ -156,8 +162,11 @@ ENTRY(Testsome, int count, MPI_Request requests[], int *outcount, int indices[],
 ENTRY(Request_get_status, MPI_Request request, int *flag, MPI_Status *status) {
     CALL(Request_get_status);
     Request *ours = request_find(&call, request);
-    if (!ours || !ours->active)
-        return REAL(Request_get_status)(ours ? MPI_REQUEST_NULL : request, flag, status);
+    if (!ours || !ours->active) {
+        int error = REAL(Request_get_status)(ours ? MPI_REQUEST_NULL : request, flag, status);
+        if (!error && *flag) persistent_complete(&call, request);
+        return error;
+    }
     *flag = poll_once(&call, request_attempt, ours);
     if (*flag) status_copy(status, &ours->status);
     return MPI_SUCCESS;
@@ -170,7 +179,7 @@ static Request *find_by_pointer(Call *call, const MPI_Request *handle) {
 
 static int start(Call *call, MPI_Request *handle) {
     Request *request = find_by_pointer(call, handle);
-    if (!request) return call->error ? call->error : REAL(Start)(handle);
+    if (!request) return call->error || !persistent_start(call, *handle) ? call->error : REAL(Start)(handle);
     if (request->active) {
         call_refuse(call, MPI_ERR_REQUEST,
                     "Only a persistent request can be started, and only after its last use was completed.",
@@ -213,7 +222,8 @@ ENTRY(Cancel, MPI_Request *request) {
 ENTRY(Request_free, MPI_Request *request) {
     CALL(Request_free);
     Request *ours = find_by_pointer(&call, request);
-    if (!ours) return call.error ? call.error : REAL(Request_free)(request);
+    if (!ours && !call.error) persistent_forget(*request);
+if (!ours) return call.error ? call.error : REAL(Request_free)(request);
     if (!check_not_collective(&call, ours)) return call.error;
     request_abandon(ours);
     *request = MPI_REQUEST_NULL;

@@ -20,19 +20,19 @@ uint64_t digest_bytes(uint64_t digest, const void *start, size_t size) {
     return digest;
 }
 
-static uint64_t digest_of(const Buffer *buffer) {
+uint64_t buffer_digest(const Buffer *buffer) {
     uint64_t digest = 1;
     for (BufferStretch stretch = {0}; buffer_next(buffer, &stretch);)
         digest = digest_bytes(digest, stretch.start, stretch.size);
     return digest;
 }
 
-Lease lease_begin(const Call *call, const Buffer *buffer, bool sealed) {
-    Lease lease = {.buffer = *buffer, .sealed = sealed, .digest = sealed ? digest_of(buffer) : 0};
+Lease lease_begin(const Call *call, const Buffer *buffer, bool sealed, Borrower borrower) {
+    Lease lease = {.buffer = *buffer, .sealed = sealed, .digest = sealed ? buffer_digest(buffer) : 0};
     buffer->layout->holders++;
     for (BufferStretch stretch = {0}; lease.loans.count < MOST_LOANS && buffer_next(buffer, &stretch);)
         LIST_ADD(lease.loans, loan_begin(&(LoanTerms){stretch.start, stretch.size, buffer->written,
-                                                      BORROWER_MPI, call->name, call->site}));
+                                                      borrower, call->name, call->site}));
     lease.breaches = loan_breaches();
     return lease;
 }
@@ -41,7 +41,7 @@ void lease_end(Lease *lease, const Call *origin, const Call *waiter) {
     if (!lease->buffer.layout) return;
     for (size_t i = 0; i < lease->loans.count; i++) loan_end(lease->loans.items[i]);
     if (waiter && lease->sealed && lease->breaches == loan_breaches() &&
-        lease->digest != digest_of(&lease->buffer)) {
+        lease->digest != buffer_digest(&lease->buffer)) {
         Finding finding =
             call_finding(origin, KIND_BUFFER_IN_USE,
                          "A nonblocking MPI call only starts the transfer. Until a wait or a "

@@ -5,6 +5,7 @@
 #include "rank/host/sanitizer.h"
 #include "rank/mpi/meeting.h"
 #include "rank/mpi/message.h"
+#include "rank/mpi/matching.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -40,7 +41,8 @@ static int after_init(int error) {
     PMPI_Query_thread(&level);
     calls_begin(level);
     match_table_open();
-    comm_add(MPI_COMM_WORLD, MPI_COMM_WORLD);
+    own_state()->wildcards.unseen = level == MPI_THREAD_MULTIPLE;
+comm_add(MPI_COMM_WORLD, MPI_COMM_WORLD);
     comm_add(MPI_COMM_SELF, MPI_COMM_SELF);
     mpi_stage = STAGE_RUNNING;
     return MPI_SUCCESS;
@@ -60,7 +62,8 @@ ENTRY(Init_thread, int *argc, char ***argv, int required, int *provided) {
 static void settle_accounts(Call *call) {
     report_open_requests(call);
     meet_at_end(call);
-    finish_abandoned_requests(call);
+    choose_own_wildcards();
+finish_abandoned_requests(call);
     drop_open_requests(call);
     meet_at_end(call);
     report_unreceived_messages(call);

@@ -6,6 +6,7 @@
 
 #include "rank/host/site.h"
 #include "rank/mpi/signature.h"
+#include "base/protocol.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -32,6 +33,10 @@ typedef struct {
     Site site;
     int peer, tag;       /* a receive's source is a rank in the communicator, or a wildcard */
     Signature signature; /* of a send */
+    int senders;         /* of a wildcard receive: how many other ranks could send to it */
+    uint64_t phase;      /* of a send: how many collectives of all the ranks came before it */
+    bool chosen;         /* a probe has shown this send, so the next wildcard must take it */
+    uint64_t rivals;     /* the other ranks whose sends the wildcard that chose this one could have taken */
     uint64_t turn;       /* which of the communicator's collectives */
     int missing, root;
     const char *operation;
@@ -55,12 +60,29 @@ typedef struct {
     bool polls;
 } Wait;
 
+/* A send to rank -1, or a receive from it. MPICH takes that for MPI_PROC_NULL. */
+typedef struct {
+    const char *call;
+    Site site;
+    int tag;
+} CallWithNobody;
+
 typedef struct {
     /* Counts the events that might let this rank go on. It is stuck while `stuck_at` equals it. */
     _Atomic uint32_t news, stuck_at;
     atomic_bool asleep, stopped, ended;
     Queue sends, receives; /* unmatched, and addressed to or posted by this rank */
     Wait wait;
+    struct { /* see matching.c */
+        _Atomic int pending;         /* wildcard receives in `receives` */
+        atomic_bool probing;         /* with a wildcard, for what `probe` says */
+        atomic_bool unseen, overdue; /* others cannot tell when it waits; it has kept them too long */
+        _Atomic uint32_t choosing_at;
+        Entry probe;
+        uint64_t choices, last_chosen[MOST_RANKS];
+        int streak;
+    } wildcards;
+    CallWithNobody with_nobody[2]; /* its latest receive, and its latest send */
     _Atomic uint64_t steps; /* see pace.c */
     struct {                /* see polling.c */
         _Atomic uint32_t news;
@@ -75,6 +97,7 @@ typedef struct {
     atomic_bool stopping, over;
     _Atomic int64_t spool_end;
     EntryId entries_used, free_entries;
+double choice_awaited_since, choices_awaited; /* in seconds: see matching.c */
     Queue meetings; /* the first arrival of each collective that still misses ranks */
     RankState ranks[];
 } MatchTable;

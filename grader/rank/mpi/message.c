@@ -1,9 +1,11 @@
-/* Matches sends with receives by MPI's rules, and carries their data. A send completes only once it is
+/* Posts sends and receives, and carries their data. A send completes only once it is
  * matched, and a receive's buffer is filled only when it completes: the least that MPI promises, so that a
  * program which counts on more fails here on every run. */
 #include "rank/mpi/message.h"
 
 #include "rank/host/probe.h"
+#include "rank/mpi/matching.h"
+#include "rank/mpi/meeting.h"
 
 #include <inttypes.h>
 
@@ -37,22 +39,15 @@ bool message_prepare(Call *call, Request *request, RequestMode mode, const Messa
         !((receives && request->tag == MPI_ANY_TAG) || check_tag(call, request->tag)) ||
         !buffer_describe(call, &request->buffer, transfer->base, transfer->count, transfer->type, receives))
         return false;
-    if (peer == MPI_PROC_NULL) request->buffer.count = 0;
+    if (peer == MPI_PROC_NULL) {
+        request->buffer.count = 0;
+        own_state()->with_nobody[!receives] = (CallWithNobody){call->name, call->site, transfer->tag};
+    }
     check_declared_type(call, &request->buffer, transfer->declared);
     return true;
 }
 
-static bool matches(const Entry *send, const Entry *receive) {
-    return send->comm == receive->comm &&
-           (receive->peer == MPI_ANY_SOURCE || receive->peer == send->owner_in_comm) &&
-           (receive->tag == MPI_ANY_TAG || receive->tag == send->tag);
-}
 
-static void pair(EntryId send, EntryId receive) {
-    entry_at(receive)->partner = send;
-    entry_at(send)->matched = true;
-    wake_rank(entry_at(send)->owner);
-}
 
 static void address(Entry *entry, const Request *request) {
     entry->owner_in_comm = request->comm->rank;
@@ -60,39 +55,10 @@ static void address(Entry *entry, const Request *request) {
     entry->call = request->origin.name;
     entry->site = request->origin.site;
     entry->peer = request->peer;
-    entry->tag = request->tag;
+    entry->tag = request->tag; entry->senders = request->comm->peer_count - !request->comm->inter; entry->phase = meetings_of_all();
 }
 
-static EntryId first_send_for(const Entry *receive) {
-    EntryId send = own_state()->sends.first;
-    while (send && !matches(entry_at(send), receive)) send = entry_at(send)->next;
-    return send;
-}
 
-static void post_receive(EntryId receive) {
-    match_table_lock();
-    EntryId send = first_send_for(entry_at(receive));
-    if (send && queue_remove(&own_state()->sends, send))
-        pair(send, receive);
-    else
-        queue_add(&own_state()->receives, receive);
-    match_table_unlock();
-}
-
-static bool post_send(EntryId send, int destination) {
-    RankState *state = &match_table->ranks[destination];
-    entry_at(send)->holders++; /* for the receiver */
-    match_table_lock();
-    EntryId receive = state->receives.first;
-    while (receive && !matches(entry_at(send), entry_at(receive))) receive = entry_at(receive)->next;
-    if (receive && queue_remove(&state->receives, receive))
-        pair(send, receive);
-    else
-        queue_add(&state->sends, send);
-    wake_rank(destination);
-    match_table_unlock();
-    return receive != 0;
-}
 
 bool message_start(Call *call, Request *request) {
     const Buffer *buffer = &request->buffer;
@@ -174,7 +140,8 @@ static WaitProgress message_attempt(Call *call, Request *request, Wait *wait) {
         return blocked_on(request, WAIT_SEND, companion->peer, companion->tag, wait);
     request_end_leases(request, call);
     if (entry && receives) {
-        const Entry *send = entry_at(entry->partner);
+        Entry *send = entry_at(entry->partner);
+log_choice(send, &request->origin.site);
         status_set(&request->status, send->owner_in_comm, send->tag, send->signature.bytes);
         check_agreement(call, request, send);
         buffer_unpack(&request->buffer, &send->payload);
@@ -189,11 +156,7 @@ static WaitProgress message_attempt(Call *call, Request *request, Wait *wait) {
 void message_cancel(Request *request) {
     if (!request->entry || request->cancelled) return;
     bool receives = request->mode == MODE_RECEIVE;
-    Queue *queue =
-        receives ? &own_state()->receives : &match_table->ranks[request->comm->peers[request->peer]].sends;
-    match_table_lock();
-    request->cancelled = queue_remove(queue, request->entry);
-    match_table_unlock();
+    request->cancelled = receives ? withdraw_receive(request->entry) : withdraw_send(request->entry, request->comm->peers[request->peer]);
     if (request->cancelled && !receives) entry_release(request->entry);
 }
 
@@ -210,25 +173,20 @@ WaitProgress message_probe(Request *request, bool take, Wait *wait) {
     if (request->peer == MPI_PROC_NULL) return PROGRESS_DONE;
     Entry wanted;
     address(&wanted, request);
-    match_table_lock();
-    EntryId id = first_send_for(&wanted);
-    const Entry *send = entry_at(id);
-    if (id) status_set(&request->status, send->owner_in_comm, send->tag, send->signature.bytes);
-    if (id && take) queue_remove(&own_state()->sends, id);
-    match_table_unlock();
+    if (take) request->entry = entry_new();
+    EntryId id = look_for_send(&wanted, take ? request->entry : 0);
     if (!id) {
+        entry_release(request->entry);
+        request->entry = 0;
         blocked_on(request, WAIT_RECEIVE, request->peer, request->tag, wait);
         wait->origin = request->origin.name;
         wait->origin_site = request->origin.site;
         wait->comm = request->comm->id;
         return PROGRESS_BLOCKED;
     }
-    if (take) {
-        request->entry = entry_new();
-        match_table_lock();
-        pair(id, request->entry);
-        match_table_unlock();
-    }
+    Entry *send = entry_at(id);
+    status_set(&request->status, send->owner_in_comm, send->tag, send->signature.bytes);
+    log_choice(send, &request->origin.site);
     return PROGRESS_DONE;
 }
 
@@ -248,7 +206,8 @@ void report_unreceived_messages(const Call *end) {
         finding_say(finding.detail,
                     "rank %d sent %s with tag %d, and rank %d reached %s without receiving it", send->owner,
                     signature_phrase(&send->signature).text, send->tag, world_rank, end->name);
-        probe_report(&finding);
+relate_call_with_nobody(&finding, send->owner, world_rank, false, send->tag);
+probe_report(&finding);
         entry_release(id);
         id = next;
     }

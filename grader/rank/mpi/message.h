@@ -10,7 +10,7 @@ typedef struct {
     MPI_Datatype type;
     int peer, tag;
     MPI_Comm comm;
-    int declared;
+    DeclaredBuffer declared;
 } MessageTransfer;
 
 /* Checks the arguments and fills the request. These return false with call->error set. */

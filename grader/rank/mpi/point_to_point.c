@@ -3,6 +3,7 @@
  * there.
  */
 #include "rank/mpi/message.h"
+#include "rank/mpi/matching.h"
 
 static int finish(Call *call, Request *request, MPI_Status *status) {
     wait_until(call, request_attempt, request);
@@ -165,7 +166,8 @@ static int probe(Call *call, int source, int tag, MPI_Comm comm, int *flag, MPI_
         *flag = poll_once(call, attempt, &request);
     else
         wait_until(call, attempt, &request);
-    if (flag && !*flag) return MPI_SUCCESS;
+    stop_looking();
+if (flag && !*flag) return MPI_SUCCESS;
     polling_interrupted();
     status_copy(status, &request.status);
     request.active = true;

@@ -4,8 +4,10 @@
 #include "rank/host/probe.h"
 #include "rank/host/shadow.h"
 #include "rank/mpi/buffer.h"
+#include "rank/mpi/matching.h"
 #include "rank/mpi/wait.h"
 #include "rank/mpi/window.h"
+#include "rank/queue/unwaited.h"
 
 #include <fcntl.h>
 #include <sched.h>
@@ -105,11 +107,30 @@ static void after_fruitless_poll(const Call *call, Wait *wait, uint32_t news) {
     }
 }
 
+/* A program may count on one test to see a message that has been sent. So a test waits for a wildcard's
+ * choice. */
+static WaitProgress attempt_past_choices(Call *call, TryToFinish attempt, void *subject, Wait *wait,
+                                         uint32_t *news) {
+    for (;;) {
+        *news = own_state()->news;
+        WaitProgress progress = attempt(call, subject, wait);
+        leave_if_over();
+        if (progress != PROGRESS_BLOCKED) return progress;
+        if (choose_if_due(*news)) continue;
+        if (!own_wildcard_awaits_choice()) {
+            if (own_state()->news == *news) return progress;
+            continue;
+        }
+        own_state()->wildcards.choosing_at = *news;
+        sleep_until_woken(*news, NAP_NS);
+        own_state()->wildcards.choosing_at = 0;
+    }
+}
+
 bool poll_once(Call *call, TryToFinish attempt, void *subject) {
     Wait wait = {0};
-    uint32_t news = own_state()->news;
-    WaitProgress progress = attempt(call, subject, &wait);
-    leave_if_over();
+    uint32_t news = 0;
+    WaitProgress progress = attempt_past_choices(call, attempt, subject, &wait, &news);
     if (progress == PROGRESS_BLOCKED) after_fruitless_poll(call, &wait, news);
     if (progress == PROGRESS_WORKING) {
         polling_interrupted();
@@ -124,6 +145,7 @@ bool poll_once(Call *call, TryToFinish attempt, void *subject) {
     type __wrap_##name parameters;                                                                           \
     type __wrap_##name parameters {                                                                          \
         polling_interrupted();                                                                               \
+        unwaited_check_clock();                                                                              \
         return __real_##name arguments;                                                                      \
     }
 

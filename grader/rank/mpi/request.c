@@ -32,7 +32,7 @@ void status_copy(MPI_Status *to, const MPI_Status *from) {
 }
 
 void request_lend(Request *request, const Buffer *buffer, bool sealed) {
-    LIST_ADD(request->leases, lease_begin(&request->origin, buffer, sealed));
+    LIST_ADD(request->leases, lease_begin(&request->origin, buffer, sealed, BORROWER_MPI));
 }
 
 void request_end_leases(Request *request, const Call *waiter) {

@@ -3,15 +3,21 @@
  */
 #include "rank/mpi/wait.h"
 
+#include "rank/host/debugger.h"
 #include "rank/host/probe.h"
 #include "rank/host/sanitizer.h"
+#include "rank/mpi/matching.h"
 
+#include <errno.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdio.h>
+#include <time.h>
 #include <unistd.h>
 
 enum {
     SPINS = 20,
+    LONGEST_SPIN_NS = 50000,
     NAP_WORKING_NS = 50000,
     NAP_BLOCKED_NS = 2000000,
     NAPS_FOR_A_STOPPED_PEER = 4000,
@@ -28,6 +34,10 @@ void let_mpich_work(void) {
 
 bool rank_is_stuck(const RankState *state) { return state->stuck_at == state->news; }
 
+bool rank_is_waiting(const RankState *state) {
+    return rank_is_stuck(state) || (state->polls.count > 0 && state->polls.news == state->news);
+}
+
 void declare_stuck(const Call *call, Wait *wait, uint32_t news) {
     RankState *state = own_state();
     if (state->stuck_at == news || threads_may_call()) return;
@@ -36,9 +46,11 @@ void declare_stuck(const Call *call, Wait *wait, uint32_t news) {
     match_table_lock();
     state->wait = *wait;
     state->stuck_at = news;
+    state->wildcards.overdue = false;
     bool deadlock = !match_table->stopping;
     for (int rank = 0; rank < match_table->size; rank++)
         deadlock = deadlock && rank_is_stuck(&match_table->ranks[rank]);
+    deadlock = deadlock && !choose_now();
     if (deadlock) match_table->stopping = true;
     match_table_unlock();
     if (!deadlock) return;
@@ -48,6 +60,7 @@ void declare_stuck(const Call *call, Wait *wait, uint32_t news) {
 
 void leave_if_over(void) {
     if (!match_table->over) return;
+    debugger_stop();
     fflush(NULL);
     _exit(RANK_STOPPED_STATUS);
 }
@@ -70,6 +83,7 @@ void wait_until(Call *call, TryToFinish attempt, void *subject) {
         leave_if_over();
         /* MPICH may be waiting for the rank that stopped, which the match table cannot see. */
         if (match_table->stopping && ++since_stop > NAPS_FOR_A_STOPPED_PEER) blocked = true;
+        if (blocked && choose_if_due(news)) continue;
         if (blocked) declare_stuck(call, &wait, news);
         call_pause();
         if (spins)
@@ -81,6 +95,35 @@ void wait_until(Call *call, TryToFinish attempt, void *subject) {
         if (blocked && state->news == news)
             let_mpich_work(); /* others may need this rank's part in something */
     }
+}
+
+static _Thread_local timer_t spin_timer;
+static _Thread_local volatile bool is_spinning;
+
+static void allow_spin(void) {
+    timer_settime(spin_timer, 0, &(struct itimerspec){.it_value.tv_nsec = is_spinning ? LONGEST_SPIN_NS : 0},
+                  NULL);
+}
+
+/* A yield would not do: Linux may well give the core straight back. */
+static void nap(int signal) {
+    int error = errno;
+    (void)signal;
+    if (is_spinning) nanosleep(&(struct timespec){.tv_nsec = NAP_WORKING_NS}, NULL);
+    allow_spin();
+    errno = error;
+}
+
+void yield_while_spinning(bool spins) {
+    static _Thread_local bool has_timer;
+    if (!has_timer) {
+        struct sigevent event = {
+            .sigev_notify = SIGEV_THREAD_ID, .sigev_signo = YIELD_SIGNAL, ._sigev_un._tid = gettid()};
+        sigaction(YIELD_SIGNAL, &(struct sigaction){.sa_handler = nap, .sa_flags = SA_RESTART}, NULL);
+        has_timer = timer_create(CLOCK_MONOTONIC, &event, &spin_timer) == 0;
+    }
+    is_spinning = spins;
+    if (has_timer) allow_spin();
 }
 
 static bool all_settled(void) {

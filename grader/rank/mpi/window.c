@@ -1,18 +1,21 @@
-/* Gives each window a communicator of its own in the match table, so that a fence is a collective like any
- * other.
- */
+
 #include "rank/mpi/window.h"
 
+#include "rank/host/probe.h"
+#include "rank/host/sanitizer.h"
 #include "rank/mpi/meeting.h"
 
-typedef struct {
-    MPI_Win handle;
-    Comm *comm;
-} Window;
+#include <stdlib.h>
 
 static LIST(Window) windows;
 
 bool windows_exist(void) { return windows.count > 0; }
+
+Window *window_find(MPI_Win handle) {
+    for (size_t i = 0; i < windows.count; i++)
+        if (windows.items[i].handle == handle) return &windows.items[i];
+    return NULL;
+}
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the type is MPI's
 static void on_window_error(MPI_Win *window, int *code, ...) {
@@ -20,47 +23,101 @@ static void on_window_error(MPI_Win *window, int *code, ...) {
     report_mpich_error(*code);
 }
 
-static int adopt(int error, const MPI_Win *window, MPI_Comm comm) {
+static void read_part(int rank, const Payload *bytes, void *parts) {
+    payload_read(bytes, 0, (WindowPart *)parts + rank, sizeof(WindowPart));
+}
+
+static int adopt(Call *call, int error, const MPI_Win *handle, MPI_Comm comm, WindowPart own) {
     static MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
     if (error) return error;
     if (handler == MPI_ERRHANDLER_NULL) PMPI_Win_create_errhandler(on_window_error, &handler);
-    Comm *own = comm_new(comm);
-    LIST_ADD(windows, (Window){*window, own});
-    return PMPI_Win_set_errhandler(*window, handler);
+    Window window = {.handle = *handle, .comm = comm_new(comm)};
+    window.parts = allocate((size_t)window.comm->members, sizeof(WindowPart));
+    meet_and_share(call, window.comm, &own, sizeof own, read_part, window.parts);
+    LIST_ADD(windows, window);
+    own_state()->wildcards.unseen = true;
+    return PMPI_Win_set_errhandler(*handle, handler);
 }
 
-#define MAKES_WINDOW(name, parameters, arguments)                                                            \
+#define MAKES_WINDOW(name, parameters, arguments, ...)                                                       \
     ENTRY(name, SPREAD parameters, MPI_Win *win) {                                                           \
         CALL(name);                                                                                          \
-        return meet(&call, comm) ? adopt(UNLOCKED(name, (SPREAD arguments, win)), win, comm) : call.error;   \
+        if (!meet(&call, comm)) return call.error;                                                           \
+        return adopt(&call, UNLOCKED(name, (SPREAD arguments, win)), win, comm, (WindowPart){__VA_ARGS__});  \
     }
 
 MAKES_WINDOW(Win_create, (void *base, MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm),
-             (base, size, unit, info, comm))
+             (base, size, unit, info, comm), size, unit)
+/* MPICH 4.0 puts data in the wrong place unless each rank's size is a multiple of 16. */
 MAKES_WINDOW(Win_allocate, (MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm, void *base),
-             (size, unit, info, comm, base))
+             (size > 0 ? (size + 15) / 16 * 16 : size, unit, info, comm, base), size, unit)
 MAKES_WINDOW(Win_allocate_shared, (MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm, void *base),
-             (size, unit, info, comm, base))
-MAKES_WINDOW(Win_create_dynamic, (MPI_Info info, MPI_Comm comm), (info, comm))
+             (size, unit, info, comm, base), size, unit)
+MAKES_WINDOW(Win_create_dynamic, (MPI_Info info, MPI_Comm comm), (info, comm), 0, 0)
 
-static void meet_at(Call *call, MPI_Win handle) {
-    for (size_t i = 0; i < windows.count; i++)
-        if (windows.items[i].handle == handle) meet_in(call, windows.items[i].comm);
+/* `waiter` is NULL if nothing has completed them. */
+static void end_leases(Window *window, int target, const Call *waiter) {
+    size_t kept = 0;
+    for (OriginBuffer *buffer = window->lent.items; buffer < window->lent.items + window->lent.count;
+         buffer++) {
+        if (target == EVERY_TARGET || buffer->target == target)
+            lease_end(&buffer->lease, &buffer->origin, waiter);
+        else
+            window->lent.items[kept++] = *buffer;
+    }
+    window->lent.count = kept;
 }
 
-ENTRY(Win_fence, int assertions, MPI_Win win) {
-    CALL(Win_fence);
-    meet_at(&call, win);
-    return UNLOCKED(Win_fence, (assertions, win));
-}
+/* The leases end first, since MPICH may only now fill the buffers. */
+#define SYNCHRONIZES(name, parameters, arguments, before)                                                    \
+    ENTRY(name, SPREAD parameters) {                                                                         \
+        CALL(name);                                                                                          \
+        Window *window = window_find(win);                                                                   \
+        if (window) before;                                                                                  \
+        yield_while_spinning(true);                                                                          \
+        sanitizer_trusts_caller++;                                                                           \
+        int result = UNLOCKED(name, arguments);                                                              \
+        sanitizer_trusts_caller--;                                                                           \
+        yield_while_spinning(false);                                                                         \
+        return result;                                                                                       \
+    }
+#define OPENS_EPOCH window->other_epochs++
+#define COMPLETES(target) end_leases(window, target, &call)
+#define CLOSES_EPOCH(target) window->other_epochs--, COMPLETES(target)
+
+SYNCHRONIZES(Win_fence, (int assertions, MPI_Win win), (assertions, win),
+             (meet_at_fence(&call, window), COMPLETES(EVERY_TARGET)))
+SYNCHRONIZES(Win_lock, (int type, int rank, int assertions, MPI_Win win), (type, rank, assertions, win),
+             OPENS_EPOCH)
+SYNCHRONIZES(Win_lock_all, (int assertions, MPI_Win win), (assertions, win), OPENS_EPOCH)
+SYNCHRONIZES(Win_start, (MPI_Group group, int assertions, MPI_Win win), (group, assertions, win), OPENS_EPOCH)
+SYNCHRONIZES(Win_unlock, (int rank, MPI_Win win), (rank, win), CLOSES_EPOCH(rank))
+SYNCHRONIZES(Win_unlock_all, (MPI_Win win), (win), CLOSES_EPOCH(EVERY_TARGET))
+SYNCHRONIZES(Win_complete, (MPI_Win win), (win), CLOSES_EPOCH(EVERY_TARGET))
+SYNCHRONIZES(Win_flush, (int rank, MPI_Win win), (rank, win), COMPLETES(rank))
+SYNCHRONIZES(Win_flush_local, (int rank, MPI_Win win), (rank, win), COMPLETES(rank))
+SYNCHRONIZES(Win_flush_all, (MPI_Win win), (win), COMPLETES(EVERY_TARGET))
+SYNCHRONIZES(Win_flush_local_all, (MPI_Win win), (win), COMPLETES(EVERY_TARGET))
+SYNCHRONIZES(Win_wait, (MPI_Win win), (win), (void)0)
 
 ENTRY(Win_free, MPI_Win *win) {
     CALL(Win_free);
-    if (win) meet_at(&call, *win);
-    for (size_t i = 0; win && i < windows.count; i++) {
-        if (windows.items[i].handle != *win) continue;
-        comm_release(windows.items[i].comm);
-        windows.items[i] = windows.items[--windows.count];
+    Window *window = win ? window_find(*win) : NULL;
+    if (window) {
+        meet_in(&call, window->comm);
+        end_leases(window, EVERY_TARGET, NULL);
+        comm_release(window->comm);
+        free(window->parts);
+        free(window->lent.items);
+        free(window->since_fence.items);
+        *window = windows.items[--windows.count];
     }
     return UNLOCKED(Win_free, (win));
 }
+
+/* What one case leaves lent must not fail the next. */
+static void end_case(void) {
+    for (size_t i = 0; i < windows.count; i++) end_leases(&windows.items[i], EVERY_TARGET, NULL);
+}
+
+__attribute__((constructor)) static void listen_to_probe(void) { probe_listen(PROBE_CASE_END, end_case); }

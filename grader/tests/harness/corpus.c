@@ -5,6 +5,7 @@
  *                     and of one of those kinds. A related line counts too for a kind that
  *                     has several fair places, such as a race or a deadlock: see kinds_placed_by_taste.
  *     ok-*            exit 0 with no finding, and prints "answer right"
+ *     warn-*          a warning, or a finding, at a line marked `// WARN`
  *     unsupported-*   exit 2
  *
  * and comments may ask for more:
@@ -12,6 +13,7 @@
  *     // RUN: WORDS   further options for `clinic run`, and the program's arguments after --
  *     // SAYS: TEXT   must appear in stdout or stderr
  *     // ALSO:        this line must be the first finding's, or related to it
+ *     // NO-WARNING   there must be none
  *     // NO-LINE: KIND...   in place of BUG, for a finding that can have no line
  *
  * Try some alone with `make corpus FILES="PATH..."`. */
@@ -19,6 +21,7 @@
 #include "base/text.h"
 #include "clinic/system/files.h"
 #include "clinic/system/paths.h"
+#include "clinic/system/pattern.h"
 #include "tests/harness/job.h"
 #include "tests/harness/outcome.h"
 
@@ -89,11 +92,26 @@ static const char *bug_fault(const Outcome *run, const char *file) {
     return NULL;
 }
 
+static const char *warning_fault(const Outcome *run, const char *file) {
+    const json_t *const lists[] = {json_object_get(run->report, "warnings"), outcome_findings(run)};
+    Marks marks = find_marks(file, "// WARN");
+    for (size_t list = 0; list < COUNT_OF(lists); list++)
+        for (size_t i = 0; i < json_array_size(lists[list]); i++)
+            for (size_t j = 0; j < marks.count; j++)
+                if (is_at(json_array_get(lists[list], i), file, marks.items[j].line)) return NULL;
+    return "there is no warning at a marked line";
+}
+
 static const char *fault(const Outcome *run, const char *file) {
     Marks sayings = find_marks(file, "// SAYS:");
     const char *wrong = NULL;
     if (starts_with(name_of(file), "bug-"))
         wrong = bug_fault(run, file);
+    else if (starts_with(name_of(file), "warn-"))
+        wrong = warning_fault(run, file);
+    else if (find_marks(file, "// NO-WARNING").count &&
+             json_array_size(json_object_get(run->report, "warnings")))
+        wrong = "it has a warning";
     else if (run->status != (starts_with(name_of(file), "ok-") ? 0 : 2))
         wrong = format_text("exit %d", run->status);
     else if (run->status == 0 && !strstr(run->out, "answer right"))
@@ -128,7 +146,7 @@ void add_corpus_jobs(Jobs *jobs, const char *file_or_folder) {
         for (size_t i = 0; i < entries.gl_pathc; i++)
             add_corpus_jobs(jobs, format_text("%s", entries.gl_pathv[i]));
         globfree(&entries);
-    } else if ((starts_with(name, "bug-") || starts_with(name, "ok-") || starts_with(name, "unsupported-")) &&
+    } else if (pattern_find("^(bug|ok|warn|unsupported)-", name, NULL) &&
                (ends_with(name, ".c") || ends_with(name, ".cpp") || ends_with(name, ".cu"))) {
         const char *title = format_text("corpus/%s/%s", name_of(folder_of(file_or_folder)), name);
         LIST_ADD(*jobs, (Job){.name = title, .run = run_corpus_file, .subject = file_or_folder});

@@ -7,7 +7,10 @@
 #include "base/fields.h"
 #include "base/text.h"
 #include "clinic/course/work.h"
+#include "clinic/judge/judge.h"
+#include "clinic/judge/lead.h"
 #include "clinic/report/markdown.h"
+#include "clinic/report/wrong_answer.h"
 #include "clinic/system/files.h"
 #include "clinic/system/paths.h"
 #include "tests/harness/job.h"
@@ -49,6 +52,31 @@ static JobResult check_solution(const Job *job) {
     Outcome check = check_approach(job);
     return conclude(check.status == 0 && int_at(check.report, "score") == FULL_SCORE, "a score of 100",
                     &check);
+}
+
+static JobResult check_own_solution(const Job *job) {
+    Outcome check = check_approach(job);
+    bool is_clean = json_array_size(json_object_get(check.report, "warnings")) == 0;
+    return conclude(check.status == 0 && int_at(check.report, "score") == FULL_SCORE && is_clean,
+                    "a score of 100, and no warning", &check);
+}
+
+/* A report may show any case at any of these sizes, so each must be an input that a right program passes. */
+static JobResult check_sizes(const Job *job) {
+    Lab lab = lab_open(job->subject, job->part);
+    lab.cases = (LabCases){0};
+    for (size_t i = 0; i < lab.manifest.cases.count; i++) {
+        LabCases smaller = shrunk_cases(&lab.manifest, &lab.manifest.cases.items[i]);
+        for (size_t j = 0; j < smaller.count; j++) LIST_ADD(lab.cases, smaller.items[j]);
+    }
+    Verdict verdict = judge_lab(&lab, BACKEND_SIM, 1);
+    for (size_t i = 0; i < lab.cases.count; i++) {
+        if (verdict.cases[i].passed) continue;
+        printf("the solution fails \"%s\" with %s: %s. Raise \"least_sizes\"\n", lab.cases.items[i].name,
+               describe_sizes(&lab.cases.items[i]), verdict_reason(&verdict, i));
+        return JOB_FAILED;
+    }
+    return JOB_PASSED;
 }
 
 /* A race has two accesses, and either may lead. */
@@ -150,9 +178,14 @@ void add_lab_jobs(Jobs *jobs, const char *lab) {
     const char *title = format_text("labs/%s", name_of(lab));
     LIST_ADD(*jobs, (Job){.name = format_text("%s/parts", title), .run = check_parts, .subject = lab});
     LIST_ADD(*jobs, (Job){.name = format_text("%s/solution", title),
-                          .run = check_solution,
+                          .run = check_own_solution,
                           .subject = lab,
                           .part = lab_counterpart(lab, "solutions")});
+    if (manifest_read(lab).least_sizes)
+        LIST_ADD(*jobs, (Job){.name = format_text("%s/least-sizes", title),
+                              .run = check_sizes,
+                              .subject = lab,
+                              .part = lab_counterpart(lab, "solutions")});
 
     char *folder = format_text("%s/answers/%s", kit_path("grader/tests"), name_of(lab));
     struct dirent **entries = NULL;

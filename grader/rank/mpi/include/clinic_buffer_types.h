@@ -20,8 +20,10 @@ enum { CLINIC_UNKNOWN_TYPE = 1, CLINIC_POINTER_TYPE = 2, CLINIC_BOOL_TYPE = 3 };
 #ifdef __cplusplus
 extern "C"
 #endif
-    /* Tells the next MPI call of this name what its first and second buffer were declared as. */
+    /* Tells the next MPI call of this name what its first and second buffer were declared as, and how
+     * each argument was written. */
     void
-    clinic_declare_buffers(const char *call, int first, int second);
+    clinic_declare_buffers(const char *call, int first, const char *first_text, int second,
+                           const char *second_text);
 
 #endif

@@ -13,18 +13,21 @@
 /* CLINIC_TYPE(buffer) is the code of its element type, and does not evaluate it. */
 #ifdef __cplusplus
 extern "C++" {
-#define CLINIC_OVERLOAD(code, type)                                                                          \
-    char (&clinic_type_of(const type *))[code];                                                              \
-    template <unsigned long N> char (&clinic_type_of(type(*)[N]))[code];
+template <int code> struct clinic_type;
+#define CLINIC_OVERLOAD(code, type) \
+    inline clinic_type<code> *clinic_type_of(const type *) { return 0; } \
+    template <unsigned long N> clinic_type<code> *clinic_type_of(type(*)[N]) { return 0; }
 CLINIC_NUMBER_TYPES(CLINIC_OVERLOAD)
 CLINIC_OVERLOAD(CLINIC_BOOL_TYPE, bool)
-char clinic_type_of(...);
-char clinic_type_of(int);
-char clinic_type_of(long);
-char clinic_type_of(decltype(nullptr));
-template <class T> char (&clinic_type_of(T *const *))[CLINIC_POINTER_TYPE];
+inline clinic_type<CLINIC_UNKNOWN_TYPE> *clinic_type_of(...) { return 0; }
+inline clinic_type<CLINIC_UNKNOWN_TYPE> *clinic_type_of(int) { return 0; }
+inline clinic_type<CLINIC_UNKNOWN_TYPE> *clinic_type_of(long) { return 0; }
+inline clinic_type<CLINIC_UNKNOWN_TYPE> *clinic_type_of(decltype(nullptr)) { return 0; }
+template <class T> clinic_type<CLINIC_POINTER_TYPE> *clinic_type_of(T *const *) { return 0; }
+template <int code> int clinic_code_of(clinic_type<code> *) { return code; }
 }
-#define CLINIC_TYPE(buffer) (int)sizeof(clinic_type_of(buffer))
+/* A branch that is never taken, since sizeof and decltype may not hold a lambda. */
+#define CLINIC_TYPE(buffer) clinic_code_of(true ? 0 : clinic_type_of(buffer))
 #else
 #define CLINIC_ASSOCIATE(code, type)                                                                         \
     type * : code, const type * : code, type(*)[] : code, type ** : CLINIC_POINTER_TYPE,                     \
@@ -63,7 +66,7 @@ template <class T> char (&clinic_type_of(T *const *))[CLINIC_POINTER_TYPE];
 
 /* The shapes of argument list. The types are declared while an argument of the datatype is evaluated. */
 #define CLINIC_PLAIN(name, ...) __VA_ARGS__
-#define CLINIC_DECLARE(name, first, second, type) (clinic_declare_buffers(name, CLINIC_TYPE(first), CLINIC_TYPE(second)), type)
+#define CLINIC_DECLARE(name, first, second, type) (clinic_declare_buffers(name, CLINIC_TYPE(first), #first, CLINIC_TYPE(second), #second), type)
 #define CLINIC_ONE(name, buffer, count, type, ...) buffer, count, CLINIC_DECLARE(name, buffer, 0, type), __VA_ARGS__
 #define CLINIC_REDUCE(name, out, in, count, type, ...) out, in, count, CLINIC_DECLARE(name, out, in, type), __VA_ARGS__
 #define CLINIC_EVEN(name, out, count, type, in, ...) out, count, CLINIC_DECLARE(name, out, in, type), in, __VA_ARGS__
@@ -119,6 +122,11 @@ template <class T> char (&clinic_type_of(T *const *))[CLINIC_POINTER_TYPE];
 #define MPI_Ialltoall(...) CLINIC_CALL(MPI_Ialltoall, 8, CLINIC_EVEN, (CLINIC_SCAN(, ##__VA_ARGS__)), __VA_ARGS__)
 #define MPI_Scatterv(...) CLINIC_CALL(MPI_Scatterv, 9, CLINIC_UNEVEN, (CLINIC_SCAN(, ##__VA_ARGS__)), __VA_ARGS__)
 #define MPI_Iscatterv(...) CLINIC_CALL(MPI_Iscatterv, 10, CLINIC_UNEVEN, (CLINIC_SCAN(, ##__VA_ARGS__)), __VA_ARGS__)
+#define MPI_Neighbor_allgather(...) CLINIC_CALL(MPI_Neighbor_allgather, 7, CLINIC_EVEN, (CLINIC_SCAN(, ##__VA_ARGS__)), __VA_ARGS__)
+#define MPI_Neighbor_alltoall(...) CLINIC_CALL(MPI_Neighbor_alltoall, 7, CLINIC_EVEN, (CLINIC_SCAN(, ##__VA_ARGS__)), __VA_ARGS__)
+#define MPI_Put(...) CLINIC_CALL(MPI_Put, 8, CLINIC_ONE, (CLINIC_SCAN(, ##__VA_ARGS__)), __VA_ARGS__)
+#define MPI_Get(...) CLINIC_CALL(MPI_Get, 8, CLINIC_ONE, (CLINIC_SCAN(, ##__VA_ARGS__)), __VA_ARGS__)
+#define MPI_Accumulate(...) CLINIC_CALL(MPI_Accumulate, 9, CLINIC_ONE, (CLINIC_SCAN(, ##__VA_ARGS__)), __VA_ARGS__)
 #define MPI_Alltoallv(...) CLINIC_CALL(MPI_Alltoallv, 9, CLINIC_UNEVEN, (CLINIC_SCAN(, ##__VA_ARGS__)), __VA_ARGS__)
 #define MPI_Ialltoallv(...) CLINIC_CALL(MPI_Ialltoallv, 10, CLINIC_UNEVEN, (CLINIC_SCAN(, ##__VA_ARGS__)), __VA_ARGS__)
 

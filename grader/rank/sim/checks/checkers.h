@@ -7,17 +7,17 @@
 #include "rank/sim/checks/pending_findings.h"
 #include "rank/sim/machine/hooks.h"
 
-enum { TRACE_UNDEFINED = 1, TRACE_SPECULATION = 2, TRACE_LINES = 4 };
+enum { TRACE_UNDEFINED = 1, TRACE_SPECULATION = 2, TRACE_LINES = 4, TRACE_FOLLOWED = 8 };
 
 extern const Checker race_checker, undefined_checker, fault_checker, counter_checker, host_memory_checker,
-    line_checker, spoiler;
+    line_checker, follower, spoiler;
 
 static inline const Work *work_of(const Path *path) { return path->warp->launch->work; }
 static inline PendingFindings *findings_of(const Path *path) { return path->warp->launch->notes.findings; }
 
 void races_copy(const Work *work, PendingFindings *findings, RegionSpan span, uint32_t size, bool writes);
-void undefined_copy(const Work *work, PendingFindings *findings, RegionSpan to, RegionSpan from,
-                    uint32_t size);
+void undefined_copy(const Work *work, PendingFindings *findings, CopyEnd to, CopyEnd from, uint32_t size);
+void undefined_copied(const Work *work, CopyEnd to, CopyEnd from, uint32_t size);
 void counters_report(void);
 
 static inline void raise_to(uint64_t *most, uint64_t value) {

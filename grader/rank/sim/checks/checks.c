@@ -13,12 +13,15 @@ static bool spoils_results(void) {
 }
 
 void checks_install(void) {
-    /* The first of each list runs only where it is wanted. */
-    static const Checker *const checkers[] = {
-        &line_checker,        &race_checker, &undefined_checker, &fault_checker, &counter_checker,
-        &host_memory_checker, NULL};
-    static const Checker *const trial_checkers[] = {&spoiler, &counter_checker, NULL};
-    sim_checkers = in_trial() ? trial_checkers + !spoils_results() : checkers + !costs_by_line();
+    static LIST(const Checker *) chosen;
+    const Inspection *inspection = &probe_settings()->inspection;
+    const Checker *const checkers[] = {costs_by_line() ? &line_checker : NULL, &race_checker, &undefined_checker, &fault_checker, &counter_checker, &host_memory_checker,
+        inspection->thread_count && inspection->rank == probe_rank() ? &follower : NULL};
+    if (spoils_results()) LIST_ADD(chosen, &spoiler);
+    for (size_t i = 0; i < COUNT_OF(checkers); i++)
+        if (checkers[i] && (!in_trial() || checkers[i] == &counter_checker)) LIST_ADD(chosen, checkers[i]);
+    LIST_ADD(chosen, NULL);
+    sim_checkers = chosen.items;
     probe_listen(PROBE_CASE_END, counters_report);
     probe_listen(PROBE_STOPPING, counters_report);
     atexit(counters_report);
@@ -47,11 +50,15 @@ bool checks_run(Launch *launch) {
     return true;
 }
 
-void checks_copy(const Work *work, RegionSpan to, RegionSpan from, uint32_t size) {
+void checks_copy(const Work *work, CopyEnd to, CopyEnd from, uint32_t size) {
     if (in_trial()) return;
     PendingFindings findings = {0};
-    if (from.region) races_copy(work, &findings, from, size, false);
-    if (to.region) races_copy(work, &findings, to, size, true);
+    if (from.span.region) races_copy(work, &findings, from.span, size, false);
+    if (to.span.region) races_copy(work, &findings, to.span, size, true);
     undefined_copy(work, &findings, to, from, size);
     pending_deliver(&findings, false);
+}
+
+void checks_copied(const Work *work, CopyEnd to, CopyEnd from, uint32_t size) {
+    if (!in_trial()) undefined_copied(work, to, from, size);
 }

@@ -17,8 +17,18 @@ typedef struct {
     uint32_t offset;
 } RegionSpan;
 
-/* Call before the bytes move. A fill is a copy from plain host memory. */
-void checks_copy(const Work *work, RegionSpan to, RegionSpan from, uint32_t size);
+/* One end of a copy: `bytes` is where it is on this machine. */
+typedef struct {
+    RegionSpan span;
+    const uint8_t *bytes; /* NULL for the source of a fill */
+} CopyEnd;
+
+/* Call the first before the bytes move, and the second after. */
+void checks_copy(const Work *work, CopyEnd to, CopyEnd from, uint32_t size);
+void checks_copied(const Work *work, CopyEnd to, CopyEnd from, uint32_t size);
+
+/* For new pinned or managed memory. */
+void watch_fresh_host_region(const Region *region);
 
 /* Adds notes on where a region was allocated and freed. */
 void relate_region(Finding *finding, const Region *region);

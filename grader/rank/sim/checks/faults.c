@@ -2,10 +2,13 @@
  * those at the same instruction are counted. */
 #include "base/phrase.h"
 #include "rank/host/probe.h"
+#include "rank/host/source_names.h"
+#include "rank/host/unset.h"
 #include "rank/sim/checks/checkers.h"
 #include "rank/sim/checks/wording.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -31,6 +34,11 @@ static void explain_stray_pointer(Finding *finding, const Fault *fault, const ch
             finding, KIND_INVALID_POINTER, "null pointer used in a kernel",
             "A kernel can only use memory that was allocated for it. Follow this pointer back to the launch: "
             "was it ever set, and did its allocation succeed?");
+        relate_failed_allocation(finding);
+    } else if (is_unset_pointer(address)) {
+        explain(finding, KIND_INVALID_POINTER, "a kernel uses a pointer that was never set",
+                "A pointer holds garbage until something sets it. cudaMalloc needs the address of the very "
+                "pointer that the launch then passes.");
     } else if (address > LOCAL_WINDOW - (UINT64_C(1) << 39) && address < DEVICE_WINDOW_END) {
         explain(
             finding, KIND_OUT_OF_BOUNDS, "access far outside any array",
@@ -75,6 +83,23 @@ static bool came_from(const Region *region, uint64_t address) {
     return !host_bytes_valid(pointer, 1, &unused);
 }
 
+/* The compiler may join a thread's accesses into one wide one, but the source counts in single elements. */
+static uint32_t element_size(const Fault *fault) {
+    const Instruction *instruction = fault->path->next;
+    return instruction->op == OP_CALL || fault->region->space != PTX_LOCAL ? fault->size
+                                                                           : instruction->element_size;
+}
+
+/* A function's local arrays are one region, so only one that is alone there can be named. */
+static Phrase name_faulty_element(const Fault *fault, Place place, int64_t offset) {
+    const Region *region = fault->region;
+    DeclaredArray array = region->space == PTX_LOCAL ? array_indexed_at(place) : (DeclaredArray){0};
+    uint32_t size = element_size(fault);
+    if (!array.length || array.length * size != region->size) return name_element(region, offset, size);
+    return phrase("element %" PRId64 " of '%s', which is %s[%u]", offset / size, array.name.text,
+                  array.type.text, array.length);
+}
+
 static void explain_address(Finding *finding, const Fault *fault, const char *who) {
     const Region *region = fault->region;
     const Launch *launch = fault->path->warp->launch;
@@ -87,7 +112,9 @@ static void explain_address(Finding *finding, const Fault *fault, const char *wh
         return;
     }
     int64_t offset = (int64_t)(fault->address - region->address);
-    finding_say(finding->detail, "%s %s %s", who, did, name_element(region, offset, fault->size).text);
+    finding_say(finding->detail, "%s %s %s", who, did,
+                name_faulty_element(fault, finding->place, offset).text);
+    finding->threads[0].offset = offset;
     if (region->freed) {
         explain(finding, KIND_INVALID_POINTER,
                 phrase("%s of %s that was freed", verb, name_space(region)).text,
@@ -101,9 +128,9 @@ static void explain_address(Finding *finding, const Fault *fault, const char *wh
                        launch->device);
     } else if (offset < 0 || offset + fault->size > region->size) {
         explain_overrun(finding, fault, verb, offset);
-        finding->picture = picture_of_memory(name_region(region).text, region->size / fault->size);
-        picture_add_arrow(&finding->picture, who, did,
-                          (offset < 0 ? offset - fault->size + 1 : offset) / fault->size);
+        uint32_t size = element_size(fault);
+        finding->picture = picture_of_memory(name_region(region).text, region->size / size);
+        picture_add_arrow(&finding->picture, who, did, (offset < 0 ? offset - size + 1 : offset) / size);
     } else if (fault->address % fault->size) {
         explain(finding, KIND_INVALID_POINTER, phrase("misaligned %s of %u bytes", verb, fault->size).text,
                 "A GPU loads and stores a value only at an address that is a multiple of its size. Casting a "
@@ -142,22 +169,44 @@ static void explain_sync(Finding *finding, const Fault *fault, const char *who) 
                    name_lane(fault->other->warp, first_lane(others)).text);
 }
 
+/* The estimate goes by the blocks that have ended, with a fifth to spare. */
+static void say_progress(Finding *finding, const Launch *launch) {
+    uint64_t blocks = shape_size(launch->plan.grid), ended = launch->blocks_ended;
+    finding_relate(finding, site_place(&launch->plan.site),
+                   "the kernel was launched here, and %s of its %s had ended", with_commas(ended).text,
+                   counted(blocks, "block").text);
+    if (!ended || probe_in_case() || launch->steps <= launch->most_steps) return;
+    double steps = (double)probe_settings()->total_steps +
+                   (double)launch->steps * (double)(blocks - ended) / (double)ended;
+    finding_relate(finding, (Place){0},
+                   "at this rate, getting to the end of this launch needs --time-limit %.0f",
+                   ceil(1.2 * steps / STEPS_PER_SECOND));
+}
+
 static void explain_budget(Finding *finding, const Fault *fault, const char *who) {
     const Launch *launch = fault->path->warp->launch;
-    if (launch->steps <= launch->most_steps) {
-        explain(finding, KIND_TIMEOUT, "a kernel never ends",
-                "A loop's condition never becomes false, or it waits for something that no running thread "
-                "will do. Blocks wait for each other safely only in a cooperative launch.");
-        finding_say(finding->detail, "%s was still in this loop after %s", who,
-                    counted(launch->stall_steps, "simulator step").text);
-    } else {
+    if (launch->steps > launch->most_steps) {
         explain(finding, KIND_TIMEOUT, "the kernels go on past the simulator's budget",
-                "Either a loop never ends, in a kernel or around its launch, or the input is too large to "
-                "simulate.");
+                "The simulator is thousands of times slower than a GPU, so the input may only be too large "
+                "for it. If the input is small, look for a loop that does not end, in a kernel or around its "
+                "launch.");
         finding_say(finding->detail, "%s was here when the budget ran out", who);
         probe_event((RankEvent){.kind = EVENT_BUDGET_SPENT});
+        say_progress(finding, launch);
+        return;
     }
-    finding_relate(finding, site_place(&launch->plan.site), "the kernel was launched here");
+    if (fault->is_endless)
+        explain(finding, KIND_TIMEOUT, "a kernel never ends",
+                "Nothing changes from one round of this loop to the next. Its condition never becomes false, "
+                "or it waits for something that no running thread will do. Blocks wait for each other "
+                "safely only in a cooperative launch.");
+    else
+        explain(finding, KIND_TIMEOUT, "a kernel was stopped in a loop that had not ended",
+                "Either the loop's condition never becomes false, or the loop is too long to simulate. If it "
+                "is only long, make it shorter for the check.");
+    finding_say(finding->detail, "%s was still in this loop after %s", who,
+                counted(launch->stall_steps, "simulator step").text);
+    say_progress(finding, launch);
 }
 
 static void explain_crash(Finding *finding, const Fault *fault, const char *who) {
@@ -206,7 +255,9 @@ static void on_fault(const Fault *fault) {
     if (path->next == launch->notes.findings->explained) return;
     Finding finding = {.place = place_of_path(path)};
     Phrase who = name_lane(path->warp, first_lane(fault->lanes));
+    finding_add_thread(&finding, gpu_thread(path, first_lane(fault->lanes), NO_OFFSET));
     (explainers[fault->kind] ? explainers[fault->kind] : explain_crash)(&finding, fault, who.text);
+    relate_caller(&finding, path);
     first = launch->notes.first_fault = allocate(1, sizeof *first);
     *first = (FirstFault){path->next, pending_add(launch->notes.findings, &finding, NULL),
                           lane_count(fault->lanes) - 1};
@@ -222,4 +273,27 @@ static void on_launch_end(Launch *launch) {
     free(first);
 }
 
-const Checker fault_checker = {.fault = on_fault, .launch_end = on_launch_end};
+/* A GPU gives some number and goes on, so the launch does too. */
+static void on_divided_by_zero(const Path *path, Mask lanes) {
+    MapValue *worded = map_slot(&findings_of(path)->worded_divisions, (uintptr_t)path->next);
+    if (worded->number++) return;
+    Finding finding = {.place = place_of_path(path)};
+    explain(&finding, KIND_UNDEFINED_BEHAVIOR, "integer division by zero in a kernel",
+            "Neither / nor % has a result when the divisor is 0. A GPU does not stop for it: the thread goes "
+            "on with a meaningless number.");
+    finding_say(finding.detail, "%s divided by 0", name_lane(path->warp, first_lane(lanes)).text);
+    finding_add_thread(&finding, gpu_thread(path, first_lane(lanes), NO_OFFSET));
+    pending_add(findings_of(path), &finding, NULL);
+}
+
+static void on_heap_exhausted(const Path *path, uint64_t size) {
+    note_failed_allocation(place_of_path(path), "new or malloc", size,
+                           phrase("all threads share one heap of %s (cudaLimitMallocHeapSize)",
+                                  counted(path->warp->launch->heap_size, "byte").text)
+                               .text);
+}
+
+const Checker fault_checker = {.fault = on_fault,
+                               .divided_by_zero = on_divided_by_zero,
+                               .heap_exhausted = on_heap_exhausted,
+                               .launch_end = on_launch_end};

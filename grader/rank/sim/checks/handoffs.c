@@ -1,6 +1,8 @@
 #include "rank/sim/checks/handoffs.h"
 
+#include "rank/host/probe.h"
 #include "rank/sim/checks/register_uses.h"
+#include "rank/sim/checks/wording.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -38,6 +40,7 @@ typedef struct BlockHandoffs {
     Group block, warps[MOST_WARPS];
     Poll polls[RECENT_POLLS]; /* addresses whose value the block has looked at */
     uint32_t poll_count;
+    Time released_in_block; /* the latest past that a member has released to the block alone */
     Time fenced[MOST_THREADS][SCOPES];
 } BlockHandoffs;
 
@@ -45,6 +48,7 @@ typedef struct LaunchHandoffs {
     Map channel_numbers, covers;
     LIST(Knowledge) inherited; /* by channel: what its releasers knew */
     Time forgotten_before;
+    bool told_of_lock;
 } LaunchHandoffs;
 
 static void forget_channels(LaunchHandoffs *channels) {
@@ -106,6 +110,9 @@ static void fence(const Warp *warp, Mask lanes, const Mode *mode) {
         raise_to(&group->covered[scope], order->warps[warp->index].last_sync);
         raise_to(&handoffs->block.covered[scope], order->barrier);
     }
+    /* A device-wide fence also passes on what the warp has learned from others of its block. */
+    if (!mode_has(mode, MOD(CTA)) && group->knowledge.channels[0].channel)
+        raise_to(&handoffs->block.covered[DEVICE_SCOPE], handoffs->released_in_block);
     for (unsigned i = 0; i < KNOWN_CHANNELS && !mode_has(mode, MOD(CTA)); i++)
         group->knowledge.channels[i].usable_at = group->knowledge.channels[i].read_at;
 }
@@ -139,7 +146,7 @@ static uint64_t cover_key(uint32_t channel, unsigned scope, uint64_t block, uint
     return (((uint64_t)channel * SCOPES + scope) << 32 | (uint32_t)block) << PARTY_BITS | party;
 }
 
-static void release(const Access *access, const BlockHandoffs *handoffs, unsigned lane) {
+static void release(const Access *access, BlockHandoffs *handoffs, unsigned lane) {
     const Warp *warp = access->path->warp;
     LaunchHandoffs *channels = access->launch->notes.handoffs;
     const Group *group = &handoffs->warps[warp->index];
@@ -157,6 +164,7 @@ static void release(const Access *access, const BlockHandoffs *handoffs, unsigne
                 number->number = channels->inherited.count;
             }
             channel = (uint32_t)number->number;
+            if (scope == BLOCK_SCOPE) raise_to(&handoffs->released_in_block, time);
             raise_to(&map_slot(&channels->covers, cover_key(channel, scope, warp->block->index, parties[i]))
                           ->number,
                      time);
@@ -171,7 +179,7 @@ static void release(const Access *access, const BlockHandoffs *handoffs, unsigne
  * none. */
 static void acquire(const Access *access, BlockHandoffs *handoffs) {
     const Mode *mode = &access->instruction->mode;
-    const LaunchHandoffs *channels = access->launch->notes.handoffs;
+    LaunchHandoffs *channels = access->launch->notes.handoffs;
     bool takes_lock = mode_has(mode, MOD(CAS) | MOD(EXCH)) && !mode_has(mode, MOD(ACQUIRE) | MOD(ACQ_REL));
     Knowledge *knowledge = &handoffs->warps[access->path->warp->index].knowledge;
     handoffs->polls[handoffs->poll_count++ % RECENT_POLLS] =
@@ -181,6 +189,10 @@ static void acquire(const Access *access, BlockHandoffs *handoffs) {
         uint32_t channel = (uint32_t)map_get(&channels->channel_numbers, channel_key(access, lane)).number;
         if (!channel || channel == previous) continue;
         previous = channel;
+        if (mode_has(mode, MOD(CAS) | MOD(EXCH)) && !channels->told_of_lock) {
+            channels->told_of_lock = true;
+            probe_choice((OrderChoice){place_of_path(access->path), LOCK_CHOICE, 0});
+        }
         Knowledge others = channels->inherited.items[channel - 1];
         for (unsigned i = 0; i < KNOWN_CHANNELS; i++)
             if (others.channels[i].channel == channel) others.channels[i].channel = 0;
@@ -205,7 +217,7 @@ void handoffs_access(const Access *access) {
     }
     if (access->op != OP_LOAD) {
         if (mode_has(mode, MOD(RELEASE) | MOD(ACQ_REL))) fence(warp, access->lanes, mode);
-        const BlockHandoffs *handoffs = existing(warp->block);
+        BlockHandoffs *handoffs = existing(warp->block);
         FOR_LANES(lane, handoffs && handoffs->block.fenced[BLOCK_SCOPE] ? access->lanes : 0)
         release(access, handoffs, lane);
     }

@@ -3,6 +3,7 @@
 #include "rank/sim/checks/checkers.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     uint32_t start, end;
@@ -34,6 +35,8 @@ static void on_access(const Access *access) {
     if (access->region->kind == MEMORY_DEVICE) return;
     /* Volatile and acquire or release accesses are how a running kernel talks to the host on purpose. */
     if (access->op != OP_ATOMIC && mode_has(&access->instruction->mode, MOD_STRONG)) return;
+    /* So are atomics of the whole system, which the host may share. */
+    if (access->op == OP_ATOMIC && strstr(access->instruction->ptx->opcode, ".sys")) return;
     HostRange *range = &use_of(access)->ranges[access->op != OP_LOAD];
     if (!range->end || access->lowest < range->start) range->start = access->lowest;
     if (access->highest + access->size > range->end) range->end = access->highest + access->size;

@@ -8,8 +8,8 @@
 
 typedef uint64_t Time;
 
-/* Volatile makes an access to global memory strong. In shared memory it is the mark of code that counts on a
- * warp running in lockstep, so there it has kinds of its own. */
+/* A strong access is one that may be a flag's. A volatile access that cannot be has a kind of its own: one in a
+ * kernel that tests no flag (flags.h), or in shared memory, where it marks code that counts on a warp in lockstep. */
 typedef enum {
     PLAIN_READ,
     STRONG_READ,

@@ -3,6 +3,7 @@
 #include "base/phrase.h"
 #include "rank/sim/checks/byte_states.h"
 #include "rank/sim/checks/wording.h"
+#include "rank/sim/checks/history.h"
 
 enum { STATE_SLOTS = (UINT8_MAX + 1 - FIRST_ORIGIN_STATE) / 2 };
 
@@ -16,14 +17,14 @@ struct Origin {
     Place place;
     Phrase detail;
     const Region *region;
-    unsigned slot;
+    unsigned slot; GpuThread thread;
 };
 
 static Map origins;
 static Origin *slots[STATE_SLOTS];
 
 /* Returns whether the origin is new to this launch, and so wants its detail. */
-static bool find_origin(const Path *path, Source source, Origin **found) {
+static bool find_origin(const Path *path, unsigned lane, Source source, Origin **found) {
     MapValue *known = map_slot(&origins, (uintptr_t)path->next + source);
     if (!known->pointer) known->pointer = allocate(1, sizeof(Origin));
     Origin *origin = *found = known->pointer;
@@ -32,13 +33,15 @@ static bool find_origin(const Path *path, Source source, Origin **found) {
     origin->launch_tick = work_of(path)->ticket.tick;
     origin->source = source;
     origin->place = place_of_path(path);
+origin->thread = gpu_thread(path, lane, NO_OFFSET);
     return true;
 }
 
 Origin *origin_in_memory(const Access *access, unsigned lane) {
     Origin *origin = NULL;
-    if (!find_origin(access->path, IN_MEMORY, &origin)) return origin;
+    if (!find_origin(access->path, lane, IN_MEMORY, &origin)) return origin;
     const Region *region = origin->region = access->region;
+origin->thread = gpu_thread(access->path, lane, access->offsets[lane] - lane * region->lane_stride);
     origin->detail =
         phrase("%s read %s", name_lane(access->path->warp, lane).text,
                name_element(region, access->offsets[lane] - lane * region->lane_stride, access->size).text);
@@ -47,7 +50,7 @@ Origin *origin_in_memory(const Access *access, unsigned lane) {
 
 Origin *origin_in_register(const Path *path, unsigned lane) {
     Origin *origin = NULL;
-    if (find_origin(path, IN_REGISTER, &origin))
+    if (find_origin(path, lane, IN_REGISTER, &origin))
         origin->detail = phrase("%s got here without setting it", name_lane(path->warp, lane).text);
     return origin;
 }
@@ -55,7 +58,7 @@ Origin *origin_in_register(const Path *path, unsigned lane) {
 Origin *origin_in_shuffle(const Path *path, unsigned lane, unsigned absent_lane) {
     Origin *origin = NULL;
     Mask absent = lane_bit(absent_lane);
-    if (find_origin(path, IN_SHUFFLE, &origin))
+    if (find_origin(path, lane, IN_SHUFFLE, &origin))
         origin->detail = phrase("%s read lane %u, which %s", name_lane(path->warp, lane).text, absent_lane,
                                 !(path->warp->present & absent) ? "is beyond the end of the block"
                                 : !(path->awaited & absent)     ? "the mask leaves out"
@@ -80,6 +83,16 @@ bool origin_was_reported(const Origin *origin) { return origin->reported_tick ==
 
 static void explain_memory(Finding *finding, const Region *region) {
     finding_say(finding->message, "read of %s that was never written", name_space(region));
+    const RegionHistory *history = region->notes.history;
+    if (history && history->has_unset_upload) {
+        finding_relate(finding, site_place(&history->unset_upload), "this copy filled it from host memory that was never set");
+        finding_say(finding->idea, "A copy moves whatever is there. A variable, and memory from malloc or new, hold garbage until they are set.");
+        return;
+    }
+    if (region->kind != MEMORY_DEVICE) {
+        finding_say(finding->idea, "CUDA does not promise that new managed or pinned memory holds zeros, though it often does. Set it before it is read.");
+        return;
+    }
     uint32_t written = region->space == PTX_GLOBAL && region->notes.byte_states
                            ? region->notes.byte_states->defined_prefix
                            : 0;
@@ -104,6 +117,7 @@ void origin_report(PendingFindings *findings, Origin *origin, Place used_at, con
     Finding finding = {.kind = KIND_UNINITIALIZED, .place = origin->place};
     finding_say(finding.detail, "%s", origin->detail.text);
     finding_relate(&finding, used_at, "the value then %s", use);
+finding_add_thread(&finding, origin->thread);
     if (origin->source == IN_MEMORY) {
         explain_memory(&finding, origin->region);
         relate_region(&finding, origin->region);

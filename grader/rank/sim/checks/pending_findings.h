@@ -14,7 +14,8 @@ typedef struct {
 typedef struct PendingFindings {
     LIST(PendingFinding) all;
     Map worded_races; /* the pairs of instructions whose race is already among them */
-    /* An instruction that used an undefined address. The fault that follows there is no second bug. */
+    Map worded_divisions;
+/* An instruction that used an undefined address. The fault that follows there is no second bug. */
     const Instruction *explained;
 } PendingFindings;
 

@@ -9,6 +9,8 @@
 #include "rank/sim/checks/speculation.h"
 
 #include "base/pages.h"
+#include "rank/sim/checks/flags.h"
+#include "rank/sim/checks/repeats.h"
 
 #include <string.h>
 
@@ -65,7 +67,7 @@ static AccessKind kind_of(const Access *access) {
     if (access->op == OP_ATOMIC)
         return mode_has(mode, MOD(MIN) | MOD(MAX) | MOD(CAS)) ? ATOMIC_OVER_READS : ATOMIC;
     if (!mode_has(mode, MOD_STRONG)) return reads ? PLAIN_READ : PLAIN_WRITE;
-    if (mode_has(mode, MOD(VOLATILE)) && access->region->space == PTX_SHARED)
+    if (mode_has(mode, MOD(VOLATILE)) && (access->region->space == PTX_SHARED || !kernel_uses_flags(access->launch->plan.kernel)))
         return reads ? VOLATILE_READ : VOLATILE_WRITE;
     return reads ? STRONG_READ : STRONG_WRITE;
 }
@@ -372,8 +374,10 @@ static void take_access(const Access *access) {
 static void on_access(const Access *access) {
     PtxSpace space = access->region->space;
     if (space == PTX_LOCAL || space == PTX_PARAMETER || access->instruction->op == OP_CALL) return;
-    if (access->lowest == access->highest && kind_of(access) == PLAIN_READ && speculation_hold(access))
-        return;
+    if (access->lowest == access->highest) {
+        if (access->op == OP_STORE && space == PTX_GLOBAL) repeats_note_store(access);
+        if (kind_of(access) == PLAIN_READ && speculation_hold(access)) return;
+    }
     take_access(access);
 }
 
@@ -391,7 +395,7 @@ static void on_launch_begin(Launch *launch) {
 static void on_launch_end(Launch *launch) {
     drop_deferred_reads(launch->notes.deferred_reads);
     LIST_ADD(spare_lists, launch->notes.deferred_reads);
-    speculation_launch_end(launch);
+    speculation_launch_end(launch); repeats_launch_end(launch);
     handoffs_launch_end(launch);
 }
 

@@ -1,14 +1,18 @@
 /* Undefined values in memory: what loads pick up, what stores leave behind, and what copies carry. */
 #include "rank/sim/checks/undefined.h"
 
+#include "rank/host/shadow.h"
+#include "rank/host/unset.h"
+#include "rank/host/unwritten.h"
 #include "rank/sim/checks/byte_states.h"
+#include "rank/sim/checks/history.h"
 #include "rank/sim/checks/register_uses.h"
+#include "rank/sim/checks/unwritten_output.h"
 #include "rank/sim/checks/wording.h"
 
 #include <string.h>
 
-/* What unwritten memory reads as: huge as an int, a float or a double, so that it never passes for zero. */
-enum { GARBAGE = 0x7b };
+enum { WORD = 4 };
 
 /* A load of a struct may take in padding with the fields. So an element with some good bytes is undefined
  * only if it is then used as one number. */
@@ -18,7 +22,7 @@ static uint8_t element_state(const Access *access, const ByteStates *bytes, uint
     bool some_defined = false;
     for (uint32_t at = offset; at < offset + size; at++) {
         uint8_t state = byte_state(bytes, at);
-        if (state == BYTE_NEVER_WRITTEN) access->region->bytes[at] = GARBAGE;
+        if (state == BYTE_NEVER_WRITTEN) unset_fill(access->region->bytes + at, 1);
         some_defined |= state == BYTE_DEFINED;
         if (state != BYTE_DEFINED && !state_is_computed(worst)) worst = state;
     }
@@ -98,31 +102,94 @@ static void check_atomic(const Access *access, const ByteStates *bytes) {
         taint_set(access->path, instruction->results[0], access->lanes, taint);
 }
 
+/* The host's writes to managed and pinned memory are not seen, so there the contents say what is unset. */
+static void learn_from_contents(const Access *access, ByteStates *bytes) {
+    const Region *region = access->region;
+    uint32_t words = access->size < WORD ? 0 : access->size / WORD;
+    FOR_LANES(lane, access->lanes) {
+        for (uint32_t at = access->offsets[lane], end = at + words * WORD; at < end; at += WORD) {
+            bool unset = *(const uint32_t *)(region->bytes + at) == UNSET_MEMORY_WORD &&
+                         unset_word_at(region->bytes, region->size, at, UNSET_MEMORY_WORD);
+            if (unset || at + WORD > bytes->defined_prefix)
+                bytes_set(bytes, at, WORD, unset ? BYTE_NEVER_WRITTEN : BYTE_DEFINED);
+        }
+        if (!words) bytes_set(bytes, access->offsets[lane], access->size, BYTE_DEFINED);
+    }
+}
+
+static void note_writer(const Access *access) {
+    RegionHistory *history = region_history(access->region);
+    const LaunchPlan *plan = &access->launch->plan;
+    if (history->writer.kernel == plan->kernel && history->writer.number == plan->number) return;
+    history->writer = *plan;
+    history->element_size = access->size;
+}
+
 static void on_access(const Access *access) {
     ByteStates *bytes = byte_states(access->region);
+    if (access->region->kind != MEMORY_DEVICE) {
+        if (access->op != OP_STORE) learn_from_contents(access, bytes);
+        if (access->op != OP_LOAD) note_writer(access);
+    }
     if (access->highest + access->size > bytes->defined_prefix) {
         if (access->op == OP_LOAD) check_load(access, bytes);
         if (access->op == OP_ATOMIC) check_atomic(access, bytes);
         if (access->op != OP_LOAD) define(access, bytes);
+        if (access->op != OP_LOAD && access->region->allocated_at) note_writer(access);
     }
     if (access->instruction->op == OP_STORE && is_traced(access->path->warp)) store_taints(access, bytes);
 }
 
-void undefined_copy(const Work *work, PendingFindings *findings, RegionSpan to, RegionSpan from,
-                    uint32_t size) {
-    bool stays_on_device = to.region && to.region->kind == MEMORY_DEVICE;
+static bool is_on_device(CopyEnd end) { return end.span.region && end.span.region->kind == MEMORY_DEVICE; }
+
+static void upload_unset_runs(const Work *work, RegionSpan to, const uint8_t *from, uint32_t size,
+                              uint32_t pattern) {
+    for (UnsetRun run = {0}; (run = unset_run_from(from, size, run.offset + run.size, pattern)).size;) {
+        if (pattern == UNSET_LOCAL_WORD && !is_local_variable(from)) return;
+        bytes_set(byte_states(to.region), to.offset + (uint32_t)run.offset, (uint32_t)run.size,
+                  BYTE_NEVER_WRITTEN);
+        region_history(to.region)->has_unset_upload = true;
+        region_history(to.region)->unset_upload = work->site;
+    }
+}
+
+static void upload(const Work *work, RegionSpan to, const uint8_t *from, uint32_t size) {
+    bytes_set(byte_states(to.region), to.offset, size, BYTE_DEFINED);
+    if (!from) return;
+    upload_unset_runs(work, to, from, size, UNSET_MEMORY_WORD);
+    upload_unset_runs(work, to, from, size, UNSET_LOCAL_WORD);
+}
+
+void undefined_copy(const Work *work, PendingFindings *findings, CopyEnd to, CopyEnd from, uint32_t size) {
+    if (!is_on_device(to)) unwritten_release(to.bytes, size);
+    if (!is_on_device(from)) {
+        if (is_on_device(to)) upload(work, to.span, from.bytes, size);
+        return;
+    }
+    const ByteStates *source = byte_states(from.span.region);
     for (uint32_t done = 0, run = size; done < size; done += run) {
-        uint8_t state = BYTE_DEFINED;
-        if (from.region) {
-            state = byte_state(byte_states(from.region), from.offset + done);
-            run = bytes_alike(byte_states(from.region), from.offset + done, size - done);
-        }
-        if (state == BYTE_NEVER_WRITTEN) memset(from.region->bytes + from.offset + done, GARBAGE, run);
-        if (stays_on_device)
-            bytes_set(byte_states(to.region), to.offset + done, run, state);
+        uint8_t state = byte_state(source, from.span.offset + done);
+        run = bytes_alike(source, from.span.offset + done, size - done);
+        if (state == BYTE_NEVER_WRITTEN) unset_fill(from.span.region->bytes + from.span.offset + done, run);
+        if (is_on_device(to))
+            bytes_set(byte_states(to.span.region), to.span.offset + done, run, state);
         else if (state_is_computed(state) && !origin_was_reported(origin_of_state(state)))
             origin_report(findings, origin_of_state(state), site_place(&work->site),
                           "goes into a result that is copied to the host here");
+    }
+}
+
+void undefined_copied(const Work *work, CopyEnd to, CopyEnd from, uint32_t size) {
+    enum { MOST_WATCHED_RUNS = 16 };
+    if (is_on_device(to) || !is_on_device(from)) return;
+    const ByteStates *source = byte_states(from.span.region);
+    for (uint32_t done = 0, run = size, watched = 0; done < size && watched < MOST_WATCHED_RUNS;
+         done += run) {
+        RegionSpan span = {from.span.region, from.span.offset + done};
+        uint8_t state = byte_state(source, span.offset);
+        run = bytes_alike(source, span.offset, size - done);
+        if (state == BYTE_DEFINED || state_is_computed(state)) continue;
+        watched += watch_unwritten_download(work, span, to.bytes + done, run);
     }
 }
 

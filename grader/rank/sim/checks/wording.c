@@ -3,6 +3,9 @@
 #include "base/phrase.h"
 #include "rank/queue/names.h"
 #include "rank/sim/checks/checks.h"
+#include "rank/host/source_names.h"
+#include "rank/sim/checks/history.h"
+#include "base/text.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -52,9 +55,33 @@ const char *name_space(const Region *region) {
     return region->kind == MEMORY_MANAGED ? "managed memory" : "pinned host memory";
 }
 
+const char *source_name(const Region *region) {
+    if (region->variable) return plain_name(region->variable->name);
+    if (!region->allocated_at) return "";
+    RegionHistory *history = region_history(region);
+    if (!history->is_named) history->name = name_allocated_at(site_place(region->allocated_at));
+    history->is_named = true;
+    return history->name.text;
+}
+
+GpuThread gpu_thread(const Path *path, unsigned lane, int64_t offset) {
+    const Warp *warp = path->warp;
+    return (GpuThread){warp->launch->plan.number, (int64_t)warp->block->index, (int)(warp->index * LANES + lane), place_of_path(path).line, offset};
+}
+
+void relate_caller(Finding *finding, const Path *path) {
+    const PtxModule *module = path->next->function->module->ptx;
+    for (const PtxLocation *at = path->next->ptx->location; at && finding->place.file; at = at->inlined_at) {
+        const char *file = ptx_file_path(module, at->file);
+        if (file_owner(file) != OWNER_STUDENT || same_text(file, finding->place.file)) continue;
+        finding_relate(finding, (Place){file, (int)at->line, (int)at->column}, "called from here");
+        return;
+    }
+}
+
 Phrase name_region(const Region *region) {
     Phrase size = counted(region->size, "byte");
-    if (region->variable) return phrase("'%s' (%s)", plain_name(region->variable->name), size.text);
+    if (*source_name(region)) return phrase("'%s' (%s)", source_name(region), size.text);
     if (region->space == PTX_SHARED) return phrase("the extern __shared__ array (%s)", size.text);
     if (region->space == PTX_LOCAL) return phrase("its local arrays (%s)", size.text);
     if (region->space == PTX_PARAMETER) return phrase("the function's arguments (%s)", size.text);

@@ -17,4 +17,11 @@ const char *name_space(const Region *region); /* "shared memory" */
 /* "element 3 of the shared array 'tile'", counting in elements of `size` bytes. */
 Phrase name_element(const Region *region, int64_t offset, uint32_t size);
 
+const char *source_name(const Region *region); /* "d_in"; empty if the source does not say */
+
+/* A lane at its present step. */
+GpuThread gpu_thread(const Path *path, unsigned lane, int64_t offset);
+/* For a finding in a header: adds the line of another file that led there. */
+void relate_caller(Finding *finding, const Path *path);
+
 #endif

@@ -9,6 +9,7 @@ enum { COST_OF_LANES = 16, COST_OF_ACCESS = 10, COST_OF_MEETING = 20, COST_OF_SW
 
 static inline void launch_made_progress(Launch *launch) {
     uint64_t stalled = launch->steps + launch->stall_steps;
+    launch->last_laps.at = NULL;
     launch->deadline = stalled < launch->most_steps ? stalled : launch->most_steps;
 }
 

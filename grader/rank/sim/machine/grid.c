@@ -75,7 +75,7 @@ static Block *block_begin(Launch *launch, uint64_t index) {
         warp->traced = 0;
         warp->instructions = warp->active_lanes = warp->copies = 0;
         fill_row(warp->operations, 0);
-        warp->polled = false;
+        warp->polled = warp->waits_for_others = false;
         warp->path_count = 1;
         warp->paths[0] = (Path){.frame = frame_begin(warp, launch->plan.kernel, NULL, warp->present),
                                 .next = launch->plan.kernel->code,
@@ -91,14 +91,15 @@ static bool block_run(Block *block) {
     Launch *launch = block->launch;
     for (unsigned rounds = 0; rounds < ROUNDS_PER_TURN && !launch->halted;) {
         bool alive = false, yielded = false;
-        for (Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {
+        for (uint32_t turn = 0; turn < block->warp_count; turn++) {
+            Warp *warp = &block->warps[launch->reversed ? block->warp_count - 1 - turn : turn];
             warp_run(warp);
             alive |= warp->alive != 0;
             yielded |= warp_has_yielded(warp);
         }
         if (!alive) {
             NOTIFY(block_end, block);
-            LIST_ADD(spare_blocks, block);
+            LIST_ADD(spare_blocks, block); launch->blocks_ended++;
             launch_made_progress(launch);
             return true;
         }
@@ -112,7 +113,8 @@ static bool block_run(Block *block) {
 }
 
 static void begin_next_block(Launch *launch) {
-    Block *block = block_begin(launch, launch->blocks_begun++);
+    uint64_t turn = launch->blocks_begun++;
+    Block *block = block_begin(launch, launch->reversed ? shape_size(launch->plan.grid) - 1 - turn : turn);
     if (launch->steps > launch->deadline)
         fault_launch((Fault){.kind = FAULT_OUT_OF_STEPS, .path = block->warps[0].paths, .lanes = 1});
     if (!block_run(block)) LIST_ADD(launch->waiting, block);

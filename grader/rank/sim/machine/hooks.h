@@ -57,6 +57,7 @@ typedef struct {
     const Region *region; /* that the address is in or near */
     uint64_t address;     /* of the first lane; or its mask */
     uint32_t size;
+    bool is_endless;  /* a loop that ran out of steps could never have ended */
     const char *text; /* the failed assertion, or what is not supported */
 } Fault;
 
@@ -72,9 +73,12 @@ typedef struct {
     void (*step)(const Path *path, Mask lanes); /* only in a warp that is traced */
     void (*access)(const Access *access);
     void (*written)(const Access *access);
+    void (*divided_by_zero)(const Path *path, Mask lanes);
     void (*fence)(const Path *path, Mask lanes);
     void (*meeting)(const Meeting *meeting);
     void (*barrier)(Block *block);
+    void (*heap_exhausted)(const Path *path,
+                           uint64_t size); /* malloc or new in a kernel gives a null pointer */
     void (*fault)(const Fault *fault);
     void (*release)(Region *region);
 } Checker;

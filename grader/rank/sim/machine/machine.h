@@ -25,6 +25,7 @@ typedef struct {
     Shape grid, block;
     uint32_t dynamic_shared;
     Site site;
+    int number; /* among the launches of its case, from 1 */
 } LaunchPlan;
 
 typedef struct {
@@ -33,6 +34,7 @@ typedef struct {
     Region parameters;
     int device;
     uint32_t peers; /* a bit for each device whose memory it may touch */
+    bool reversed;  /* its blocks and warps take their turns from the last to the first */
     uint32_t multiprocessors;
     uint32_t resident_blocks; /* how many fit on the device at once */
     uint64_t grid_workspace;  /* for a cooperative launch's barrier */
@@ -43,11 +45,16 @@ typedef struct {
     uint64_t stall_steps; /* allowed without a block ending or reaching further into an array */
     uint64_t most_steps;
     uint64_t steps, deadline;
+    struct { /* a loop that has used up its steps gets a few more, to show whether it is endless */
+        const Instruction *at;
+        const struct Warp *warp;
+        uint64_t registers, until;
+    } last_laps;
     bool failed; /* a thread faulted; the others go on briefly, to be counted */
     bool halted;
 
     /* Where it has got to, so that it can stop and go on later. */
-    uint64_t blocks_begun;
+    uint64_t blocks_begun, blocks_ended;
     LIST(struct Block *) waiting; /* blocks that have given way to others */
     bool stored, polled_host;     /* since the waiting blocks last all had a turn */
 
@@ -86,7 +93,7 @@ typedef struct Warp {
     uint64_t instructions, active_lanes; /* run so far, and the sum of the lanes that ran them */
 
     /* A loop that polls, and reads just what it read last time round, is waiting for another thread. */
-    bool polled;
+    bool polled, waits_for_others;
     uint64_t reads, previous_reads;
     uint32_t laps;
 

@@ -13,7 +13,7 @@ typedef struct {
     struct HeldReads *held_reads;
     struct LaunchCosts *costs;
     struct FirstFault *first_fault;
-    struct HostUses *host_uses;
+    struct HostUses *host_uses; struct Repeats *repeats; struct FollowedThreads *followed;
 } LaunchNotes;
 
 typedef struct {
@@ -30,12 +30,13 @@ typedef struct {
     struct RegisterUses *register_uses;
     struct KernelCosts *costs;
     struct Charge *charges;
-    const char *borrower_name;
+    const char *borrower_name; struct FlagUse *flag_use;
 } FunctionNotes;
 
 typedef struct {
     struct Shadow *shadow;
     struct ByteStates *byte_states;
+struct RegionHistory *history; /* outlives the region's memory */
 } RegionNotes;
 
 #endif

@@ -3,6 +3,8 @@
 
 /* A loop that polls gives way after this many laps even if what it reads keeps changing. */
 enum { LAPS_PER_TURN = 4096 };
+
+enum { LAST_LAPS_STEPS = 200000 };
 /* Large, so that a kernel that waits on the clock gets there soon. */
 enum { TICKS_PER_CLOCK_READ = 4096 };
 
@@ -48,6 +50,14 @@ static void compute_lanes(const Frame *frame, const Instruction *instruction, Ma
     }
 }
 
+static void check_divisor(const Path *path, Mask lanes) {
+    Mask zeros = 0;
+    uint64_t bits = low_bits(path->next->mode.type.bits);
+    FOR_LANES(lane, lanes)
+    zeros |= operand_get(path->frame, path->next->sources[1], lane) & bits ? 0 : lane_bit(lane);
+    if (zeros) NOTIFY(divided_by_zero, path, zeros);
+}
+
 static void set_result(const Path *path, Mask lanes, uint64_t value) {
     FOR_LANES(lane, lanes) operand_set(path->frame, path->next->results[0], lane, value);
 }
@@ -57,17 +67,43 @@ static uint64_t read_clock(void) {
     return ticks += TICKS_PER_CLOCK_READ;
 }
 
-static bool within_budget(const Path *path) {
-    if (path->warp->launch->steps <= path->warp->launch->deadline) return true;
-    fault_launch((Fault){.kind = FAULT_OUT_OF_STEPS, .path = path, .lanes = path->lanes});
+static uint64_t digest_of_registers(const Frame *frame) {
+    const uint64_t *words = (const uint64_t *)frame->banks[BANK_REGISTERS];
+    uint64_t digest = 1;
+    for (size_t i = 0; i < frame->function->register_bytes / sizeof *words; i++) {
+        digest = (digest ^ words[i]) * 0x9E3779B97F4A7C15U;
+        digest ^= digest >> 32;
+    }
+    return digest;
+}
+
+/* A warp that comes round with the same registers, or only to poll the same values, will do so for ever. */
+static bool may_take_last_laps(const Path *path) {
+    Launch *launch = path->warp->launch;
+    if (!launch->last_laps.at) {
+        launch->last_laps = (__typeof__(launch->last_laps)){
+            path->next, path->warp, digest_of_registers(path->frame), launch->steps + LAST_LAPS_STEPS};
+        if (launch->steps <= launch->most_steps && !path->warp->waits_for_others) return true;
+    }
+    bool came_round = launch->last_laps.at == path->next && launch->last_laps.warp == path->warp;
+    bool is_endless = path->warp->waits_for_others ||
+                      (came_round && launch->last_laps.registers == digest_of_registers(path->frame));
+    if (!is_endless && launch->steps <= launch->last_laps.until && launch->steps <= launch->most_steps)
+        return true;
+    fault_launch(
+        (Fault){.kind = FAULT_OUT_OF_STEPS, .path = path, .lanes = path->lanes, .is_endless = is_endless});
     return false;
 }
 
+static bool within_budget(const Path *path) {
+    return path->warp->launch->steps <= path->warp->launch->deadline || may_take_last_laps(path);
+}
+
 static bool is_waiting_for_others(Warp *warp) {
+    warp->waits_for_others = warp->polled && warp->reads == warp->previous_reads;
     if (!warp->polled) return false;
     /* Lanes that wait get a turn after every lap, so that a lock released too soon is really taken. */
-    bool waiting =
-        warp->reads == warp->previous_reads || ++warp->laps % LAPS_PER_TURN == 0 || warp_has_yielded(warp);
+    bool waiting = warp->waits_for_others || ++warp->laps % LAPS_PER_TURN == 0 || warp_has_yielded(warp);
     warp->previous_reads = warp->reads;
     warp->reads = 0;
     warp->polled = false;
@@ -156,9 +192,11 @@ static Stretch path_run(Path *path, const Instruction *meet) {
         case OP_NOTHING:
             break;
         case OP_COMPUTE_WARP:
+            if (instruction->divides) check_divisor(path, lanes);
             compute_warp(frame, instruction, lanes);
             break;
         case OP_COMPUTE_LANES:
+            if (instruction->divides) check_divisor(path, lanes);
             launch->steps += lane_count(lanes) * COST_OF_LANES / LANES + 1;
             compute_lanes(frame, instruction, lanes);
             break;

@@ -2,9 +2,12 @@
  * the sanitizer checks the host's use of them. */
 #include "rank/sim/runtime/runtime.h"
 
+#include "base/phrase.h"
 #include "rank/host/pointer.h"
 #include "rank/host/probe.h"
 #include "rank/host/sanitizer.h"
+#include "rank/host/unset.h"
+#include "rank/host/unwritten.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -58,6 +61,16 @@ static Region *new_region(size_t size, MemoryKind kind) {
     return region;
 }
 
+static cudaError_t fail_allocation(MemoryKind kind, size_t size) {
+    size_t in_use = used[current_device()];
+    Phrase why = kind != MEMORY_DEVICE ? phrase("the host has no room for that")
+                 : in_use              ? phrase("%s of the GPU's %s are allocated and not yet freed",
+                                                with_commas(in_use).text, counted(device_memory(), "byte").text)
+                                       : phrase("the GPU has only %s", counted(device_memory(), "byte").text);
+    note_failed_allocation(site_caller(), runtime_call(), size, why.text);
+    return set_error(cudaErrorMemoryAllocation);
+}
+
 static cudaError_t allocate_in(MemoryKind kind, void **pointer, size_t size) {
     REQUIRE_POINTER(pointer);
     if (pointer_info(pointer).kind == MEMORY_DEVICE)
@@ -66,8 +79,9 @@ static cudaError_t allocate_in(MemoryKind kind, void **pointer, size_t size) {
     *pointer = NULL;
     if (!size) return cudaSuccess;
     Region *region = new_region(size, kind);
-    if (!region) return set_error(cudaErrorMemoryAllocation);
+    if (!region) return fail_allocation(kind, size);
     adopt(region, runtime_call());
+    if (kind != MEMORY_DEVICE) watch_fresh_host_region(region);
     memcpy((void *)pointer, &region->address, sizeof *pointer);
     return cudaSuccess;
 }
@@ -79,6 +93,7 @@ static void release(size_t index) {
     size_t counted = live.items[index].inherited ? 0 : region->size;
     live.items[index] = live.items[--live.count];
     region->freed_at = keep_site();
+    if (region->kind != MEMORY_DEVICE) unwritten_forget(bytes);
     memory_retire(region);
     if (region->kind == MEMORY_DEVICE)
         used[region->device] -= counted;
@@ -106,7 +121,9 @@ static cudaError_t refuse_free(const void *pointer, const char *call) {
     const Region *region = memory_find((uintptr_t)pointer, current_device());
     if (region && !region_holds(region, (uintptr_t)pointer)) region = NULL;
     const char *why = "the pointer did not come from a CUDA allocation";
-    if (region && region->freed)
+    if (is_unset_pointer((uintptr_t)pointer))
+        why = "the pointer was never set";
+    else if (region && region->freed)
         why = "the memory was already freed";
     else if (region && region->allocated_at)
         why = strcmp(freeing_call(region->kind, region->allocator), call) != 0
@@ -189,15 +206,12 @@ cudaError_t cudaMalloc3D(struct cudaPitchedPtr *pitchedDevPtr, struct cudaExtent
                            extent.height * extent.depth);
 }
 
-/* Fresh managed memory is zero on every driver, and programs count on it. */
 cudaError_t cudaMallocManaged(void **devPtr, size_t size, unsigned flags) {
     ENTER;
     TRY(fail_if_planned(FAILING_MALLOC));
     if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost)
         return refuse(cudaErrorInvalidValue, "its flags must be cudaMemAttachGlobal or cudaMemAttachHost");
-    TRY(allocate_in(MEMORY_MANAGED, devPtr, size));
-    if (*devPtr) memset(*devPtr, 0, size);
-    return cudaSuccess;
+    return allocate_in(MEMORY_MANAGED, devPtr, size);
 }
 
 cudaError_t cudaMallocHost(void **ptr, size_t size) {

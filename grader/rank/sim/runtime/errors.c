@@ -2,6 +2,7 @@
 #include "rank/sim/runtime/runtime.h"
 
 #include "rank/host/probe.h"
+#include "rank/queue/refusals.h"
 
 #include <stdarg.h>
 
@@ -45,10 +46,10 @@ static size_t row_of(cudaError_t error) {
 
 const char *cudaGetErrorName(cudaError_t error) { return errors[row_of(error)].name; }
 const char *cudaGetErrorString(cudaError_t error) { return errors[row_of(error)].text; }
-cudaError_t cudaPeekAtLastError(void) { return last_error; }
+cudaError_t cudaPeekAtLastError(void) { note_error_fetched(); return last_error; }
 
 cudaError_t cudaGetLastError(void) {
-    cudaError_t error = last_error;
+    cudaError_t error = cudaPeekAtLastError();
     last_error = cudaSuccess;
     return error;
 }
@@ -99,7 +100,7 @@ cudaError_t refuse_with(cudaError_t error, Finding *finding) {
     if (!finding->detail[0])
         finding_say(finding->detail, "it returned %s (\"%s\")", cudaGetErrorName(error),
                     cudaGetErrorString(error));
-    probe_report(finding);
+    report_failed_call(call_name, finding);
     return set_error(error);
 }
 

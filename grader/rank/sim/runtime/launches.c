@@ -7,6 +7,7 @@
 #include "rank/queue/launch_site.h"
 #include "rank/queue/nvcc_abi.h"
 #include "rank/sim/checks/wording.h"
+#include "rank/queue/unwaited.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -30,8 +31,9 @@ typedef struct {
 static _Thread_local Configuration pushed[DEEPEST_CONFIGURATION];
 static _Thread_local unsigned push_depth;
 static uint64_t steps_spent;
+static int launches;
 
-static void begin_case(void) { steps_spent = 0; }
+static void begin_case(void) { steps_spent = 0; launches = 0; }
 __attribute__((constructor)) static void install(void) { probe_listen(PROBE_CASE_BEGIN, begin_case); }
 
 static Shape shape_of(dim3 size) { return (Shape){size.x, size.y, size.z}; }
@@ -164,7 +166,7 @@ static cudaError_t launch_kernel(const void *host_function, const Configuration 
     item->work = (Work){.name = kernel->name, .site = asked->site, .advance = advance_kernel};
     item->grid_workspace = asked->cooperative ? new_grid_workspace() : NULL;
     item->launch = (Launch){.plan = {kernel->function, shape_of(asked->grid), shape_of(asked->block),
-                                     (uint32_t)asked->shared, asked->site},
+                                     (uint32_t)asked->shared, asked->site, ++launches},
                             .work = &item->work,
                             .parameters = pack_arguments(kernel->function, arguments),
                             .device = current_device(),
@@ -174,7 +176,11 @@ static cudaError_t launch_kernel(const void *host_function, const Configuration 
                             .grid_workspace = item->grid_workspace ? item->grid_workspace->address : 0,
                             .stall_steps = steps_or(probe_settings()->stall_steps, default_stall_steps)};
     cudaDeviceGetLimit(&item->launch.heap_size, cudaLimitMallocHeapSize);
+    /* With more blocks than fit at once, a kernel may count on their starting in order, as CUB's scan does. */
+    item->launch.reversed = probe_settings()->order % 2 && shape_size(item->launch.plan.grid) <= item->launch.resident_blocks;
+    if (!stream->blocking) warn_of_overtaken_upload(&item->launch);
     scheduler_enqueue(stream, &item->work);
+    unwaited_note_kernel(item->work.ticket, &asked->site);
     return cudaSuccess;
 }
 

@@ -2,6 +2,7 @@
 #include "rank/sim/runtime/runtime.h"
 
 #include "rank/host/probe.h"
+#include "rank/queue/unwaited.h"
 
 #include <stdlib.h>
 
@@ -37,6 +38,7 @@ FILE *kernel_output(void) {
 static void wait_for(const Clock *clock) {
     scheduler_finish(clock);
     host_wait(clock);
+    forget_uploads();
     show_kernel_output();
 }
 
@@ -54,6 +56,7 @@ void wait_for_device(int device) {
 }
 
 static void end_program(void) {
+    unwaited_check_exit();
     scheduler_finish(NULL);
     show_kernel_output();
 }
@@ -272,6 +275,7 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
     EventWork *item = allocate(1, sizeof *item);
     *item = (EventWork){{.name = runtime_call(), .advance = stamp_event}, event};
     scheduler_enqueue(queue, &item->work);
+    forget_uploads();
     *found = (Event){item->work.after, true};
     return cudaSuccess;
 }

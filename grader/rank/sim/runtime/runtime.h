@@ -66,6 +66,11 @@ void wait_for_stream(Stream *stream);
 void wait_for_device(int device);
 FILE *kernel_output(void); /* held back until the host waits, as on a GPU */
 
+/* uploads.c */
+void note_pageable_upload(const Region *to, const Site *site);
+void forget_uploads(void); /* when the host waits for anything, or records an event */
+void warn_of_overtaken_upload(const Launch *launch);
+
 /* registry.c */
 typedef struct {
     const char *name;

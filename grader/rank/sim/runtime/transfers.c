@@ -151,6 +151,10 @@ static void fill(uint8_t *bytes, int value, size_t size) {
         unchecked_copy(bytes + done, pattern, size - done < sizeof pattern ? size - done : sizeof pattern);
 }
 
+static CopyEnd copy_end(const End *end, size_t offset) {
+    return (CopyEnd){{end->span.region, end->span.offset + (uint32_t)offset}, bytes_at(end, offset)};
+}
+
 static bool advance_transfer(Work *work) {
     TransferWork *item = (TransferWork *)work;
     const Transfer *transfer = &item->transfer;
@@ -158,13 +162,13 @@ static bool advance_transfer(Work *work) {
     size_t rows = row_count(transfer), width = transfer->width;
     for (size_t row = 0; row < rows; row++) {
         size_t to_offset = row_offset(transfer, to, row), from_offset = row_offset(transfer, from, row);
-        checks_copy(work, (RegionSpan){to->span.region, to->span.offset + (uint32_t)to_offset},
-                    (RegionSpan){from->span.region, from->span.offset + (uint32_t)from_offset},
-                    (uint32_t)width);
+        CopyEnd target = copy_end(to, to_offset), source = transfer->fills ? (CopyEnd){0} : copy_end(from, from_offset);
+        checks_copy(work, target, source, (uint32_t)width);
         if (transfer->fills)
             fill(bytes_at(to, to_offset), transfer->value, width);
         else
             unchecked_copy(bytes_at(to, to_offset), bytes_at(from, from_offset), width);
+checks_copied(work, target, source, (uint32_t)width);
     }
     bool crosses_bus = !on_device(to) || (!transfer->fills && !on_device(from));
     work->end += latency + (double)(rows * width) / (crosses_bus ? bus_rate : memory_rate);
@@ -204,6 +208,16 @@ static void count_copy(const End *to, const End *from, size_t bytes, const Site 
                  bytes);
 }
 
+/* 0x7f7f7f7f and its kind are written by those who know that one byte is repeated. */
+static void warn_of_wide_fill(int value) {
+    if ((value >= INT8_MIN && value <= UINT8_MAX) || (uint32_t)value == (uint8_t)value * 0x01010101U) return;
+    Finding warning = {.place = site_caller()};
+    finding_say(warning.message, "%s is given a value that is not a byte", runtime_call());
+    finding_say(warning.detail, "of %d it uses only the lowest byte, %d", value, (uint8_t)value);
+    finding_say(warning.idea, "It sets every byte, and not every element. So it can fill numbers with 0, but any other value needs a kernel or a copy.");
+    probe_warn(&warning);
+}
+
 cudaError_t run_transfer(Transfer transfer) {
     Stream *stream = NULL;
     End to = {.side = transfer.to, .writes = true, .memory = pointer_info(transfer.to.pointer)};
@@ -213,7 +227,8 @@ cudaError_t run_transfer(Transfer transfer) {
         return refuse(cudaErrorInvalidMemcpyDirection, "%d is not a direction", (int)transfer.kind);
     if (!transfer.width || transfer.more_rows == SIZE_MAX || transfer.more_layers == SIZE_MAX)
         return cudaSuccess;
-    TRY(check_direction(&to, &transfer));
+    if (transfer.fills) warn_of_wide_fill(transfer.value);
+TRY(check_direction(&to, &transfer));
     if (!transfer.fills) TRY(check_direction(&from, &transfer));
     TRY(locate(&to, &transfer));
     if (!transfer.fills) TRY(locate(&from, &transfer));
@@ -231,6 +246,8 @@ cudaError_t run_transfer(Transfer transfer) {
     }
     claim(item, &to, !waits);
     if (!transfer.asynchronous) join_owners(stream, &to, &from);
+    Site site = item->work.site;
     if (waits) wait_for_stream(stream);
+    if (!transfer.asynchronous && !transfer.fills && on_device(&to) && from.memory.kind == MEMORY_PAGEABLE) note_pageable_upload(to.span.region, &site);
     return cudaSuccess;
 }

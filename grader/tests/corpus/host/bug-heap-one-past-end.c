@@ -1,4 +1,4 @@
-// SAYS: write past the end of a heap block
+// SAYS: write past the end of the array 'squares'
 #include "../case.h"
 int main(int argc, char **argv) {
     int n = 7 + argc, *squares = malloc(n * sizeof(int)); // ALSO:

@@ -1,7 +1,7 @@
 // SAYS: answer right
 #include "world.h"
 
-#include "driver.h"
+#include "../driver.h"
 static void solve(int index) {
     static int values[] = {10, 20};
     MPI_Request request;

@@ -1,0 +1,93 @@
+#include "clinic/judge/program.h"
+
+#include "base/text.h"
+#include "clinic/judge/orders.h"
+#include "clinic/judge/printed.h"
+#include "clinic/judge/zero_fill.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    Trace trace;
+    Findings findings;
+    char *printed;
+} Rerun;
+
+static Rerun run_unseen(RankLaunch launch) {
+    Rerun run = {0};
+    size_t size = 0;
+    launch.attached = false;
+    launch.settings.inspection = (Inspection){0};
+    launch.printed = open_memstream(&run.printed, &size);
+    if (!launch.printed) out_of_memory();
+    run.trace = launch_program(&launch);
+    fclose(launch.printed);
+    trace_findings(&run.trace, EVERY_CASE, &run.findings);
+    return run;
+}
+
+/* The first run is repeated as well, since a program that seeds its numbers by the clock could look unset by
+ * chance. */
+void settle_suspicions(const Build *build, const RankLaunch *launch, const Trace *trace, Findings *findings) {
+    Findings suspicions = {0};
+    trace_collect(trace, EVENT_SUSPICION, EVERY_CASE, &suspicions);
+    if (!suspicions.count) return;
+    Build zeroed = *build;
+    zeroed.zero_locals = true;
+    zeroed.warnings = NULL;
+    RankLaunch with_zeros = *launch;
+    with_zeros.settings.zero_fill = true;
+    with_zeros.command = (Words){0};
+    words_extend(&with_zeros.command, &launch->command);
+    if (!(with_zeros.command.items[0] = build_program(&zeroed, &(Findings){0}))) return;
+    Rerun zeros = run_unseen(with_zeros);
+    const Finding *confirmed = confirmed_suspicion(&suspicions, &zeros.trace, EVERY_CASE);
+    if (!confirmed) return;
+    Rerun again = run_unseen(*launch);
+    if (confirmed_suspicion(&(Findings){(Finding *)confirmed, 1, 1}, &again.trace, EVERY_CASE)) return;
+
+    /* It comes first, since what else went wrong may follow from it. */
+    Findings all = {0};
+    LIST_ADD(all, *confirmed);
+    for (size_t i = 0; i < findings->count; i++)
+        if (findings->items[i].kind != KIND_CRASH || findings->items[i].place.file)
+            findings_merge(&all, &findings->items[i]);
+    *findings = all;
+}
+
+static bool compare_printed(const RankLaunch *launch, const Rerun *usual, const Rerun *other,
+                            Findings *findings, Findings *warnings) {
+    Difference difference = printed_difference(usual->printed, other->printed);
+    Finding outcome = {0}, race;
+    if (!difference.first) return false;
+    finding_say(outcome.message, "it prints \"%.150s\" in place of \"%.150s\"", difference.second,
+                difference.first);
+    outcome.kind = KIND_RACE;
+    if (!describe_order_race(&usual->trace, &other->trace, EVERY_CASE, &outcome, &race) || !race.place.file)
+        return false;
+    if (!same_text(printed_difference(run_unseen(*launch).printed, other->printed).first, difference.first))
+        return false;
+    if (!difference.is_answer) race.kind = KIND_LIKELY_MISTAKE;
+    findings_merge(difference.is_answer ? findings : warnings, &race);
+    return difference.is_answer;
+}
+
+int try_program_orders(const RankLaunch *launch, int orders, Findings *findings, Findings *warnings) {
+    Rerun usual = run_unseen(*launch);
+    if (usual.findings.count && !counts_against_order(&usual.findings)) return ORDER_FAIR;
+    for (RankLaunch next = *launch; ++next.settings.order < orders;) {
+        Rerun other = run_unseen(next);
+        const Rerun *good = usual.findings.count ? &other : &usual, *bad = good == &usual ? &other : &usual;
+        Finding race;
+        if (good->findings.count) continue;
+        if (!bad->findings.count && compare_printed(launch, &usual, &other, findings, warnings))
+            return next.settings.order;
+        if (!counts_against_order(&bad->findings) ||
+            !describe_order_race(&good->trace, &bad->trace, EVERY_CASE, bad->findings.items, &race))
+            continue;
+        findings->count = 0;
+        LIST_ADD(*findings, race);
+        return bad == &other ? next.settings.order : ORDER_FAIR;
+    }
+    return ORDER_FAIR;
+}

@@ -1,0 +1,40 @@
+#include "rank/host/debugger.h"
+
+#include "rank/host/probe.h"
+#include "rank/host/site.h"
+
+#include <sys/time.h>
+#include <unwind.h>
+
+enum { ENDLESS_AFTER_SECONDS = 3 };
+
+int clinic_frames_to_student;
+
+__attribute__((noinline)) void clinic_stop_here(void) { __asm__ volatile("" ::: "memory"); }
+
+static bool is_debugged(void) {
+    return probe_settings()->inspection.under_debugger && probe_settings()->inspection.rank == probe_rank();
+}
+
+static _Unwind_Reason_Code count_frame(struct _Unwind_Context *context, void *frames) {
+    void *address = (void *)_Unwind_GetIP(context);
+    Site site = site_of(&address, 1);
+    ++*(int *)frames;
+    if (file_owner(site_place(&site).file) != OWNER_STUDENT) return _URC_NO_REASON;
+    clinic_frames_to_student = *(int *)frames;
+    return _URC_END_OF_STACK;
+}
+
+void debugger_stop(void) {
+    if (!is_debugged()) return;
+    int frames = clinic_frames_to_student = 0;
+    _Unwind_Backtrace(count_frame, &frames);
+    clinic_stop_here();
+    clinic_frames_to_student = 0; /* which also keeps this frame on the stack */
+}
+
+/* gdb stops at the timer's signal. */
+__attribute__((constructor)) static void interrupt_endless_loop(void) {
+    if (is_debugged() && probe_settings()->inspection.is_endless)
+        setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value.tv_sec = ENDLESS_AFTER_SECONDS}, NULL);
+}
