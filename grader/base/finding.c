@@ -30,7 +30,9 @@ static const char *const kind_names[KIND_COUNT] = {
     [KIND_METHOD] = "method",
     [KIND_OVER_BUDGET] = "over-budget",
     [KIND_MPI_ERROR] = "mpi-error",
-    [KIND_CHECKS_OFF] = "checks-off", [KIND_COMPILER_WARNING] = "compiler-warning", [KIND_LIKELY_MISTAKE] = "likely-mistake",
+    [KIND_CHECKS_OFF] = "checks-off",
+    [KIND_COMPILER_WARNING] = "compiler-warning",
+    [KIND_LIKELY_MISTAKE] = "likely-mistake",
 };
 
 const char *finding_kind_name(FindingKind kind) { return kind_names[kind]; }
@@ -83,17 +85,21 @@ json_t *place_to_json(Place place) {
 json_t *gpu_threads_to_json(const GpuThread *threads, int count) {
     json_t *list = json_array();
     for (const GpuThread *one = threads; one < threads + count; one++)
-        json_array_append_new(list, json_pack("{si sI si si so*}", "launch", one->launch, "block", (json_int_t)one->block,
-            "thread", one->thread, "line", one->line, "offset", one->offset == NO_OFFSET ? NULL : json_integer(one->offset)));
+        json_array_append_new(list, json_pack("{si sI si si so*}", "launch", one->launch, "block",
+                                              (json_int_t)one->block, "thread", one->thread, "line",
+                                              one->line, "offset",
+                                              one->offset == NO_OFFSET ? NULL : json_integer(one->offset)));
     return list;
 }
 
 int gpu_threads_from_json(const json_t *json, GpuThread threads[static FINDING_MOST_THREADS]) {
     int count = 0;
-    for (const json_t *one; count < FINDING_MOST_THREADS && (one = json_array_get(json, (size_t)count)); count++) {
+    for (const json_t *one; count < FINDING_MOST_THREADS && (one = json_array_get(json, (size_t)count));
+         count++) {
         const json_t *offset = json_object_get(one, "offset");
-        threads[count] = (GpuThread){int_at(one, "launch"), (int64_t)count_at(one, "block"), int_at(one, "thread"),
-            int_at(one, "line"), offset ? json_integer_value(offset) : NO_OFFSET};
+        threads[count] =
+            (GpuThread){int_at(one, "launch"), (int64_t)count_at(one, "block"), int_at(one, "thread"),
+                        int_at(one, "line"), offset ? json_integer_value(offset) : NO_OFFSET};
     }
     return count;
 }
@@ -112,7 +118,8 @@ json_t *finding_to_json(const Finding *finding) {
                                            json_lenient_string(finding->idea), "related", related));
     if (finding->picture.kind != PICTURE_NONE)
         json_object_set_new(json, "picture", picture_to_json(&finding->picture));
-    if (finding->thread_count) json_object_set_new(json, "threads", gpu_threads_to_json(finding->threads, finding->thread_count));
+    if (finding->thread_count)
+        json_object_set_new(json, "threads", gpu_threads_to_json(finding->threads, finding->thread_count));
     return json;
 }
 
@@ -130,7 +137,7 @@ bool finding_from_json(json_t *json, Finding *finding) {
     *finding = (Finding){.place = place_from_json(json),
                          .picture = picture_from_json(json_object_get(json, "picture"))};
     finding->thread_count = gpu_threads_from_json(json_object_get(json, "threads"), finding->threads);
-finding_say(finding->message, "%s", message);
+    finding_say(finding->message, "%s", message);
     finding_say(finding->detail, "%s", detail);
     finding_say(finding->idea, "%s", idea);
     for (size_t i = 0; i < json_array_size(related); i++) {

@@ -29,7 +29,11 @@ static void assert_near(const char *name, char *real, char *simulated) {
 
 TEST(every_instruction_agrees_with_a_gpu) {
     Outcome run = CLINIC("run", kit_path("grader/tests/conformance/conformance.cu"));
-    ASSERT_STATUS(run, 0);
+    /* Dividing by zero is among the edge cases, and is the one thing that the checks may object to. */
+    ASSERT_STATUS(run, 1);
+    for (size_t i = 0; i < json_array_size(outcome_findings(&run)); i++)
+        ck_assert_str_eq(text_at(json_array_get(outcome_findings(&run), i), "message"),
+                         "integer division by zero in a kernel");
     char *expected = read_file(kit_path("grader/tests/conformance/expected.txt"), NULL);
     char *output = format_text("%s", run.out);
     ck_assert(expected && *expected);

@@ -31,11 +31,11 @@ TEST(one_case_shows_its_input_and_all_that_it_prints) {
 TEST(a_failure_is_shrunk_and_ends_with_the_command_that_replays_it) {
     const char *source = edited("vector-add", "add.cu", "a[i] + b[i]", "a[i] + (i == 300 ? 0 : b[i])");
     Outcome whole = CLINIC("check", "vector-add", "--source", source, "--seed", "5");
-    ASSERT_CONTAINS(whole.out, "The smallest input that fails: n = 513");
+    ASSERT_CONTAINS(whole.out, "The smallest input that fails: n = 1025, values = fractions, on 2 ranks");
     const char *command = strstr(whole.out, "--case ");
     ck_assert_ptr_nonnull(command);
     command += strlen("--case ");
-    ASSERT_CONTAINS(command, ",n=513 --seed 5\n");
+    ASSERT_CONTAINS(command, ",n=1025 --seed 5\n");
     Outcome one = CLINIC("check", "vector-add", "--source", source, "--seed", "5", "--case",
                          format_text("%.*s", (int)strcspn(command, " "), command));
     ASSERT_STATUS(one, 1);
@@ -79,7 +79,7 @@ TEST(a_thread_is_followed_by_line_with_names_and_values) {
 TEST(the_page_has_the_last_steps_of_the_thread_at_fault) {
     CLINIC("check", "vector-add", "--source", loose_guard(), "--html", "page.html");
     ASSERT_CONTAINS(text_of("page.html"), "Its last steps: thread 1 of block 0");
-    ASSERT_CONTAINS(text_of("page.html"), "checked><span>15</span> tries to read d_");
+    ASSERT_CONTAINS(text_of("page.html"), "checked><span>16</span> tries to read d_");
 }
 
 TEST(the_page_has_both_sides_of_a_race) {

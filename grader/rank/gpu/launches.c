@@ -3,6 +3,7 @@
 
 #include "base/map.h"
 #include "base/memory.h"
+#include "rank/host/debugger.h"
 #include "rank/host/probe.h"
 #include "rank/queue/launch_site.h"
 #include "rank/queue/names.h"
@@ -67,6 +68,7 @@ void __wrap___cudaRegisterFunction(void **handle, const char *host_function, cha
                                    dim3 *block_shape, dim3 *grid_shape, int *warp_size) {
     GpuKernel *kernel = allocate(1, sizeof *kernel);
     kernel->name = name;
+    debugger_skip_function(host_function);
     LIST_ADD(kernels, kernel);
     map_slot(&kernels_by_handle, (uintptr_t)host_function)->pointer = kernel;
     REAL(__cudaRegisterFunction)

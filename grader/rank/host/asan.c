@@ -114,7 +114,8 @@ ANSWER_COPY(memmove)
 
 __typeof__(memset) __real_memset, __wrap_memset;
 void *__wrap_memset(void *to, int value, size_t size) {
-    if (unwritten_exists() && (ptrdiff_t)size > 0) unwritten_release(to, shadow_survey((uintptr_t)to, size).valid);
+    if (unwritten_exists() && (ptrdiff_t)size > 0)
+        unwritten_release(to, shadow_survey((uintptr_t)to, size).valid);
     return __real_memset(to, value, size);
 }
 
@@ -160,7 +161,7 @@ static void on_report(const char *text) {
     bool writes = __asan_get_report_access_type();
     if (!size) report_misuse(__asan_get_report_description(), &site);
     unwritten_release((const void *)address, shadow_survey(address, size).valid);
-/* The address is the first marked byte, which is the start of the access only inside a granule. */
+    /* The address is the first marked byte, which is the start of the access only inside a granule. */
     if (address % GRANULE == 0) size = 1;
     size_t valid = shadow_survey(address, size).valid;
     if (valid < size && (writes || !sanitizer_trusts_caller))

@@ -65,7 +65,8 @@ static _Noreturn void describe_bad_address(Finding *finding) {
     }
     if (crash.address_known && crash.address < NULL_REACH) {
         if (relate_failed_allocation(finding)) finding->kind = KIND_INVALID_POINTER;
-        conclude(finding, "null pointer used", "A null pointer points at nothing: it cannot be read or written through.");
+        conclude(finding, "null pointer used",
+                 "A null pointer points at nothing: it cannot be read or written through.");
     }
     conclude(finding, "access through an invalid pointer (segmentation fault)",
              "The address is not the program's memory. The pointer was never set, or an index is far out of "

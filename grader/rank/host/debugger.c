@@ -1,5 +1,6 @@
 #include "rank/host/debugger.h"
 
+#include "base/map.h"
 #include "rank/host/probe.h"
 #include "rank/host/site.h"
 
@@ -9,6 +10,7 @@
 enum { ENDLESS_AFTER_SECONDS = 3 };
 
 int clinic_frames_to_student;
+static Map kernel_stubs;
 
 __attribute__((noinline)) void clinic_stop_here(void) { __asm__ volatile("" ::: "memory"); }
 
@@ -16,11 +18,17 @@ static bool is_debugged(void) {
     return probe_settings()->inspection.under_debugger && probe_settings()->inspection.rank == probe_rank();
 }
 
+void debugger_skip_function(const void *function) {
+    if (is_debugged()) map_slot(&kernel_stubs, (uintptr_t)function)->number = true;
+}
+
 static _Unwind_Reason_Code count_frame(struct _Unwind_Context *context, void *frames) {
     void *address = (void *)_Unwind_GetIP(context);
     Site site = site_of(&address, 1);
     ++*(int *)frames;
-    if (file_owner(site_place(&site).file) != OWNER_STUDENT) return _URC_NO_REASON;
+    if (map_get(&kernel_stubs, _Unwind_GetRegionStart(context)).number ||
+        file_owner(site_place(&site).file) != OWNER_STUDENT)
+        return _URC_NO_REASON;
     clinic_frames_to_student = *(int *)frames;
     return _URC_END_OF_STACK;
 }

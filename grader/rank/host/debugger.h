@@ -9,4 +9,7 @@ void debugger_stop(void);
 void clinic_stop_here(void);
 extern int clinic_frames_to_student;
 
+/* A kernel's host function has the kernel's own line, where the launch's is wanted. */
+void debugger_skip_function(const void *function);
+
 #endif

@@ -1,19 +1,21 @@
-/* The program's allocations pass through here, to be filled (see unset.h), and so that a failure is remembered.
- * The sanitizer's own fill is a single byte, which real data too often has. */
+/* The program's allocations pass through here, to be filled (see unset.h), and so that a failure is
+ * remembered. The sanitizer's own fill is a single byte, which real data too often has. */
 #include "rank/host/pointer.h"
 #include "rank/host/unset.h"
 
 #include <stdlib.h>
 
 static void *filled(void *block, size_t from, size_t size, const char *allocator) {
-    if (!block && size) note_failed_allocation(site_caller(), allocator, size, "the host has no room for that");
-    if (block && size > from) unset_fill((char *)block + from, size - from < MOST_FILLED_BYTES ? size - from : MOST_FILLED_BYTES);
+    if (!block && size)
+        note_failed_allocation(site_caller(), allocator, size, "the host has no room for that");
+    if (block && size > from)
+        unset_fill((char *)block + from, size - from < MOST_FILLED_BYTES ? size - from : MOST_FILLED_BYTES);
     return block;
 }
 
-#define FILLS(symbol, name) \
-    void *__real_##symbol(size_t size); \
-    void *__wrap_##symbol(size_t size); \
+#define FILLS(symbol, name)                                                                                  \
+    void *__real_##symbol(size_t size);                                                                      \
+    void *__wrap_##symbol(size_t size);                                                                      \
     void *__wrap_##symbol(size_t size) { return filled(__real_##symbol(size), 0, size, name); }
 
 FILLS(malloc, "malloc")

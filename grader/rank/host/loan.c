@@ -45,8 +45,10 @@ static const char *const ideas[] = {
     [BORROWER_MPI] = "A nonblocking MPI call only starts the transfer. Until a wait or a successful test "
                      "completes its request, a send buffer may only be read, and a receive buffer may not be "
                      "touched at all.",
-    [BORROWER_WINDOW] = "A put or a get only starts the transfer. Until a fence, an unlock or a flush completes it, a put's buffer may only be read, and a get's does not hold the data yet.",
-[BORROWER_GPU] = "Kernels and asynchronous copies run some time after the call that queues them returns. "
+    [BORROWER_WINDOW] =
+        "A put or a get only starts the transfer. Until a fence, an unlock or a flush completes it, a put's "
+        "buffer may only be read, and a get's does not hold the data yet.",
+    [BORROWER_GPU] = "Kernels and asynchronous copies run some time after the call that queues them returns. "
                      "Until the host has waited for that work, the memory it uses belongs to the GPU.",
 };
 
@@ -177,7 +179,7 @@ void loan_end(Loan *loan) {
     ranges_remove(&loans, &loan->range);
     shadow_mark(granules.start, granules.end, MARK_NONE);
     ranges_find(loans, granules.start, granules.end, mark_within, &granules);
-unwritten_mark_again(granules.start, granules.end);
+    unwritten_mark_again(granules.start, granules.end);
     live_count--;
     era++;
     pthread_mutex_unlock(&lock);

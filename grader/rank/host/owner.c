@@ -51,10 +51,8 @@ static bool is_listed(const char *path, const Words *list) {
     return false;
 }
 
-
-
 static Owner owner_of(const char *path) {
-    
+
     bool generated = strstr(path, ".cudafe1.") || strstr(path, "/tmpxft_") || strstr(path, "<built-in>");
     bool system = is_within(path, "/usr/include") || is_within(path, "/usr/lib");
     if (words_hold(&probe_settings()->student_files, path)) return OWNER_STUDENT;

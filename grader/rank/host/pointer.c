@@ -14,7 +14,8 @@ static Related failure;
 
 void note_failed_allocation(Place place, const char *allocator, size_t size, const char *why) {
     failure.place = place;
-    finding_say(failure.note, "%s could not give %s here, and gave a null pointer: %s", allocator, counted(size, "byte").text, why);
+    finding_say(failure.note, "%s could not give %s here, and gave a null pointer: %s", allocator,
+                counted(size, "byte").text, why);
 }
 
 bool relate_failed_allocation(Finding *finding) {

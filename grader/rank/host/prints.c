@@ -47,26 +47,26 @@ static int print_checked(FILE *stream, const char *format, va_list arguments) {
     return printed;
 }
 
-#define PRINTS(name, stream, ...) \
-    int __wrap_##name(__VA_ARGS__, ...); \
-    int __wrap_##name(__VA_ARGS__, ...) { \
-        va_list arguments; \
-        va_start(arguments, format); \
-        int printed = print_checked(stream, format, arguments); \
-        va_end(arguments); \
-        return printed; \
+#define PRINTS(name, stream, ...)                                                                            \
+    int __wrap_##name(__VA_ARGS__, ...);                                                                     \
+    int __wrap_##name(__VA_ARGS__, ...) {                                                                    \
+        va_list arguments;                                                                                   \
+        va_start(arguments, format);                                                                         \
+        int printed = print_checked(stream, format, arguments);                                              \
+        va_end(arguments);                                                                                   \
+        return printed;                                                                                      \
     }
 
 PRINTS(printf, stdout, const char *format)
 PRINTS(fprintf, stream, FILE *stream, const char *format)
 
 /* std::ostream's operator<<. */
-#define INSERTS(symbol, type, checked_type, floating) \
-    void *__real_##symbol(void *stream, type value) __attribute__((weak)); \
-    void *__wrap_##symbol(void *stream, type value); \
-    void *__wrap_##symbol(void *stream, type value) { \
-        check_printed(&(checked_type){value}, sizeof(checked_type), floating); \
-        return __real_##symbol(stream, value); \
+#define INSERTS(symbol, type, checked_type, floating)                                                        \
+    void *__real_##symbol(void *stream, type value) __attribute__((weak));                                   \
+    void *__wrap_##symbol(void *stream, type value);                                                         \
+    void *__wrap_##symbol(void *stream, type value) {                                                        \
+        check_printed(&(checked_type){value}, sizeof(checked_type), floating);                               \
+        return __real_##symbol(stream, value);                                                               \
     }
 
 INSERTS(_ZNSolsEi, int, int, false)

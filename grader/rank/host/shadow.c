@@ -3,9 +3,9 @@
 #include "rank/host/shadow.h"
 
 #include "rank/host/loan.h"
+#include "rank/host/pointer.h"
 #include "rank/host/source_names.h"
 #include "rank/host/unset.h"
-#include "rank/host/pointer.h"
 
 #include <sanitizer/asan_interface.h>
 #include <stdio.h>
@@ -41,7 +41,8 @@ static bool is_live(unsigned byte) {
 
 static ShadowMark stricter(unsigned byte, ShadowMark mark) {
     ShadowMark present = (ShadowMark)(byte & ~(unsigned)HELD_BITS);
-    bool stays = present == MARK_NO_ACCESS || mark == MARK_NONE || (mark == MARK_UNWRITTEN && present != MARK_NONE);
+    bool stays =
+        present == MARK_NO_ACCESS || mark == MARK_NONE || (mark == MARK_UNWRITTEN && present != MARK_NONE);
     return stays ? present : mark;
 }
 
@@ -135,7 +136,7 @@ HostObject shadow_object(uintptr_t address, Finding *finding) {
     Place allocated = heap_place(__asan_get_alloc_stack, object.start);
     Phrase name = name_allocated_at(allocated);
     if (name.text[0]) snprintf(object.name, sizeof object.name, "the array '%.60s'", name.text);
-if (freed.file) finding_relate(finding, freed, "the block was freed here");
+    if (freed.file) finding_relate(finding, freed, "the block was freed here");
     if (allocated.file)
         finding_relate(finding, allocated, "the block of %zu bytes was allocated here", object.size);
     return object;

@@ -12,7 +12,12 @@
 enum { GRANULE = 8 };
 
 /* A mark takes the high bits of a shadow byte. The low three keep what it held, so removing it is exact. */
-typedef enum { MARK_NONE = 0, MARK_UNWRITTEN = 0xC0, MARK_READ_ONLY = 0xE0, MARK_NO_ACCESS = 0xD0 } ShadowMark;
+typedef enum {
+    MARK_NONE = 0,
+    MARK_UNWRITTEN = 0xC0,
+    MARK_READ_ONLY = 0xE0,
+    MARK_NO_ACCESS = 0xD0
+} ShadowMark;
 
 /* Gives every valid granule in the range the mark, unless it has a stricter one. MARK_NONE clears. */
 void shadow_mark(uintptr_t start, uintptr_t end, ShadowMark mark);

@@ -33,7 +33,9 @@ static const char *find(const char *pattern, const char *text, Phrase groups[sta
     bool matches = regexec(&compiled, text, GROUPS, found, 0) == 0;
     regfree(&compiled);
     for (int i = 0; matches && i < GROUPS; i++)
-        groups[i] = found[i].rm_so < 0 ? (Phrase){0} : phrase("%.*s", (int)(found[i].rm_eo - found[i].rm_so), text + found[i].rm_so);
+        groups[i] = found[i].rm_so < 0
+                        ? (Phrase){0}
+                        : phrase("%.*s", (int)(found[i].rm_eo - found[i].rm_so), text + found[i].rm_so);
     return matches ? text + found[0].rm_eo : NULL;
 }
 
@@ -48,7 +50,8 @@ Phrase name_allocated_at(Place place) {
     char *line = lines_up_to(place, place.line);
     Phrase groups[GROUPS] = {0};
     int count = count_matches("[(,)] *& *(" MEMBER ")", line, groups);
-    if (count == 0) count = count_matches("(" MEMBER ") *= *(\\([^)]*\\) *)?(new |" NAME " *[(<])", line, groups);
+    if (count == 0)
+        count = count_matches("(" MEMBER ") *= *(\\([^)]*\\) *)?(new |" NAME " *[(<])", line, groups);
     free(line);
     return count == 1 && strlen(groups[1].text) <= LONGEST_NAME ? groups[1] : (Phrase){0};
 }
@@ -58,7 +61,8 @@ DeclaredArray array_indexed_at(Place place) {
     DeclaredArray array = {0};
     Phrase indexed[GROUPS], declared[GROUPS];
     for (const char *rest = line; !array.length && (rest = find("(" NAME ") *\\[", rest, indexed));) {
-        char *pattern = format_text("[;{}] *(//[^\n]*)?[[:space:]]*(" NAME ") +%s *\\[([0-9]+)\\] *[;=,]", indexed[1].text);
+        char *pattern = format_text("[;{}] *(//[^\n]*)?[[:space:]]*(" NAME ") +%s *\\[([0-9]+)\\] *[;=,]",
+                                    indexed[1].text);
         if (count_matches(pattern, above, declared))
             array = (DeclaredArray){indexed[1], declared[2], (uint32_t)strtoul(declared[3].text, NULL, 10)};
         free(pattern);
@@ -71,7 +75,8 @@ DeclaredArray array_indexed_at(Place place) {
 bool line_copies_element(Place place) {
     char *line = lines_up_to(place, place.line);
     Phrase groups[GROUPS];
-    bool copies = find(ELEMENT " *= *(\\([a-z ]+\\) *)?" ELEMENT " *;|push_back\\(" ELEMENT "\\)", line, groups) != NULL;
+    bool copies = find(ELEMENT " *= *(\\([a-z ]+\\) *)?" ELEMENT " *;|push_back\\(" ELEMENT "\\)", line,
+                       groups) != NULL;
     free(line);
     return copies;
 }

@@ -9,8 +9,8 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <sanitizer/common_interface_defs.h>
-#include <string.h>
 #include <stdlib.h>
+#include <string.h>
 
 const char *__ubsan_default_options(void);
 void __ubsan_on_report(void);
@@ -77,7 +77,9 @@ static bool mentions_unset_value(const char *text) {
         if (*text != ' ' || !strchr("-0", text[1])) continue;
         uint64_t wide = strtoull(text, NULL, 0);
         int32_t narrow = (int32_t)wide;
-        if (is_unset_pointer(wide) || ((int64_t)wide == narrow && value_oddness(&narrow, sizeof narrow, false, false))) return true;
+        if (is_unset_pointer(wide) ||
+            ((int64_t)wide == narrow && value_oddness(&narrow, sizeof narrow, false, false)))
+            return true;
     }
     return false;
 }
@@ -104,6 +106,6 @@ void __ubsan_on_report(void) {
         finding_say(finding.idea, UNSET_IDEA);
         probe_fatal(&finding);
     }
-if (rule->fatal) probe_fatal(&finding);
+    if (rule->fatal) probe_fatal(&finding);
     probe_report(&finding);
 }

@@ -1,9 +1,9 @@
 /* Values that were never set, on the host. gcc has no MemorySanitizer, so fresh memory is filled with a
- * pattern instead: locals by the compiler, and the heap, pinned, managed and device memory by us. The pattern is
- * then looked for where a value starts to matter: in a reduction, a copy to the GPU, a print or an index.
+ * pattern instead: locals by the compiler, and the heap, pinned, managed and device memory by us. The pattern
+ * is then looked for where a value starts to matter: in a reduction, a copy to the GPU, a print or an index.
  *
- * A program may compute such a number by itself. Where that is thinkable, the rank reports only a suspicion, and
- * the command runs the program again with zeros for the pattern. A suspicion that goes away was true. */
+ * A program may compute such a number by itself. Where that is thinkable, the rank reports only a suspicion,
+ * and the command runs the program again with zeros for the pattern. A suspicion that goes away was true. */
 #ifndef CLINIC_RANK_HOST_UNSET_H
 #define CLINIC_RANK_HOST_UNSET_H
 
@@ -37,6 +37,8 @@ Oddness value_oddness(const void *value, size_t size, bool floating, bool may_be
 /* Gives the finding its kind and its idea, and reports it as a finding or as a suspicion. */
 void report_unset(Finding *finding, Oddness oddness);
 
-#define UNSET_IDEA "A variable, and memory from malloc or new, hold garbage until they are set. A sum needs its 0 first. After MPI_Reduce or MPI_Gather, only the root has the result."
+#define UNSET_IDEA                                                                                           \
+    "A variable, and memory from malloc or new, hold garbage until they are set. A sum needs its 0 first. "  \
+    "After MPI_Reduce or MPI_Gather, only the root has the result."
 
 #endif

@@ -52,7 +52,9 @@ void unwritten_release(const void *start, size_t size) {
 /* What a kernel or a library has written since. The rest of the run will be read next, so it goes now too. */
 static void release_written(uintptr_t address) {
     uintptr_t first = address / GRANULE * GRANULE, end = first;
-    while (end < first + LOOK_AHEAD && shadow_survey(end, 1).mark == MARK_UNWRITTEN && !granule_has_pattern(end)) end += GRANULE;
+    while (end < first + LOOK_AHEAD && shadow_survey(end, 1).mark == MARK_UNWRITTEN &&
+           !granule_has_pattern(end))
+        end += GRANULE;
     shadow_unmark(first, end, MARK_UNWRITTEN);
 }
 
@@ -77,7 +79,8 @@ void unwritten_accessed(const void *start, size_t size, bool writes, void *retur
     Unwritten unwritten;
     if (writes)
         unwritten_release(start, size);
-    else if (size > WIDEST_NUMBER || !holds_pattern(word, address + size > word + WORD ? address + size : word + WORD))
+    else if (size > WIDEST_NUMBER ||
+             !holds_pattern(word, address + size > word + WORD ? address + size : word + WORD))
         release_written(address);
     else if (return_address && return_address != judged && find_watched(address, &unwritten))
         report_read(&unwritten, address, judged = return_address);
@@ -95,7 +98,8 @@ void unwritten_mark_again(uintptr_t start, uintptr_t end) {
     pthread_mutex_lock(&lock);
     for (const Unwritten *one = watched; one < watched + MOST_WATCHED; one++) {
         uintptr_t from = (uintptr_t)one->start, to = from + one->size;
-        for (uintptr_t at = (from > start ? from : start) / GRANULE * GRANULE; at < to && at < end; at += GRANULE)
+        for (uintptr_t at = (from > start ? from : start) / GRANULE * GRANULE; at < to && at < end;
+             at += GRANULE)
             if (granule_has_pattern(at)) shadow_mark(at, at + 1, MARK_UNWRITTEN);
     }
     pthread_mutex_unlock(&lock);

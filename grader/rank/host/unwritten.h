@@ -1,6 +1,7 @@
-/* Host memory that the GPU should have written and did not: part of a download, or of pinned or managed memory.
- * It holds the pattern of unset.h, and is marked in the sanitizer's shadow, so that a read of it is caught at its
- * own line. A mark goes when the host writes there, or when something else is seen to have done so. */
+/* Host memory that the GPU should have written and did not: part of a download, or of pinned or managed
+ * memory. It holds the pattern of unset.h, and is marked in the sanitizer's shadow, so that a read of it is
+ * caught at its own line. A mark goes when the host writes there, or when something else is seen to have done
+ * so. */
 #ifndef CLINIC_RANK_HOST_UNWRITTEN_H
 #define CLINIC_RANK_HOST_UNWRITTEN_H
 

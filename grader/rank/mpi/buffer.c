@@ -4,14 +4,14 @@
 
 #include "rank/host/pointer.h"
 #include "rank/host/probe.h"
-#include "rank/host/unwritten.h"
 #include "rank/host/unset.h"
+#include "rank/host/unwritten.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
-#include <string.h>
 
 typedef struct {
     MPI_Datatype type;
@@ -43,8 +43,12 @@ ENTRY(Type_free, MPI_Datatype *datatype) {
 
 bool buffer_describe(Call *call, Buffer *buffer, const void *base, int64_t count, MPI_Datatype type,
                      bool written) {
-    if (count < 0) return call_refuse(call, MPI_ERR_COUNT,
-        value_oddness(&(int){(int)count}, sizeof(int), false, true) ? "This count comes from a variable that was never set on this rank. Each rank has its own variables." : "A count is a number of elements, and cannot be negative.",
+    if (count < 0)
+        return call_refuse(call, MPI_ERR_COUNT,
+                           value_oddness(&(int){(int)count}, sizeof(int), false, true)
+                               ? "This count comes from a variable that was never set on this rank. Each "
+                                 "rank has its own variables."
+                               : "A count is a number of elements, and cannot be negative.",
                            "is given the count %" PRId64, count);
     *buffer = (Buffer){(uintptr_t)base, count, NULL, written};
     if (!count && type == MPI_DATATYPE_NULL) type = MPI_BYTE;
@@ -97,7 +101,7 @@ static void check_on_host(const Call *call, const Buffer *buffer, const char *st
     uintptr_t page = (uintptr_t)getpagesize();
     if (mincore((void *)((uintptr_t)start / page * page), 1, &resident) == 0) return;
     if ((uintptr_t)start >= page) report_unmapped_buffer();
-relate_failed_allocation(finding);
+    relate_failed_allocation(finding);
     finding->kind = KIND_INVALID_POINTER;
     finding_say(finding->message, "the %s buffer of %s is a null pointer", role(buffer), call->name);
     finding_say(finding->idea,
@@ -122,8 +126,12 @@ static void check_room(const Call *call, const Buffer *buffer, const BufferStret
                 "of the datatype. In a gather, scatter or all-to-all, the count is for each rank.");
     const TypeLayout *layout = buffer->layout;
     if (layout->extent > layout->size && buffer->count > 1)
-        finding_say(finding->idea, "Each item starts one extent after the one before it. This datatype holds %" PRId64 " bytes, but its extent, from its first byte to past its last, is %" PRId64
-            ", so that is where the second item starts. MPI_Type_create_resized gives a type another extent.", layout->size, layout->extent);
+        finding_say(
+            finding->idea,
+            "Each item starts one extent after the one before it. This datatype holds %" PRId64
+            " bytes, but its extent, from its first byte to past its last, is %" PRId64
+            ", so that is where the second item starts. MPI_Type_create_resized gives a type another extent.",
+            layout->size, layout->extent);
     char limit[FINDING_TEXT];
     finding_say(limit, "but from where that starts, only %td bytes are left",
                 (ptrdiff_t)((uintptr_t)stretch->start + valid - buffer->base));
@@ -145,7 +153,7 @@ bool check_memory(Call *call, const Buffer *buffer) {
             return false;
         if (first) check_on_host(call, buffer, stretch.start, &finding);
         check_room(call, buffer, &stretch, &finding);
-unwritten_release(stretch.start, stretch.size);
+        unwritten_release(stretch.start, stretch.size);
         if (permitted && loans_exist())
             permitted = loan_permits(&(LoanTerms){stretch.start, stretch.size, buffer->written, BORROWER_MPI,
                                                   call->name, call->site});
@@ -167,9 +175,13 @@ void check_apart(const Call *call, const Buffer *a, const Buffer *b) {
                              "MPI may read and write in any order, so memory that a call writes "
                              "must not appear in that call a second time.");
             if (!a->written && strstr(call->name, "endrecv"))
-                finding_say(finding.idea, "MPI may read and write in any order, so the two buffers must be apart. MPI_Sendrecv_replace is the call that uses one.");
+                finding_say(finding.idea, "MPI may read and write in any order, so the two buffers must be "
+                                          "apart. MPI_Sendrecv_replace is the call that uses one.");
             else if (!a->written)
-                finding_say(finding.idea, "MPI may read and write in any order, so the two buffers must be apart. To have the result replace a rank's own data, give MPI_IN_PLACE for the send buffer, or in a scatter for the root's receive buffer.");
+                finding_say(finding.idea,
+                            "MPI may read and write in any order, so the two buffers must be apart. To have "
+                            "the result replace a rank's own data, give MPI_IN_PLACE for the send buffer, or "
+                            "in a scatter for the root's receive buffer.");
             finding_say(finding.message,
                         a->written ? "%s receives from two ranks into the same memory"
                                    : "the send and receive buffers of %s overlap",

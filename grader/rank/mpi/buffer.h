@@ -29,7 +29,6 @@ typedef struct {
 
 bool buffer_next(const Buffer *buffer, BufferStretch *stretch);
 
-
 void check_declared_type(const Call *call, const Buffer *buffer, DeclaredBuffer declared);
 /* The part of that for a buffer of structs. */
 void check_struct_type(const Call *call, const Buffer *buffer, const char *argument);

@@ -24,9 +24,11 @@ static MPI_Errhandler reporting_handler;
 static _Thread_local Call *innermost;
 static _Thread_local struct {
     const char *call;
-    DeclaredBuffer buffers[2]; } declared;
+    DeclaredBuffer buffers[2];
+} declared;
 
-void clinic_declare_buffers(const char *call, int first, const char *first_text, int second, const char *second_text) {
+void clinic_declare_buffers(const char *call, int first, const char *first_text, int second,
+                            const char *second_text) {
     declared.call = call;
     declared.buffers[0] = (DeclaredBuffer){first, first_text};
     declared.buffers[1] = (DeclaredBuffer){second, second_text};

@@ -33,7 +33,7 @@ typedef struct Call {
     const char *name;
     Site site;
     const void *frame;
-    MPI_Comm comm;   /* whose error handler applies */
+    MPI_Comm comm; /* whose error handler applies */
     DeclaredBuffer declared[2];
     int error;
     struct Call *outer;

@@ -2,8 +2,8 @@
  * rank, and a side that is not significant here is never looked at. */
 #include "rank/mpi/collective.h"
 
-#include "rank/mpi/unset_values.h"
 #include "rank/mpi/neighbors.h"
+#include "rank/mpi/unset_values.h"
 
 #include <stdlib.h>
 
@@ -42,7 +42,8 @@ static bool is_significant(const CollectiveSide *side, int rank, int root) {
 }
 
 /* `ranks` is how many the side has pieces for. */
-static bool cut(Call *call, const Comm *comm, int ranks, const CollectiveSide *side, bool written, Pieces *pieces) {
+static bool cut(Call *call, const Comm *comm, int ranks, const CollectiveSide *side, bool written,
+                Pieces *pieces) {
     CollectiveShape shape = side->shape;
     bool counted = shape != SHAPE_ONE && shape != SHAPE_EQUAL;
     if ((counted && !check_pointer(call, side->counts, ranks, sizeof(int), "counts")) ||
@@ -67,7 +68,8 @@ static bool cut(Call *call, const Comm *comm, int ranks, const CollectiveSide *s
 }
 
 /* Pieces that lie end to end are checked as one, so that a finding speaks of the whole buffer. */
-static bool check_pieces(Call *call, Request *lender, const CollectiveSide *side, Pieces pieces, DeclaredBuffer declared) {
+static bool check_pieces(Call *call, Request *lender, const CollectiveSide *side, Pieces pieces,
+                         DeclaredBuffer declared) {
     Buffer whole;
     if (pieces.count && side->shape < SHAPE_PLACED) {
         whole = pieces.items[0];
@@ -143,11 +145,13 @@ static bool join_with_data(Call *call, Request *request, const Collective *colle
     if (valid) {
         count_messages(call, comm, collective, plan.sent);
         for (int i = 0; collective->reduces && i < plan.sent.count; i++)
-            check_reduced_values(call, &plan.sent.items[i], collective->op != MPI_MAX && collective->op != MPI_MIN);
+            check_reduced_values(call, &plan.sent.items[i],
+                                 collective->op != MPI_MAX && collective->op != MPI_MIN);
         Signature *sent = signatures_of(&plan.sent, plan.sent.count);
         if (plan.in.count) request->expected = signatures_of(&plan.in, comm->peer_count);
         meeting_join(request, &(Terms){rooted ? collective->root : NO_ROOT,
-                                       collective->reduces ? operation_name(collective->op) : NULL, sent, (size_t)plan.sent.count * sizeof *sent});
+                                       collective->reduces ? operation_name(collective->op) : NULL, sent,
+                                       (size_t)plan.sent.count * sizeof *sent});
         free(sent);
     }
     free(plan.out.items);
@@ -156,14 +160,16 @@ static bool join_with_data(Call *call, Request *request, const Collective *colle
 }
 
 /* The piece for a neighbour that is MPI_PROC_NULL is neither read nor written. */
-static bool check_neighbor_side(Call *call, Request *lender, const Comm *comm, CollectiveSide side, bool written) {
+static bool check_neighbor_side(Call *call, Request *lender, const Comm *comm, CollectiveSide side,
+                                bool written) {
     Neighbors neighbors = neighbors_of(comm->handle, written);
     Pieces pieces = {0};
     bool valid = cut(call, comm, neighbors.count, &side, written, &pieces);
     for (int i = 0; valid && i < neighbors.count; i++) {
         bool is_absent = neighbors.ranks && neighbors.ranks[i] == MPI_PROC_NULL;
         if (is_absent && side.shape != SHAPE_ONE) pieces.items[i].count = 0;
-        if (!is_absent && !written) call_count_message(call, buffer_bytes(&pieces.items[side.shape == SHAPE_ONE ? 0 : i]));
+        if (!is_absent && !written)
+            call_count_message(call, buffer_bytes(&pieces.items[side.shape == SHAPE_ONE ? 0 : i]));
     }
     side.shape = SHAPE_PLACED; /* so that they are checked one by one */
     valid = valid && check_pieces(call, lender, &side, pieces, call->declared[written]);
@@ -172,8 +178,10 @@ static bool check_neighbor_side(Call *call, Request *lender, const Comm *comm, C
     return valid;
 }
 
-static bool check_neighbor_sides(Call *call, Request *lender, const Comm *comm, const Collective *collective) {
-    return check_neighbor_side(call, lender, comm, collective->send, false) && check_neighbor_side(call, lender, comm, collective->receive, true);
+static bool check_neighbor_sides(Call *call, Request *lender, const Comm *comm,
+                                 const Collective *collective) {
+    return check_neighbor_side(call, lender, comm, collective->send, false) &&
+           check_neighbor_side(call, lender, comm, collective->receive, true);
 }
 
 bool collective_lend(Call *call, Request *lender, MPI_Comm comm, const Collective *collective) {
@@ -191,8 +199,11 @@ bool collective_begin(Call *call, Request *request, MPI_Comm comm, const Collect
                       MPI_Request *handle) {
     *request = meeting_request(call, comm_find(call, comm));
     if (!request->comm) return false;
-    if (collective->among_neighbors && !check_neighbor_sides(call, handle ? request : NULL, request->comm, collective)) return false;
-    if (request->comm->inter || collective->among_neighbors) meeting_join(request, &(Terms){.root = NO_ROOT});
+    if (collective->among_neighbors &&
+        !check_neighbor_sides(call, handle ? request : NULL, request->comm, collective))
+        return false;
+    if (request->comm->inter || collective->among_neighbors)
+        meeting_join(request, &(Terms){.root = NO_ROOT});
     else if (!join_with_data(call, request, collective, handle != NULL))
         return false;
     if (!handle) meeting_await(call, request);

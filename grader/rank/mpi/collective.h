@@ -30,7 +30,7 @@ typedef struct {
     bool reduces;
     MPI_Op op;
     int root;
-bool among_neighbors; /* of the communicator's topology, in place of all its ranks */
+    bool among_neighbors; /* of the communicator's topology, in place of all its ranks */
 } Collective;
 
 /* Checks the call and joins its meeting, which a blocking call (`handle` NULL) also awaits. The caller then

@@ -23,12 +23,12 @@
     ENTRY(name, SPREAD parameters) {                                                                         \
         CALL(name);                                                                                          \
         RUN_COLLECTIVE(immediate, arguments, NULL, __VA_ARGS__);                                             \
-    } \
-    ENTRY(name##_init, SPREAD parameters, MPI_Info info, MPI_Request *request) { \
-        CALL(name##_init); \
-        int error = UNLOCKED(name##_init, (SPREAD arguments, info, request)); \
-        return error ? error : persistent_adopt(&call, *request, comm, &(Collective){__VA_ARGS__}); \
-    } \
+    }                                                                                                        \
+    ENTRY(name##_init, SPREAD parameters, MPI_Info info, MPI_Request *request) {                             \
+        CALL(name##_init);                                                                                   \
+        int error = UNLOCKED(name##_init, (SPREAD arguments, info, request));                                \
+        return error ? error : persistent_adopt(&call, *request, comm, &(Collective){__VA_ARGS__});          \
+    }                                                                                                        \
     IMMEDIATE(immediate, parameters, arguments, __VA_ARGS__)
 
 /* A side's parameters, its arguments and its description, where `x` is send or recv. */
@@ -55,9 +55,10 @@
                (OUT##_ARGUMENTS(send), IN##_ARGUMENTS(recv), comm), OUT##_SIDE(send, ON_ALL, out_shape),     \
                IN##_SIDE(recv, ON_ALL, SHAPE_EQUAL), .reduces = false)
 
-#define AMONG_NEIGHBORS(name, immediate, OUT, out_shape, IN) \
-    COLLECTIVE(name, immediate, (const OUT(send), IN(recv), MPI_Comm comm), (OUT##_ARGUMENTS(send), IN##_ARGUMENTS(recv), comm), \
-               OUT##_SIDE(send, ON_ALL, out_shape), IN##_SIDE(recv, ON_ALL, SHAPE_EQUAL), .among_neighbors = true)
+#define AMONG_NEIGHBORS(name, immediate, OUT, out_shape, IN)                                                 \
+    COLLECTIVE(name, immediate, (const OUT(send), IN(recv), MPI_Comm comm),                                  \
+               (OUT##_ARGUMENTS(send), IN##_ARGUMENTS(recv), comm), OUT##_SIDE(send, ON_ALL, out_shape),     \
+               IN##_SIDE(recv, ON_ALL, SHAPE_EQUAL), .among_neighbors = true)
 
 #define REDUCED(out_shape, receivers, in_shape, amount)                                                      \
     {ON_ALL, out_shape, sendbuf, datatype, amount}, {receivers, in_shape, recvbuf, datatype, amount},        \
@@ -67,7 +68,7 @@
     COLLECTIVE(                                                                                              \
         name, immediate,                                                                                     \
         (const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm),    \
-        (sendbuf, recvbuf, count, datatype, sound_operation(op, datatype), comm),                                                       \
+        (sendbuf, recvbuf, count, datatype, sound_operation(op, datatype), comm),                            \
         REDUCED(out_shape, receivers, SHAPE_ONE, .count = count))
 
 ROOTED(Gather, Igather, EVEN, ON_ALL, SHAPE_ONE, EVEN, ON_ROOT, SHAPE_EQUAL)

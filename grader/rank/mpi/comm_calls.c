@@ -1,5 +1,5 @@
-/* The collective calls whose arguments are left to MPICH: making communicators, and opening files. The ranks meet in the match table first, so they wait there, asleep and in sight,
- * and not spinning inside MPICH. */
+/* The collective calls whose arguments are left to MPICH: making communicators, and opening files. The ranks
+ * meet in the match table first, so they wait there, asleep and in sight, and not spinning inside MPICH. */
 #include "rank/mpi/meeting.h"
 
 static int adopt(int error, const MPI_Comm *made) {
@@ -67,5 +67,3 @@ ENTRY(File_open, MPI_Comm comm, const char *name, int mode, MPI_Info info, MPI_F
     CALL(File_open);
     return meet(&call, comm) ? UNLOCKED(File_open, (comm, name, mode, info, file)) : call.error;
 }
-
-

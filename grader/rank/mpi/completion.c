@@ -34,7 +34,7 @@ static WaitProgress attempt_one(Call *call, MPI_Request *handle, MPI_Status *sta
     call->error = REAL(Testany)(1, handle, &index, &done, status);
     sanitizer_trusts_caller--;
     *active = !done || index != MPI_UNDEFINED;
-if (done) persistent_complete(call, *handle);
+    if (done) persistent_complete(call, *handle);
     return done || call->error ? PROGRESS_DONE : PROGRESS_WORKING;
 }
 
@@ -223,7 +223,7 @@ ENTRY(Request_free, MPI_Request *request) {
     CALL(Request_free);
     Request *ours = find_by_pointer(&call, request);
     if (!ours && !call.error) persistent_forget(*request);
-if (!ours) return call.error ? call.error : REAL(Request_free)(request);
+    if (!ours) return call.error ? call.error : REAL(Request_free)(request);
     if (!check_not_collective(&call, ours)) return call.error;
     request_abandon(ours);
     *request = MPI_REQUEST_NULL;

@@ -83,9 +83,14 @@ static void conclude(Finding *finding, FindingKind kind, const char *format, con
 /* Only for the step from rank 0 round to the last, since MPI_PROC_NULL has its right uses. */
 void relate_call_with_nobody(Finding *finding, int waiting, int absent, bool absent_sends, int tag) {
     const CallWithNobody *call = &match_table->ranks[absent].with_nobody[absent_sends];
-    if (!call->call || absent != 0 || waiting != match_table->size - 1 || (call->tag != tag && call->tag != MPI_ANY_TAG && tag != MPI_ANY_TAG)) return;
-    finding_relate(finding, site_place(&call->site), "rank 0 gave this %s the rank -1, so it did nothing", call->call);
-    finding_say(finding->idea, "In C, (rank - 1) %% size is -1 for rank 0, and not the last rank. MPICH takes -1 for MPI_PROC_NULL, with which a send or a receive does nothing and gives no error.");
+    if (!call->call || absent != 0 || waiting != match_table->size - 1 ||
+        (call->tag != tag && call->tag != MPI_ANY_TAG && tag != MPI_ANY_TAG))
+        return;
+    finding_relate(finding, site_place(&call->site), "rank 0 gave this %s the rank -1, so it did nothing",
+                   call->call);
+    finding_say(finding->idea,
+                "In C, (rank - 1) %% size is -1 for rank 0, and not the last rank. MPICH takes -1 for "
+                "MPI_PROC_NULL, with which a send or a receive does nothing and gives no error.");
 }
 
 static void diagnose(Finding *finding, int rank) {
@@ -149,7 +154,8 @@ Finding describe_deadlock(void) {
     say_wait(finding.detail, blamed);
     diagnose(&finding, blamed);
     const Wait *last = wait_of(match_table->size - 1);
-    if (last->kind <= WAIT_RECEIVE && last->peer == 0) relate_call_with_nobody(&finding, match_table->size - 1, 0, !is_send(last), last->tag);
+    if (last->kind <= WAIT_RECEIVE && last->peer == 0)
+        relate_call_with_nobody(&finding, match_table->size - 1, 0, !is_send(last), last->tag);
     /* Twice over the ranks, so that those at other lines are never crowded out by repeats of this one. */
     for (int i = 0; i < 2 * match_table->size; i++) {
         int rank = i % match_table->size;

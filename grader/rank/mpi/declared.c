@@ -35,7 +35,8 @@ static bool suits(const Buffer *buffer, int code, const Basic *basic) {
 void check_declared_type(const Call *call, const Buffer *buffer, DeclaredBuffer argument) {
     const TypeLayout *layout = buffer->layout;
     int declared = argument.code;
-    if (declared == CLINIC_UNKNOWN_TYPE && buffer->base && buffer_bytes(buffer) && !layout->opaque && !layout->basic)
+    if (declared == CLINIC_UNKNOWN_TYPE && buffer->base && buffer_bytes(buffer) && !layout->opaque &&
+        !layout->basic)
         check_struct_type(call, buffer, argument.text);
     if (declared <= CLINIC_UNKNOWN_TYPE || !buffer->base || !buffer_bytes(buffer) || layout->opaque) return;
     /* The pointer says what lies at the start. Further on there may be other members of a struct. */

@@ -31,8 +31,8 @@ Lease lease_begin(const Call *call, const Buffer *buffer, bool sealed, Borrower 
     Lease lease = {.buffer = *buffer, .sealed = sealed, .digest = sealed ? buffer_digest(buffer) : 0};
     buffer->layout->holders++;
     for (BufferStretch stretch = {0}; lease.loans.count < MOST_LOANS && buffer_next(buffer, &stretch);)
-        LIST_ADD(lease.loans, loan_begin(&(LoanTerms){stretch.start, stretch.size, buffer->written,
-                                                      borrower, call->name, call->site}));
+        LIST_ADD(lease.loans, loan_begin(&(LoanTerms){stretch.start, stretch.size, buffer->written, borrower,
+                                                      call->name, call->site}));
     lease.breaches = loan_breaches();
     return lease;
 }

@@ -3,9 +3,9 @@
 #include "rank/host/host_time.h"
 #include "rank/host/probe.h"
 #include "rank/host/sanitizer.h"
+#include "rank/mpi/matching.h"
 #include "rank/mpi/meeting.h"
 #include "rank/mpi/message.h"
-#include "rank/mpi/matching.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -42,7 +42,7 @@ static int after_init(int error) {
     calls_begin(level);
     match_table_open();
     own_state()->wildcards.unseen = level == MPI_THREAD_MULTIPLE;
-comm_add(MPI_COMM_WORLD, MPI_COMM_WORLD);
+    comm_add(MPI_COMM_WORLD, MPI_COMM_WORLD);
     comm_add(MPI_COMM_SELF, MPI_COMM_SELF);
     mpi_stage = STAGE_RUNNING;
     return MPI_SUCCESS;
@@ -63,7 +63,7 @@ static void settle_accounts(Call *call) {
     report_open_requests(call);
     meet_at_end(call);
     choose_own_wildcards();
-finish_abandoned_requests(call);
+    finish_abandoned_requests(call);
     drop_open_requests(call);
     meet_at_end(call);
     report_unreceived_messages(call);

@@ -4,9 +4,9 @@
 #ifndef CLINIC_RANK_MPI_MATCH_TABLE_H
 #define CLINIC_RANK_MPI_MATCH_TABLE_H
 
+#include "base/protocol.h"
 #include "rank/host/site.h"
 #include "rank/mpi/signature.h"
-#include "base/protocol.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -73,7 +73,7 @@ typedef struct {
     atomic_bool asleep, stopped, ended;
     Queue sends, receives; /* unmatched, and addressed to or posted by this rank */
     Wait wait;
-    struct { /* see matching.c */
+    struct {                         /* see matching.c */
         _Atomic int pending;         /* wildcard receives in `receives` */
         atomic_bool probing;         /* with a wildcard, for what `probe` says */
         atomic_bool unseen, overdue; /* others cannot tell when it waits; it has kept them too long */
@@ -83,8 +83,8 @@ typedef struct {
         int streak;
     } wildcards;
     CallWithNobody with_nobody[2]; /* its latest receive, and its latest send */
-    _Atomic uint64_t steps; /* see pace.c */
-    struct {                /* see polling.c */
+    _Atomic uint64_t steps;        /* see pace.c */
+    struct {                       /* see polling.c */
         _Atomic uint32_t news;
         _Atomic uint64_t count;
         uint64_t fingerprint, glance, next_proof;
@@ -97,7 +97,7 @@ typedef struct {
     atomic_bool stopping, over;
     _Atomic int64_t spool_end;
     EntryId entries_used, free_entries;
-double choice_awaited_since, choices_awaited; /* in seconds: see matching.c */
+    double choice_awaited_since, choices_awaited; /* in seconds: see matching.c */
     Queue meetings; /* the first arrival of each collective that still misses ranks */
     RankState ranks[];
 } MatchTable;

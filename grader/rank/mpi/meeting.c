@@ -31,7 +31,7 @@ void meeting_join(Request *request, const Terms *terms) {
     entry->operation = terms->operation;
     entry->holders = entry->missing = request->comm->members;
     payload_write(&entry->payload, terms->bytes, (int64_t)terms->size);
-world_meetings += request->comm->members == match_table->size;
+    world_meetings += request->comm->members == match_table->size;
     match_table_lock();
     EntryId first = match_table->meetings.first;
     while (first && (entry_at(first)->comm != entry->comm || entry_at(first)->turn != entry->turn))
@@ -58,23 +58,24 @@ static int by_rank(const void *a, const void *b) {
     return (*(const Entry *const *)a)->owner - (*(const Entry *const *)b)->owner;
 }
 
-
-
 static int depth_of(const Site *site) {
     int depth = 0;
     while (depth < SITE_DEPTH && site->returns[depth]) depth++;
     return depth;
 }
 
-/* Calls that disagree, from different functions, were most likely never meant for each other. The one that lies
- * deeper is taken for the one that a rank has returned past. */
+/* Calls that disagree, from different functions, were most likely never meant for each other. The one that
+ * lies deeper is taken for the one that a rank has returned past. */
 static _Noreturn void report_skipped_call(const Entry *a, const Entry *b, const char *how) {
     const Entry *skipped = depth_of(&a->site) >= depth_of(&b->site) ? a : b, *ahead = skipped == a ? b : a;
-    Finding finding = call_finding(&(Call){.site = skipped->site}, KIND_COLLECTIVE_MISMATCH,
-        "MPI pairs collectives by their order, and not by their lines. A rank that returns early, or takes another branch, skips one, and its next collective is paired with this.");
+    Finding finding = call_finding(
+        &(Call){.site = skipped->site}, KIND_COLLECTIVE_MISMATCH,
+        "MPI pairs collectives by their order, and not by their lines. A rank that returns early, or takes "
+        "another branch, skips one, and its next collective is paired with this.");
     finding_say(finding.message, "one rank has skipped a call of %s", skipped->call);
     finding_say(finding.detail, "rank %d calls it here, but rank %d does not", skipped->owner, ahead->owner);
-    finding_relate(&finding, site_place(&ahead->site), "rank %d is at this %s instead (%s)", ahead->owner, ahead->call, how);
+    finding_relate(&finding, site_place(&ahead->site), "rank %d is at this %s instead (%s)", ahead->owner,
+                   ahead->call, how);
     probe_fatal(&finding);
 }
 
@@ -84,14 +85,18 @@ static _Noreturn void report_mismatch(const Entry *a, const char *a_does, const 
     int blamed = file_owner(places[1].file) > file_owner(places[0].file);
     bool same_call = strcmp(a->call, b->call) == 0, apart = !place_same_line(places[0], places[1]);
     if (same_call && apart && depth_of(&a->site) != depth_of(&b->site))
-        report_skipped_call(a, b, phrase("rank %d %s, and rank %d %s", a->owner, a_does, b->owner, b_does).text);
+        report_skipped_call(a, b,
+                            phrase("rank %d %s, and rank %d %s", a->owner, a_does, b->owner, b_does).text);
     Finding finding = {.kind = KIND_COLLECTIVE_MISMATCH, .place = places[blamed]};
     finding_say(finding.message, "the ranks disagree about %s", message);
     finding_say(finding.detail, "rank %d %s, but rank %d %s", a->owner, a_does, b->owner, b_does);
     if (!place_same_line(places[0], places[1]))
         finding_relate(&finding, places[!blamed], "rank %d %s here", (blamed ? a : b)->owner,
                        blamed ? a_does : b_does);
-    finding_say(finding.idea, "%s%s", idea, same_call && apart ? " If these two calls were not meant for each other, one rank has skipped a call." : "");
+    finding_say(finding.idea, "%s%s", idea,
+                same_call && apart
+                    ? " If these two calls were not meant for each other, one rank has skipped a call."
+                    : "");
     probe_fatal(&finding);
 }
 
@@ -221,7 +226,8 @@ void meet_and_share(Call *call, Comm *comm, const void *bytes, size_t size, Read
     Request request = meeting_request(call, comm);
     meeting_join(&request, &(Terms){.root = NO_ROOT, .bytes = bytes, .size = size});
     meeting_await(call, &request);
-    for (EntryId id = request.entry; id; id = entry_at(id)->partner) read(entry_at(id)->owner_in_comm, &entry_at(id)->payload, context);
+    for (EntryId id = request.entry; id; id = entry_at(id)->partner)
+        read(entry_at(id)->owner_in_comm, &entry_at(id)->payload, context);
     wait_until(call, request_attempt, &request);
 }
 

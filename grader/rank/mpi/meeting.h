@@ -9,8 +9,9 @@ enum { NO_ROOT = -1 };
 typedef struct {
     int root;
     const char *operation; /* or NULL */
-    const void *bytes; /* for a collective that moves data: no Signature, one for all ranks, or one for each */
-size_t size;
+    const void
+        *bytes; /* for a collective that moves data: no Signature, one for all ranks, or one for each */
+    size_t size;
 } Terms;
 
 Request meeting_request(const Call *call, Comm *comm);

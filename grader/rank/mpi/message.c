@@ -47,18 +47,16 @@ bool message_prepare(Call *call, Request *request, RequestMode mode, const Messa
     return true;
 }
 
-
-
 static void address(Entry *entry, const Request *request) {
     entry->owner_in_comm = request->comm->rank;
     entry->comm = request->comm->id;
     entry->call = request->origin.name;
     entry->site = request->origin.site;
     entry->peer = request->peer;
-    entry->tag = request->tag; entry->senders = request->comm->peer_count - !request->comm->inter; entry->phase = meetings_of_all();
+    entry->tag = request->tag;
+    entry->senders = request->comm->peer_count - !request->comm->inter;
+    entry->phase = meetings_of_all();
 }
-
-
 
 bool message_start(Call *call, Request *request) {
     const Buffer *buffer = &request->buffer;
@@ -141,7 +139,7 @@ static WaitProgress message_attempt(Call *call, Request *request, Wait *wait) {
     request_end_leases(request, call);
     if (entry && receives) {
         Entry *send = entry_at(entry->partner);
-log_choice(send, &request->origin.site);
+        log_choice(send, &request->origin.site);
         status_set(&request->status, send->owner_in_comm, send->tag, send->signature.bytes);
         check_agreement(call, request, send);
         buffer_unpack(&request->buffer, &send->payload);
@@ -156,7 +154,8 @@ log_choice(send, &request->origin.site);
 void message_cancel(Request *request) {
     if (!request->entry || request->cancelled) return;
     bool receives = request->mode == MODE_RECEIVE;
-    request->cancelled = receives ? withdraw_receive(request->entry) : withdraw_send(request->entry, request->comm->peers[request->peer]);
+    request->cancelled = receives ? withdraw_receive(request->entry)
+                                  : withdraw_send(request->entry, request->comm->peers[request->peer]);
     if (request->cancelled && !receives) entry_release(request->entry);
 }
 
@@ -206,8 +205,8 @@ void report_unreceived_messages(const Call *end) {
         finding_say(finding.detail,
                     "rank %d sent %s with tag %d, and rank %d reached %s without receiving it", send->owner,
                     signature_phrase(&send->signature).text, send->tag, world_rank, end->name);
-relate_call_with_nobody(&finding, send->owner, world_rank, false, send->tag);
-probe_report(&finding);
+        relate_call_with_nobody(&finding, send->owner, world_rank, false, send->tag);
+        probe_report(&finding);
         entry_release(id);
         id = next;
     }

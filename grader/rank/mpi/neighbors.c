@@ -9,7 +9,8 @@ Neighbors neighbors_of(MPI_Comm comm, bool sources) {
     if (topology == MPI_CART) {
         PMPI_Cartdim_get(comm, &dimensions);
         neighbors = (Neighbors){2 * dimensions, allocate(2 * (size_t)dimensions, sizeof(int))};
-        for (int i = 0; i < dimensions; i++) PMPI_Cart_shift(comm, i, 1, &neighbors.ranks[2 * i], &neighbors.ranks[2 * i + 1]);
+        for (int i = 0; i < dimensions; i++)
+            PMPI_Cart_shift(comm, i, 1, &neighbors.ranks[2 * i], &neighbors.ranks[2 * i + 1]);
     } else if (topology == MPI_GRAPH) {
         REAL(Comm_rank)(comm, &rank);
         PMPI_Graph_neighbors_count(comm, rank, &neighbors.count);

@@ -10,8 +10,6 @@ enum { NAP_NS = 200000, NAPS_IN_A_CASE = 5000 };
 
 static int naps;
 
-
-
 static bool someone_lags(uint64_t steps) {
     for (const RankState *state = match_table->ranks; state < match_table->ranks + match_table->size; state++)
         if (state->steps + state->steps / 2 < steps && !rank_is_waiting(state)) return true;

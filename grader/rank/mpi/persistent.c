@@ -38,7 +38,8 @@ bool persistent_start(Call *call, MPI_Request handle) {
     const Buffer *first = persistent->buffers.items, *end = first + persistent->buffers.count;
     for (const Buffer *buffer = first; buffer < end; buffer++)
         if (!check_memory(call, buffer)) return false;
-    for (const Buffer *buffer = first; buffer < end; buffer++) request_lend(&persistent->lender, buffer, !buffer->written);
+    for (const Buffer *buffer = first; buffer < end; buffer++)
+        request_lend(&persistent->lender, buffer, !buffer->written);
     return true;
 }
 
@@ -52,7 +53,8 @@ void persistent_forget(MPI_Request handle) {
         Persistent *persistent = all.items[i];
         if (persistent->handle != handle) continue;
         request_end_leases(&persistent->lender, NULL);
-        for (size_t j = 0; j < persistent->buffers.count; j++) layout_release(persistent->buffers.items[j].layout);
+        for (size_t j = 0; j < persistent->buffers.count; j++)
+            layout_release(persistent->buffers.items[j].layout);
         free(persistent->buffers.items);
         free(persistent);
         all.items[i] = all.items[--all.count];

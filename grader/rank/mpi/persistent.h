@@ -1,5 +1,5 @@
-/* Persistent collectives. MPICH runs them under handles of its own, and their buffers are checked and lent here, from
- * each start to its completion. The last three do nothing for any other handle. */
+/* Persistent collectives. MPICH runs them under handles of its own, and their buffers are checked and lent
+ * here, from each start to its completion. The last three do nothing for any other handle. */
 #ifndef CLINIC_RANK_MPI_PERSISTENT_H
 #define CLINIC_RANK_MPI_PERSISTENT_H
 

@@ -2,8 +2,8 @@
  * wait or hand out a handle. All of them are here, since a send in the match table can match only a receive
  * there.
  */
-#include "rank/mpi/message.h"
 #include "rank/mpi/matching.h"
+#include "rank/mpi/message.h"
 
 static int finish(Call *call, Request *request, MPI_Status *status) {
     wait_until(call, request_attempt, request);
@@ -167,7 +167,7 @@ static int probe(Call *call, int source, int tag, MPI_Comm comm, int *flag, MPI_
     else
         wait_until(call, attempt, &request);
     stop_looking();
-if (flag && !*flag) return MPI_SUCCESS;
+    if (flag && !*flag) return MPI_SUCCESS;
     polling_interrupted();
     status_copy(status, &request.status);
     request.active = true;

@@ -1,4 +1,5 @@
-/* Values that were never set, as they reach a reduction (see rank/host/unset.h). Merely sending them is no finding. */
+/* Values that were never set, as they reach a reduction (see rank/host/unset.h). Merely sending them is no
+ * finding. */
 #ifndef CLINIC_RANK_MPI_UNSET_VALUES_H
 #define CLINIC_RANK_MPI_UNSET_VALUES_H
 

@@ -21,7 +21,8 @@ bool poll_once(Call *call, TryToFinish attempt, void *subject);
 void polling_interrupted(void);
 
 void let_mpich_work(void);
-/* Around a call of MPICH's that spins until other ranks have done their part, which they cannot without a core. */
+/* Around a call of MPICH's that spins until other ranks have done their part, which they cannot without a
+ * core. */
 void yield_while_spinning(bool spins);
 bool rank_is_stuck(const RankState *state);
 bool rank_is_waiting(const RankState *state); /* stuck, or polling in vain */
@@ -34,8 +35,8 @@ void let_others_settle(void);
 
 /* From the ranks' states, when every rank is stuck. */
 Finding describe_deadlock(void);
-/* For a message between two ranks that one of them did not send, or did not receive: adds a note if that rank named -1
- * where it meant the other. */
+/* For a message between two ranks that one of them did not send, or did not receive: adds a note if that rank
+ * named -1 where it meant the other. */
 void relate_call_with_nobody(Finding *finding, int waiting, int absent, bool absent_sends, int tag);
 
 #endif

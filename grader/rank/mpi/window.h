@@ -1,5 +1,5 @@
-/* Windows for one-sided communication. MPICH moves the data. Each window has a communicator of its own in the match
- * table, so that a fence is a collective like any other. */
+/* Windows for one-sided communication. MPICH moves the data. Each window has a communicator of its own in the
+ * match table, so that a fence is a collective like any other. */
 #ifndef CLINIC_RANK_MPI_WINDOW_H
 #define CLINIC_RANK_MPI_WINDOW_H
 

@@ -4,7 +4,8 @@
 #include "rank/host/probe.h"
 
 static const char requests[] =
-    "cudaSetDevice cudaGetDeviceProperties cudaDeviceGetAttribute cudaDeviceGetPCIBusId cudaDeviceCanAccessPeer "
+    "cudaSetDevice cudaGetDeviceProperties cudaDeviceGetAttribute cudaDeviceGetPCIBusId "
+    "cudaDeviceCanAccessPeer "
     "cudaDeviceEnablePeerAccess cudaDeviceDisablePeerAccess cudaFuncSetAttribute cudaDeviceSetLimit "
     "cudaDeviceGetLimit cudaHostRegister cudaHostGetDevicePointer";
 

@@ -1,5 +1,5 @@
-/* A program may ask CUDA for what the machine may not have, such as a second GPU, and go on without it. Such a
- * refusal is a finding only if the program does not handle it, which the command decides at the end. */
+/* A program may ask CUDA for what the machine may not have, such as a second GPU, and go on without it. Such
+ * a refusal is a finding only if the program does not handle it, which the command decides at the end. */
 #ifndef CLINIC_RANK_QUEUE_REFUSALS_H
 #define CLINIC_RANK_QUEUE_REFUSALS_H
 

@@ -27,8 +27,10 @@ void unwaited_check_clock(void) {
     if (!is_unwaited()) return;
     Finding warning = {.place = site_caller()};
     finding_say(warning.message, "the clock is read while a kernel may still be running");
-    finding_relate(&warning, site_place(&latest.site), "it was launched here, and nothing has waited for it since");
-    finding_say(warning.idea, "A launch returns at once, so this times the launch and not the kernel. Wait for the GPU before you read the clock, or use CUDA's events.");
+    finding_relate(&warning, site_place(&latest.site),
+                   "it was launched here, and nothing has waited for it since");
+    finding_say(warning.idea, "A launch returns at once, so this times the launch and not the kernel. Wait "
+                              "for the GPU before you read the clock, or use CUDA's events.");
     probe_warn(&warning);
 }
 
@@ -36,6 +38,7 @@ void unwaited_check_exit(void) {
     if (!is_unwaited()) return;
     Finding warning = {.place = site_place(&latest.site)};
     finding_say(warning.message, "the program ends without waiting for this kernel");
-    finding_say(warning.idea, "A launch returns at once. On a real GPU the kernel may never run, and what it prints is lost, unless the host waits for it.");
+    finding_say(warning.idea, "A launch returns at once. On a real GPU the kernel may never run, and what it "
+                              "prints is lost, unless the host waits for it.");
     probe_warn(&warning);
 }

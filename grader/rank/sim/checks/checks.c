@@ -15,7 +15,13 @@ static bool spoils_results(void) {
 void checks_install(void) {
     static LIST(const Checker *) chosen;
     const Inspection *inspection = &probe_settings()->inspection;
-    const Checker *const checkers[] = {costs_by_line() ? &line_checker : NULL, &race_checker, &undefined_checker, &fault_checker, &counter_checker, &host_memory_checker,
+    const Checker *const checkers[] = {
+        costs_by_line() ? &line_checker : NULL,
+        &race_checker,
+        &undefined_checker,
+        &fault_checker,
+        &counter_checker,
+        &host_memory_checker,
         inspection->thread_count && inspection->rank == probe_rank() ? &follower : NULL};
     if (spoils_results()) LIST_ADD(chosen, &spoiler);
     for (size_t i = 0; i < COUNT_OF(checkers); i++)

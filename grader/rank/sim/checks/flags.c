@@ -6,7 +6,8 @@ typedef struct FlagUse {
     bool uses_flags;
 } FlagUse;
 
-#define FOR_INSTRUCTIONS(at, function) for (const Instruction *at = (function)->code; at < (function)->code + (function)->length; at++)
+#define FOR_INSTRUCTIONS(at, function)                                                                       \
+    for (const Instruction *at = (function)->code; at < (function)->code + (function)->length; at++)
 
 static bool is_volatile(const Instruction *instruction, Op op) {
     return instruction->op == op && mode_has(&instruction->mode, MOD(VOLATILE));
@@ -17,7 +18,8 @@ static bool same_operand(Operand a, Operand b) { return a.bank == b.bank && a.of
 static bool compares(const Instruction *instruction, Operand a, Operand b) {
     const Operand *sources = instruction->sources;
     return opcode_is(instruction->ptx->opcode, "setp") &&
-           ((same_operand(sources[0], a) && same_operand(sources[1], b)) || (same_operand(sources[0], b) && same_operand(sources[1], a)));
+           ((same_operand(sources[0], a) && same_operand(sources[1], b)) ||
+            (same_operand(sources[0], b) && same_operand(sources[1], a)));
 }
 
 /* As in `if (mine > *most) *most = mine;`, which is an update and no flag. */
@@ -38,7 +40,8 @@ static bool tests_before_update(const Instruction *load) {
 
 static bool may_read_flag(const Instruction *instruction) {
     if (instruction->op == OP_ATOMIC) return true;
-    return instruction->op == OP_LOAD && instruction->mode.space != PTX_SHARED && mode_has(&instruction->mode, MOD_STRONG) && !tests_before_update(instruction);
+    return instruction->op == OP_LOAD && instruction->mode.space != PTX_SHARED &&
+           mode_has(&instruction->mode, MOD_STRONG) && !tests_before_update(instruction);
 }
 
 static bool takes_any(const Instruction *instruction, const bool *holds) {
@@ -50,7 +53,8 @@ static bool takes_any(const Instruction *instruction, const bool *holds) {
 /* A value that goes to shared memory, or to another function, may decide something there. */
 static bool decides(const Instruction *instruction, const bool *holds) {
     if (instruction->guarded && holds[instruction->guard.reg]) return true;
-    bool leaves_sight = instruction->op == OP_STORE && instruction->mode.space != PTX_GLOBAL && !is_volatile(instruction, OP_STORE);
+    bool leaves_sight = instruction->op == OP_STORE && instruction->mode.space != PTX_GLOBAL &&
+                        !is_volatile(instruction, OP_STORE);
     return (leaves_sight || instruction->op == OP_BRANCH_TABLE) && takes_any(instruction, holds);
 }
 
@@ -60,7 +64,9 @@ static bool flag_decides_in(const Function *function) {
         grew = false;
         FOR_INSTRUCTIONS(at, function) {
             found |= decides(at, holds);
-            if (!at->mode.results || holds[at->results[0].reg] || !(takes_any(at, holds) || may_read_flag(at))) continue;
+            if (!at->mode.results || holds[at->results[0].reg] ||
+                !(takes_any(at, holds) || may_read_flag(at)))
+                continue;
             for (unsigned i = 0; i < at->mode.results; i++) holds[at->results[i].reg] = true;
             grew = true;
         }
@@ -74,6 +80,6 @@ bool kernel_uses_flags(Function *kernel) {
     FlagUse *use = kernel->notes.flag_use = allocate(1, sizeof *use);
     use->uses_flags = kernel->code && flag_decides_in(kernel);
     FOR_INSTRUCTIONS(at, kernel)
-        if (at->op == OP_CALL && !use->uses_flags) use->uses_flags = !at->callee || kernel_uses_flags(at->callee);
+    if (at->op == OP_CALL && !use->uses_flags) use->uses_flags = !at->callee || kernel_uses_flags(at->callee);
     return use->uses_flags;
 }

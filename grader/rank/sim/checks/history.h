@@ -1,5 +1,5 @@
-/* What findings tell of an allocation besides its size. It is kept after the memory is freed, since the host may
- * read a download only then. */
+/* What findings tell of an allocation besides its size. It is kept after the memory is freed, since the host
+ * may read a download only then. */
 #ifndef CLINIC_RANK_SIM_CHECKS_HISTORY_H
 #define CLINIC_RANK_SIM_CHECKS_HISTORY_H
 
@@ -10,8 +10,8 @@ typedef struct RegionHistory {
     bool is_named;
     Phrase name; /* in the source; may be empty */
 
-    LaunchPlan writer;       /* the latest launch that wrote new bytes; its kernel is NULL if none has */
-    uint32_t element_size;   /* of its stores */
+    LaunchPlan writer;     /* the latest launch that wrote new bytes; its kernel is NULL if none has */
+    uint32_t element_size; /* of its stores */
 
     bool has_unset_upload;
     Site unset_upload; /* the latest copy that brought unset bytes from the host */

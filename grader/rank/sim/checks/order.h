@@ -8,8 +8,9 @@
 
 typedef uint64_t Time;
 
-/* A strong access is one that may be a flag's. A volatile access that cannot be has a kind of its own: one in a
- * kernel that tests no flag (flags.h), or in shared memory, where it marks code that counts on a warp in lockstep. */
+/* A strong access is one that may be a flag's. A volatile access that cannot be has a kind of its own: one in
+ * a kernel that tests no flag (flags.h), or in shared memory, where it marks code that counts on a warp in
+ * lockstep. */
 typedef enum {
     PLAIN_READ,
     STRONG_READ,

@@ -2,8 +2,8 @@
 
 #include "base/phrase.h"
 #include "rank/sim/checks/byte_states.h"
-#include "rank/sim/checks/wording.h"
 #include "rank/sim/checks/history.h"
+#include "rank/sim/checks/wording.h"
 
 enum { STATE_SLOTS = (UINT8_MAX + 1 - FIRST_ORIGIN_STATE) / 2 };
 
@@ -17,7 +17,8 @@ struct Origin {
     Place place;
     Phrase detail;
     const Region *region;
-    unsigned slot; GpuThread thread;
+    unsigned slot;
+    GpuThread thread;
 };
 
 static Map origins;
@@ -33,7 +34,7 @@ static bool find_origin(const Path *path, unsigned lane, Source source, Origin *
     origin->launch_tick = work_of(path)->ticket.tick;
     origin->source = source;
     origin->place = place_of_path(path);
-origin->thread = gpu_thread(path, lane, NO_OFFSET);
+    origin->thread = gpu_thread(path, lane, NO_OFFSET);
     return true;
 }
 
@@ -41,7 +42,7 @@ Origin *origin_in_memory(const Access *access, unsigned lane) {
     Origin *origin = NULL;
     if (!find_origin(access->path, lane, IN_MEMORY, &origin)) return origin;
     const Region *region = origin->region = access->region;
-origin->thread = gpu_thread(access->path, lane, access->offsets[lane] - lane * region->lane_stride);
+    origin->thread = gpu_thread(access->path, lane, access->offsets[lane] - lane * region->lane_stride);
     origin->detail =
         phrase("%s read %s", name_lane(access->path->warp, lane).text,
                name_element(region, access->offsets[lane] - lane * region->lane_stride, access->size).text);
@@ -85,12 +86,15 @@ static void explain_memory(Finding *finding, const Region *region) {
     finding_say(finding->message, "read of %s that was never written", name_space(region));
     const RegionHistory *history = region->notes.history;
     if (history && history->has_unset_upload) {
-        finding_relate(finding, site_place(&history->unset_upload), "this copy filled it from host memory that was never set");
-        finding_say(finding->idea, "A copy moves whatever is there. A variable, and memory from malloc or new, hold garbage until they are set.");
+        finding_relate(finding, site_place(&history->unset_upload),
+                       "this copy filled it from host memory that was never set");
+        finding_say(finding->idea, "A copy moves whatever is there. A variable, and memory from malloc or "
+                                   "new, hold garbage until they are set.");
         return;
     }
     if (region->kind != MEMORY_DEVICE) {
-        finding_say(finding->idea, "CUDA does not promise that new managed or pinned memory holds zeros, though it often does. Set it before it is read.");
+        finding_say(finding->idea, "CUDA does not promise that new managed or pinned memory holds zeros, "
+                                   "though it often does. Set it before it is read.");
         return;
     }
     uint32_t written = region->space == PTX_GLOBAL && region->notes.byte_states
@@ -117,7 +121,7 @@ void origin_report(PendingFindings *findings, Origin *origin, Place used_at, con
     Finding finding = {.kind = KIND_UNINITIALIZED, .place = origin->place};
     finding_say(finding.detail, "%s", origin->detail.text);
     finding_relate(&finding, used_at, "the value then %s", use);
-finding_add_thread(&finding, origin->thread);
+    finding_add_thread(&finding, origin->thread);
     if (origin->source == IN_MEMORY) {
         explain_memory(&finding, origin->region);
         relate_region(&finding, origin->region);

@@ -38,5 +38,6 @@ void pending_deliver(PendingFindings *pending, bool fatal) {
     if (last) probe_report(last);
     for (size_t i = 0; i < pending->all.count; i++) free(pending->all.items[i].finding);
     free(pending->all.items);
-    map_free(&pending->worded_races); map_free(&pending->worded_divisions);
+    map_free(&pending->worded_races);
+    map_free(&pending->worded_divisions);
 }

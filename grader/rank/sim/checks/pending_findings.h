@@ -15,7 +15,7 @@ typedef struct PendingFindings {
     LIST(PendingFinding) all;
     Map worded_races; /* the pairs of instructions whose race is already among them */
     Map worded_divisions;
-/* An instruction that used an undefined address. The fault that follows there is no second bug. */
+    /* An instruction that used an undefined address. The fault that follows there is no second bug. */
     const Instruction *explained;
 } PendingFindings;
 

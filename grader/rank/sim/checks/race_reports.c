@@ -51,9 +51,10 @@ static void relate_stamp(Finding *finding, Stamp stamp, const char *remark) {
     Author author = order_author(stamp);
     Phrase who = name_thread(&author.launch->plan, author.block, stamp_thread(stamp));
     Place place = place_of(stamp_instruction(stamp), NULL, &author.launch->plan);
-    finding_add_thread(finding, (GpuThread){author.launch->plan.number, (int64_t)author.block, (int)stamp_thread(stamp), place.line, finding->thread_count ? finding->threads[0].offset : NO_OFFSET});
-    finding_relate(finding, place, "%s %s it here%s",
-                   who.text, did(stamp_kind(stamp)), remark);
+    finding_add_thread(finding, (GpuThread){author.launch->plan.number, (int64_t)author.block,
+                                            (int)stamp_thread(stamp), place.line,
+                                            finding->thread_count ? finding->threads[0].offset : NO_OFFSET});
+    finding_relate(finding, place, "%s %s it here%s", who.text, did(stamp_kind(stamp)), remark);
     draw_rival(finding, who.text, did(stamp_kind(stamp)));
 }
 
@@ -64,14 +65,20 @@ static void relate_launch(Finding *finding, const char *name, const Site *site) 
 /* Where one side is atomic or volatile already, the usual advice would mislead. NULL otherwise. */
 static const char *idea_for_kinds(AccessKind a, AccessKind b, PtxSpace space, bool other_stream) {
     if (other_stream) return NULL;
-    if (a >= ATOMIC && b >= ATOMIC) return "An atomic function ending in _block is indivisible only within one block.";
+    if (a >= ATOMIC && b >= ATOMIC)
+        return "An atomic function ending in _block is indivisible only within one block.";
     if ((a >= ATOMIC && kind_reads(b)) || (b >= ATOMIC && kind_reads(a)))
-        return "The atomic operation is one step, but the plain read is another, and other threads can change the value between the two. "
-               "A test and then an exchange are two steps: one atomic operation must do both. To read a total, wait until every update is over.";
+        return "The atomic operation is one step, but the plain read is another, and other threads can "
+               "change the value between the two. "
+               "A test and then an exchange are two steps: one atomic operation must do both. To read a "
+               "total, wait until every update is over.";
     if (a >= ATOMIC || b >= ATOMIC)
-        return "An atomic operation is safe only beside other atomic ones. A plain write, such as the one that sets a total to 0, must be over before the updates begin.";
+        return "An atomic operation is safe only beside other atomic ones. A plain write, such as the one "
+               "that sets a total to 0, must be over before the updates begin.";
     if (space == PTX_GLOBAL && (a == VOLATILE_WRITE || b == VOLATILE_WRITE))
-        return "volatile only keeps the compiler from holding a value in a register. It makes no thread wait, and an update is still a read and then a write, between which another thread's can be lost.";
+        return "volatile only keeps the compiler from holding a value in a register. It makes no thread "
+               "wait, and an update is still a read and then a write, between which another thread's can be "
+               "lost.";
     return NULL;
 }
 

@@ -67,7 +67,8 @@ static AccessKind kind_of(const Access *access) {
     if (access->op == OP_ATOMIC)
         return mode_has(mode, MOD(MIN) | MOD(MAX) | MOD(CAS)) ? ATOMIC_OVER_READS : ATOMIC;
     if (!mode_has(mode, MOD_STRONG)) return reads ? PLAIN_READ : PLAIN_WRITE;
-    if (mode_has(mode, MOD(VOLATILE)) && (access->region->space == PTX_SHARED || !kernel_uses_flags(access->launch->plan.kernel)))
+    if (mode_has(mode, MOD(VOLATILE)) &&
+        (access->region->space == PTX_SHARED || !kernel_uses_flags(access->launch->plan.kernel)))
         return reads ? VOLATILE_READ : VOLATILE_WRITE;
     return reads ? STRONG_READ : STRONG_WRITE;
 }
@@ -395,7 +396,8 @@ static void on_launch_begin(Launch *launch) {
 static void on_launch_end(Launch *launch) {
     drop_deferred_reads(launch->notes.deferred_reads);
     LIST_ADD(spare_lists, launch->notes.deferred_reads);
-    speculation_launch_end(launch); repeats_launch_end(launch);
+    speculation_launch_end(launch);
+    repeats_launch_end(launch);
     handoffs_launch_end(launch);
 }
 

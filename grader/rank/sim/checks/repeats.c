@@ -23,7 +23,15 @@ void repeats_note_store(const Access *access) {
     Repeats *repeats = access->launch->notes.repeats;
     if (!repeats) {
         repeats = access->launch->notes.repeats = allocate(1, sizeof *repeats);
-        *repeats = (Repeats){access->region, warp, warp->block->index, place_of_path(access->path), access->lowest, access->lowest, 1, access->lanes == warp->present, false};
+        *repeats = (Repeats){access->region,
+                             warp,
+                             warp->block->index,
+                             place_of_path(access->path),
+                             access->lowest,
+                             access->lowest,
+                             1,
+                             access->lanes == warp->present,
+                             false};
     }
     if (access->region != repeats->region) return;
     if (warp != repeats->warp || warp->block->index != repeats->block) {
@@ -38,12 +46,16 @@ void repeats_launch_end(Launch *launch) {
     Repeats *repeats = launch->notes.repeats;
     uint64_t threads = shape_size(launch->plan.grid) * shape_size(launch->plan.block);
     bool one_warp = shape_size(launch->plan.grid) == 1 && threads <= LANES;
-    if (repeats && repeats->elements >= FEWEST_ELEMENTS && repeats->by_whole_warp && threads > 1 && (one_warp || repeats->by_another_warp)) {
+    if (repeats && repeats->elements >= FEWEST_ELEMENTS && repeats->by_whole_warp && threads > 1 &&
+        (one_warp || repeats->by_another_warp)) {
         Finding warning = {.place = repeats->place};
         finding_say(warning.message, "every thread does the whole job");
-        finding_say(warning.detail, "each thread wrote the same %s of %s", counted(repeats->elements, "element").text, name_region(repeats->region).text);
-        finding_relate(&warning, site_place(&launch->plan.site), "launched here, with %s", counted(threads, "thread").text);
-        finding_say(warning.idea, "Every thread runs the whole kernel. To share the work, each must choose its own elements, by its threadIdx and blockIdx.");
+        finding_say(warning.detail, "each thread wrote the same %s of %s",
+                    counted(repeats->elements, "element").text, name_region(repeats->region).text);
+        finding_relate(&warning, site_place(&launch->plan.site), "launched here, with %s",
+                       counted(threads, "thread").text);
+        finding_say(warning.idea, "Every thread runs the whole kernel. To share the work, each must choose "
+                                  "its own elements, by its threadIdx and blockIdx.");
         probe_warn(&warning);
     }
     free(repeats);

@@ -1,5 +1,5 @@
-/* The warning that every thread does the whole job. Threads that store the same values do not race, so the answer
- * is right, and only the time shows it. */
+/* The warning that every thread does the whole job. Threads that store the same values do not race, so the
+ * answer is right, and only the time shows it. */
 #ifndef CLINIC_RANK_SIM_CHECKS_REPEATS_H
 #define CLINIC_RANK_SIM_CHECKS_REPEATS_H
 

@@ -1,11 +1,11 @@
 #include "rank/sim/checks/wording.h"
 
 #include "base/phrase.h"
+#include "base/text.h"
+#include "rank/host/source_names.h"
 #include "rank/queue/names.h"
 #include "rank/sim/checks/checks.h"
-#include "rank/host/source_names.h"
 #include "rank/sim/checks/history.h"
-#include "base/text.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -66,7 +66,8 @@ const char *source_name(const Region *region) {
 
 GpuThread gpu_thread(const Path *path, unsigned lane, int64_t offset) {
     const Warp *warp = path->warp;
-    return (GpuThread){warp->launch->plan.number, (int64_t)warp->block->index, (int)(warp->index * LANES + lane), place_of_path(path).line, offset};
+    return (GpuThread){warp->launch->plan.number, (int64_t)warp->block->index,
+                       (int)(warp->index * LANES + lane), place_of_path(path).line, offset};
 }
 
 void relate_caller(Finding *finding, const Path *path) {

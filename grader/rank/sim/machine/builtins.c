@@ -111,7 +111,9 @@ static void call_malloc(BuiltinCall *call) {
         region->device = call->path->warp->launch->device;
         region->allocator = kernel_malloc;
         heap_used += size;
-    } else if (size) { NOTIFY(heap_exhausted, call->path, size); }
+    } else if (size) {
+        NOTIFY(heap_exhausted, call->path, size);
+    }
     give_result(call, region ? region->address : 0, 8);
 }
 

@@ -70,7 +70,7 @@ typedef struct Module Module;
 typedef struct {
     uint8_t op; /* an Op */
     bool guarded, guard_negated;
-bool divides; /* by an integer, which is its second source */
+    bool divides;       /* by an integer, which is its second source */
     uint8_t operations; /* on data, in each lane (see rank/sim/machine/dataflow.c). Storing a copy is one */
     uint32_t target;    /* of a branch */
     WarpFunction warp_function;

@@ -73,8 +73,9 @@ static bool decode_compute(Layout *layout, Instruction *instruction) {
     bool changes_format =
         operation->flow == FLOW_COPY && (type_is_float(mode->type) || type_is_float(mode->from));
     instruction->flow = changes_format ? FLOW_MIX : operation->flow;
-    instruction->divides = !type_is_float(mode->type) && (opcode_is(opcode, "div") || opcode_is(opcode, "rem"));
-instruction->lane_function = operation->function;
+    instruction->divides =
+        !type_is_float(mode->type) && (opcode_is(opcode, "div") || opcode_is(opcode, "rem"));
+    instruction->lane_function = operation->function;
     instruction->op = widths_match(instruction, fast) ? OP_COMPUTE_WARP : OP_COMPUTE_LANES;
     if (instruction->op == OP_COMPUTE_WARP) instruction->warp_function = fast->function;
     return true;

@@ -99,7 +99,8 @@ static bool block_run(Block *block) {
         }
         if (!alive) {
             NOTIFY(block_end, block);
-            LIST_ADD(spare_blocks, block); launch->blocks_ended++;
+            LIST_ADD(spare_blocks, block);
+            launch->blocks_ended++;
             launch_made_progress(launch);
             return true;
         }

@@ -13,7 +13,9 @@ typedef struct {
     struct HeldReads *held_reads;
     struct LaunchCosts *costs;
     struct FirstFault *first_fault;
-    struct HostUses *host_uses; struct Repeats *repeats; struct FollowedThreads *followed;
+    struct HostUses *host_uses;
+    struct Repeats *repeats;
+    struct FollowedThreads *followed;
 } LaunchNotes;
 
 typedef struct {
@@ -30,13 +32,14 @@ typedef struct {
     struct RegisterUses *register_uses;
     struct KernelCosts *costs;
     struct Charge *charges;
-    const char *borrower_name; struct FlagUse *flag_use;
+    const char *borrower_name;
+    struct FlagUse *flag_use;
 } FunctionNotes;
 
 typedef struct {
     struct Shadow *shadow;
     struct ByteStates *byte_states;
-struct RegionHistory *history; /* outlives the region's memory */
+    struct RegionHistory *history; /* outlives the region's memory */
 } RegionNotes;
 
 #endif

@@ -46,7 +46,10 @@ static size_t row_of(cudaError_t error) {
 
 const char *cudaGetErrorName(cudaError_t error) { return errors[row_of(error)].name; }
 const char *cudaGetErrorString(cudaError_t error) { return errors[row_of(error)].text; }
-cudaError_t cudaPeekAtLastError(void) { note_error_fetched(); return last_error; }
+cudaError_t cudaPeekAtLastError(void) {
+    note_error_fetched();
+    return last_error;
+}
 
 cudaError_t cudaGetLastError(void) {
     cudaError_t error = cudaPeekAtLastError();

@@ -6,8 +6,8 @@
 #include "rank/host/probe.h"
 #include "rank/queue/launch_site.h"
 #include "rank/queue/nvcc_abi.h"
-#include "rank/sim/checks/wording.h"
 #include "rank/queue/unwaited.h"
+#include "rank/sim/checks/wording.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -33,7 +33,10 @@ static _Thread_local unsigned push_depth;
 static uint64_t steps_spent;
 static int launches;
 
-static void begin_case(void) { steps_spent = 0; launches = 0; }
+static void begin_case(void) {
+    steps_spent = 0;
+    launches = 0;
+}
 __attribute__((constructor)) static void install(void) { probe_listen(PROBE_CASE_BEGIN, begin_case); }
 
 static Shape shape_of(dim3 size) { return (Shape){size.x, size.y, size.z}; }
@@ -176,8 +179,10 @@ static cudaError_t launch_kernel(const void *host_function, const Configuration 
                             .grid_workspace = item->grid_workspace ? item->grid_workspace->address : 0,
                             .stall_steps = steps_or(probe_settings()->stall_steps, default_stall_steps)};
     cudaDeviceGetLimit(&item->launch.heap_size, cudaLimitMallocHeapSize);
-    /* With more blocks than fit at once, a kernel may count on their starting in order, as CUB's scan does. */
-    item->launch.reversed = probe_settings()->order % 2 && shape_size(item->launch.plan.grid) <= item->launch.resident_blocks;
+    /* With more blocks than fit at once, a kernel may count on their starting in order, as CUB's scan does.
+     */
+    item->launch.reversed =
+        probe_settings()->order % 2 && shape_size(item->launch.plan.grid) <= item->launch.resident_blocks;
     if (!stream->blocking) warn_of_overtaken_upload(&item->launch);
     scheduler_enqueue(stream, &item->work);
     unwaited_note_kernel(item->work.ticket, &asked->site);

@@ -1,6 +1,7 @@
 /* The kernels and variables that each object file registers at start-up. Its PTX is parsed on first use. */
 #include "rank/sim/runtime/runtime.h"
 
+#include "rank/host/debugger.h"
 #include "rank/host/probe.h"
 #include "rank/queue/names.h"
 #include "rank/queue/nvcc_abi.h"
@@ -78,6 +79,7 @@ void __cudaRegisterFunction(void **handle, const char *host_function, char *devi
                             dim3 *grid_shape, int *warp_size) {
     (void)device_function, (void)thread_limit, (void)thread, (void)block, (void)block_shape, (void)grid_shape,
         (void)warp_size;
+    debugger_skip_function(host_function);
     add(host_function, (Registered){.unit = (Unit *)handle, .name = name, .is_kernel = true});
 }
 

@@ -162,13 +162,14 @@ static bool advance_transfer(Work *work) {
     size_t rows = row_count(transfer), width = transfer->width;
     for (size_t row = 0; row < rows; row++) {
         size_t to_offset = row_offset(transfer, to, row), from_offset = row_offset(transfer, from, row);
-        CopyEnd target = copy_end(to, to_offset), source = transfer->fills ? (CopyEnd){0} : copy_end(from, from_offset);
+        CopyEnd target = copy_end(to, to_offset),
+                source = transfer->fills ? (CopyEnd){0} : copy_end(from, from_offset);
         checks_copy(work, target, source, (uint32_t)width);
         if (transfer->fills)
             fill(bytes_at(to, to_offset), transfer->value, width);
         else
             unchecked_copy(bytes_at(to, to_offset), bytes_at(from, from_offset), width);
-checks_copied(work, target, source, (uint32_t)width);
+        checks_copied(work, target, source, (uint32_t)width);
     }
     bool crosses_bus = !on_device(to) || (!transfer->fills && !on_device(from));
     work->end += latency + (double)(rows * width) / (crosses_bus ? bus_rate : memory_rate);
@@ -214,7 +215,8 @@ static void warn_of_wide_fill(int value) {
     Finding warning = {.place = site_caller()};
     finding_say(warning.message, "%s is given a value that is not a byte", runtime_call());
     finding_say(warning.detail, "of %d it uses only the lowest byte, %d", value, (uint8_t)value);
-    finding_say(warning.idea, "It sets every byte, and not every element. So it can fill numbers with 0, but any other value needs a kernel or a copy.");
+    finding_say(warning.idea, "It sets every byte, and not every element. So it can fill numbers with 0, but "
+                              "any other value needs a kernel or a copy.");
     probe_warn(&warning);
 }
 
@@ -228,7 +230,7 @@ cudaError_t run_transfer(Transfer transfer) {
     if (!transfer.width || transfer.more_rows == SIZE_MAX || transfer.more_layers == SIZE_MAX)
         return cudaSuccess;
     if (transfer.fills) warn_of_wide_fill(transfer.value);
-TRY(check_direction(&to, &transfer));
+    TRY(check_direction(&to, &transfer));
     if (!transfer.fills) TRY(check_direction(&from, &transfer));
     TRY(locate(&to, &transfer));
     if (!transfer.fills) TRY(locate(&from, &transfer));
@@ -248,6 +250,7 @@ TRY(check_direction(&to, &transfer));
     if (!transfer.asynchronous) join_owners(stream, &to, &from);
     Site site = item->work.site;
     if (waits) wait_for_stream(stream);
-    if (!transfer.asynchronous && !transfer.fills && on_device(&to) && from.memory.kind == MEMORY_PAGEABLE) note_pageable_upload(to.span.region, &site);
+    if (!transfer.asynchronous && !transfer.fills && on_device(&to) && from.memory.kind == MEMORY_PAGEABLE)
+        note_pageable_upload(to.span.region, &site);
     return cudaSuccess;
 }
