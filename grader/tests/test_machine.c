@@ -232,7 +232,7 @@ TEST(a_damaged_cache_is_compiled_again) {
     const char *source = write_text("say.c", "#include <stdio.h>\nint main(void) { printf(\"right\"); }\n");
     ck_assert_str_eq(printed_by(source), "right");
     Words entries = folder_entries("cache");
-    ck_assert_uint_eq(entries.count, 2);
+    ck_assert_uint_eq(entries.count, 3); /* the object, what it includes, and its warnings */
     for (size_t i = 0; i < entries.count; i++) {
         size_t size = 0;
         char *bytes = read_file(entries.items[i], &size),

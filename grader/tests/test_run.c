@@ -21,7 +21,7 @@ static void assert_only_finding(const Outcome *run, const char *kind) {
 
 TEST(passes_arguments_and_output_through) {
     write_text("echo.c", "#include <stdio.h>\nint main(int n, char **word) {\n"
-                         "for (int i = 1; i < n; i++) printf(\"[%s]\", word[i]); fputs(WHO, stderr); }");
+                         "for (int i = 1; i < n; i++) printf(\"[%s]\", word[i]);\nfputs(WHO, stderr); }");
     Outcome run = CLINIC("run", "-D", "WHO=\"me\"", "echo.c", "--", "a b", ":", "", "-n");
     ASSERT_STATUS(run, 0);
     ck_assert_str_eq(run.out, "[a b][:][][-n]");
@@ -145,7 +145,7 @@ static const struct {
     {{"run", "notes.txt"}, "not a .c, .cpp or .cu file"},
     {{"run", "-n", "0", "a.c"}, "from 1 to 64"},
     {{"run", "-n"}, "-n needs a value"},
-    {{"run", "--seed", "1", "a.c"}, "no option --seed"},
+    {{"run", "--tune", "a.c"}, "no option --tune"},
     {{"run", "--backend", "tpu", "a.c"}, "sim or gpu"},
     {{"heal"}, "no command"},
 };
