@@ -62,13 +62,14 @@ static Inspection inspection_from_json(const json_t *json) {
 
 static json_t *settings_to_json(const Settings *settings) {
     return json_pack(
-        "{so sI sI sb sb so si sI sb so so so so}", "conditions", conditions_to_json(&settings->conditions),
-        "stall_steps", (json_int_t)settings->stall_steps, "total_steps", (json_int_t)settings->total_steps,
-        "profile", settings->profile, "pace", settings->pace, "trial", trial_to_json(&settings->trial),
-        "order", settings->order, "seed", (json_int_t)settings->seed, "zero_fill", settings->zero_fill,
-        "inspection", inspection_to_json(&settings->inspection), "student_files",
-        words_to_json(&settings->student_files), "student_folders", words_to_json(&settings->student_folders),
-        "system_folders", words_to_json(&settings->system_folders));
+        "{si sb so sI sI sb sb so si sI sb so so so so}", "seconds", settings->seconds, "plain_mpi",
+        settings->plain_mpi, "conditions", conditions_to_json(&settings->conditions), "stall_steps",
+        (json_int_t)settings->stall_steps, "total_steps", (json_int_t)settings->total_steps, "profile",
+        settings->profile, "pace", settings->pace, "trial", trial_to_json(&settings->trial), "order",
+        settings->order, "seed", (json_int_t)settings->seed, "zero_fill", settings->zero_fill, "inspection",
+        inspection_to_json(&settings->inspection), "student_files", words_to_json(&settings->student_files),
+        "student_folders", words_to_json(&settings->student_folders), "system_folders",
+        words_to_json(&settings->system_folders));
 }
 
 bool settings_equal(const Settings *a, const Settings *b) {
@@ -90,6 +91,8 @@ Settings settings_read(const char *run_folder) {
     return (Settings){.conditions = conditions_from_json(json_object_get(json, "conditions")),
                       .stall_steps = (int64_t)count_at(json, "stall_steps"),
                       .total_steps = (int64_t)count_at(json, "total_steps"),
+                      .seconds = int_at(json, "seconds"),
+                      .plain_mpi = flag_at(json, "plain_mpi"),
                       .profile = flag_at(json, "profile"),
                       .pace = flag_at(json, "pace"),
                       .trial = trial_from_json(json_object_get(json, "trial")),
@@ -136,9 +139,10 @@ static json_t *event_fields(const RankEvent *event) {
         return with_field(finding_to_json(event->finding), "fatal", json_boolean(event->fatal));
     switch (event->kind) {
     case EVENT_CHOICE:
-        return with_field(
-            with_field(place_to_json(event->choice.place), "sender", json_integer(event->choice.sender)),
-            "rivals", json_integer((json_int_t)event->choice.rivals));
+        return with_field(with_field(with_field(place_to_json(event->choice.place), "sender",
+                                                json_integer(event->choice.sender)),
+                                     "places_by_arrival", json_boolean(event->choice.places_by_arrival)),
+                          "rivals", json_integer((json_int_t)event->choice.rivals));
     case EVENT_STEP:
         return with_field(
             with_field(place_to_json(event->step.place), "thread", json_integer(event->step.thread)), "text",
@@ -181,8 +185,9 @@ bool event_from_json(json_t *json, RankEvent *event) {
     if (event_has_finding(event->kind)) return read_finding(json, event);
     switch (event->kind) {
     case EVENT_CHOICE:
-        event->choice = (OrderChoice){place_from_json(json), int_at(json, "sender"),
-                                      (uint64_t)json_integer_value(json_object_get(json, "rivals"))};
+        event->choice =
+            (OrderChoice){place_from_json(json), int_at(json, "sender"), flag_at(json, "places_by_arrival"),
+                          (uint64_t)json_integer_value(json_object_get(json, "rivals"))};
         break;
     case EVENT_STEP:
         event->step = (ThreadStep){int_at(json, "thread"), place_from_json(json), text_at(json, "text")};

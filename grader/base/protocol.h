@@ -11,11 +11,19 @@
 
 #define RUN_FOLDER_VARIABLE "CLINIC_RUN_DIR"
 
+/* Under `clinic exec`, these name its folder and the command. A program that is started by itself then has
+ * the command start it again. */
+#define EXEC_FOLDER_VARIABLE "CLINIC_EXEC_DIR"
+#define EXEC_LAUNCHER_VARIABLE "CLINIC_MPIEXEC"
+
 enum { MOST_RANKS = 64, EVERY_RANK = -1, NO_CASE = -1 };
 
-/* What a second of `run`'s time limit buys. Few enough that on a slow machine too the steps run out before
- * the clock does. */
-enum { STEPS_PER_SECOND = 25000000, STALL_STEPS_PER_SECOND = 3000000 };
+/* For `run`: a kernel that has got nowhere for so many steps is examined, to see whether it can ever end. */
+enum { STALL_STEPS_PER_SECOND = 3000000 };
+
+/* If the command makes this file, each rank keeps a line in it on how far a long kernel has got. */
+#define PROGRESS_FILE "progress"
+enum { PROGRESS_BYTES = 96 };
 
 /* A rank's exit status after a fatal finding or an unsupported feature. */
 enum { RANK_STOPPED_STATUS = 86 };
@@ -97,8 +105,11 @@ typedef struct {
     Conditions conditions;
     int64_t stall_steps; /* the simulator steps that a kernel may take without progress */
     int64_t total_steps; /* those allowed in a case, or in a run that has no cases */
-    bool profile;        /* costs are counted line by line */
-    bool pace;           /* the ranks are kept in step */
+    int seconds; /* of CPU time, which then take the place of total_steps; 0 in a lab, whose verdicts must not
+                    depend on the machine */
+    bool plain_mpi; /* MPI is not CUDA-aware */
+    bool profile;   /* costs are counted line by line */
+    bool pace;      /* the ranks are kept in step */
     Trial trial;
     int order;
     uint32_t seed;
@@ -122,8 +133,9 @@ typedef struct {
 /* A point at which another order could have gone another way. */
 typedef struct {
     Place place;
-    int sender;      /* that a wildcard receive took; or LOCK_CHOICE, where threads took turns at a lock */
-    uint64_t rivals; /* a bit for each other rank whose message it could have taken */
+    int sender; /* that a wildcard receive took; or LOCK_CHOICE, where threads took turns at a lock */
+    bool places_by_arrival; /* it fills the next slot of an array, and the program never asks who sent it */
+    uint64_t rivals;        /* a bit for each other rank whose message it could have taken */
 } OrderChoice;
 
 enum { LOCK_CHOICE = -1 };

@@ -9,13 +9,15 @@ layers='tools
 tests
 class
 clinic/cli
-clinic/course clinic/timing clinic/doctor
+clinic/course clinic/timing clinic/doctor clinic/exec
 clinic/report
 clinic/judge
 clinic/launch
 clinic/build
 clinic/system
 suite
+rank/nccl
+rank/sim/libraries
 rank/sim/runtime rank/gpu rank/mpi
 rank/sim/checks
 rank/sim/machine

@@ -121,7 +121,7 @@ static bool race_was_reported(FILE *log) {
 static void simulate(const RandomKernel *kernel, const char *text) {
     const PtxModule *ptx = ptx_parse(text, strlen(text));
     ck_assert_msg(!ptx->error[0], "%s in\n%s", ptx->error, text);
-    Function *function = module_function(module_load(ptx, 1), "random");
+    Function *function = module_function(modules_load(&ptx, 1, 1)[0], "random");
     function_decode(function);
     Stream *stream = stream_named(NULL, 0);
     Work work = {.name = "random", .ticket = stream_enqueue(stream)};

@@ -18,22 +18,6 @@
 
 enum { COMPILERS_AT_ONCE = 4 };
 
-/* Unoptimized, so that no bug is compiled away and every line is exact. Thrust trips the null and vptr
- * checks.
- */
-static const char *const checked_host_flags[] = {"-g",
-                                                 "-O0",
-                                                 "-fno-omit-frame-pointer",
-                                                 "-fno-optimize-sibling-calls",
-                                                 "-fsanitize=address",
-                                                 "-fsanitize=undefined",
-                                                 "-fsanitize-recover=all",
-                                                 "-fno-sanitize=null",
-                                                 "-fno-sanitize=vptr",
-                                                 "-fopenmp",
-                                                 NULL};
-static const char *const plain_host_flags[] = {"-O2", "-fopenmp", NULL};
-
 bool is_source_file(const char *path) {
     static const char *const endings[] = {".c", ".cu", ".cpp", ".cc", ".cxx"};
     for (size_t i = 0; i < COUNT_OF(endings); i++)
@@ -64,16 +48,22 @@ static bool may_need_device_lambdas(const Build *build, const char *source) {
     return false;
 }
 
+/* A plain program may be built on a login node, for a card that is elsewhere. */
+static void add_card_flags(Words *words, const Build *build) {
+    if (build->backend == BACKEND_SIM)
+        add_simulated_card_flags(words);
+    else
+        WORDS_ADD(words, format_text("-arch=sm_%d",
+                                     card_architecture() ? card_architecture() : OLDEST_ARCHITECTURE));
+}
+
 static void add_device_flags(Words *words, const Build *build) {
-    WORDS_ADD(words, "-lineinfo", "--expt-relaxed-constexpr");
-    if (build->backend == BACKEND_GPU) {
-        /* A plain program may be built on a login node, for a card that is elsewhere. */
-        int card = card_architecture();
-        WORDS_ADD(words, format_text("-arch=sm_%d", card ? card : OLDEST_ARCHITECTURE));
-        return;
-    }
-    WORDS_ADD(words, "-gencode", "arch=compute_75,code=compute_75", "--no-compress");
-    WORDS_ADD(words, "-include", "clinic_sim.h");
+    WORDS_ADD(words, "-x", "cu", "-lineinfo", "--expt-relaxed-constexpr");
+    add_card_flags(words, build);
+    words_extend(words, &build->asked.device);
+    if (build->asked.relocatable) WORDS_ADD(words, "-rdc=true");
+    if (build->asked.per_thread_streams && build->backend == BACKEND_GPU)
+        WORDS_ADD(words, "--default-stream=per-thread");
 }
 
 /* A lab's manifest may hold private cases, so code in a jail gets a copy of the folder without them. */
@@ -92,13 +82,11 @@ static void add_preprocessor_flags(Recipe *recipe, const Build *build) {
     const Toolchain *tools = toolchain();
     Words *flags = &recipe->preprocessor;
     WORDS_ADD(flags, "-DMPICH_SKIP_MPICXX");
-    if (!build->plain)
-        WORDS_ADD(flags, "-I", kit_path("grader/rank/mpi/include"), "-I",
-                  kit_path("grader/rank/sim/runtime/include"));
+    if (!build->plain) add_checked_include_flags(flags, build->backend == BACKEND_SIM);
     for (size_t i = 0; i < build->flags.count; i++) {
         const char *flag = build->flags.items[i];
         /* nvcc preprocesses twice, and only what it is given itself is kept to the first time. */
-        if (same_text(flag, "-D"))
+        if (same_text(flag, "-D") || same_text(flag, "-U") || same_text(flag, "-include"))
             WORDS_ADD(&recipe->words, flag, build->flags.items[++i]);
         else
             WORDS_ADD(flags, recipe->is_foreign && jail_is_wanted() ? folder_for_jail(recipe, flag) : flag);
@@ -107,31 +95,36 @@ static void add_preprocessor_flags(Recipe *recipe, const Build *build) {
         WORDS_ADD(flags, "-isystem", tools->mpi_includes.items[i]);
 }
 
-/* gcc can from version 12. The kit is built with the compiler that it then uses. */
-static bool compiler_fills_locals(void) { return __GNUC__ >= 12; }
-
 static Recipe recipe_for(const Build *build, const char *source) {
     const Toolchain *tools = toolchain();
-    Recipe recipe = {.source = source, .is_foreign = words_hold(&build->student_files, source)};
+    Recipe recipe = {.source = source,
+                     .is_cuda = build->asked.all_cuda || ends_with(source, ".cu"),
+                     .is_foreign = words_hold(&build->student_files, source)};
     Words host_flags = {0}, *words = &recipe.words;
-    words_add(&host_flags, build->plain ? plain_host_flags : checked_host_flags);
-    WORDS_ADD(words, ends_with(source, ".cu")  ? tools->nvcc
-                     : ends_with(source, ".c") ? tools->cc
-                                               : tools->cxx);
+    bool is_c = !recipe.is_cuda && ends_with(source, ".c");
+    const char *standard = build->asked.standard;
+    words_extend(&host_flags, &build->asked.host);
+    WORDS_ADD(&host_flags, "-fopenmp");
+    if (build->plain)
+        WORDS_ADD(&host_flags, "-O2");
+    else
+        add_checked_host_flags(&host_flags, build->zero_locals);
+    WORDS_ADD(words, recipe.is_cuda ? tools->nvcc : is_c ? tools->cc : tools->cxx);
     add_preprocessor_flags(&recipe, build);
-    add_warning_flags(&host_flags, source);
-    if (!build->plain && compiler_fills_locals())
-        WORDS_ADD(&host_flags,
-                  build->zero_locals ? "-ftrivial-auto-var-init=zero" : "-ftrivial-auto-var-init=pattern");
+    add_warning_flags(&host_flags, recipe.is_cuda);
+    /* Newer compilers refuse old-style C unless they are permissive. */
+    if (is_c) WORDS_ADD(words, "-std=gnu17", "-fpermissive");
+    if (standard && is_c == !strstr(standard, "++"))
+        WORDS_ADD(words, format_text("-std=%s",
+                                     recipe.is_cuda ? format_text("c%s", strstr(standard, "++")) : standard));
     if (recipe.is_foreign && !build->plain) keep_checks_on(&host_flags, &recipe.preprocessor);
-    if (ends_with(source, ".cu")) {
+    if (recipe.is_cuda) {
         add_device_flags(words, build);
         if (may_need_device_lambdas(build, source)) WORDS_ADD(words, "--extended-lambda");
         for (size_t i = 0; i < host_flags.count; i++) WORDS_ADD(words, "-Xcompiler", host_flags.items[i]);
         return recipe;
     }
-    /* Newer compilers refuse old-style C unless they are permissive. */
-    if (ends_with(source, ".c")) WORDS_ADD(words, "-std=gnu17", "-fpermissive");
+
     WORDS_ADD(words, "-fno-diagnostics-show-caret");
     words_extend(words, &host_flags);
     /* A distribution's older toolkit may have headers in /usr/include, which must not come first. */
@@ -171,18 +164,56 @@ static char *kit_library(const char *name, const char *ending) {
     return path;
 }
 
+static void add_common_libraries(Words *words) {
+    words_extend(words, &toolchain()->mpi_libs);
+    WORDS_ADD(words, "-fopenmp", "-lstdc++", "-ldl", "-lrt", "-lm");
+}
+
+void add_checked_libraries(Words *words, Backend backend) {
+    const char *name = backend_name(backend);
+    WORDS_ADD(words, "-no-pie", "-fsanitize=address,undefined",
+              format_text("%s/libcudadevrt.a", toolchain()->cuda_lib), kit_library(name, ".o"),
+              format_text("@%s", kit_library(name, ".flags")));
+    words_extend(words, &toolchain()->rank_libs);
+    if (backend == BACKEND_SIM) add_common_libraries(words);
+}
+
+/* Those of NVIDIA's libraries that the simulator has stand-ins for, as far as this toolkit has them. */
+static void add_nvidia_libraries(Words *words) {
+    static const char *const names[] = {"libcublas.so", "libcurand.so", "libnccl.so", "stubs/libcuda.so"};
+    const char *folder = toolchain()->cuda_lib;
+    WORDS_ADD(words, format_text("%s/libcudart_static.a", folder), "-Xlinker",
+              format_text("-rpath=%s", folder), "-Wl,--push-state,--as-needed");
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (is_file(format_text("%s/%s", folder, names[i])))
+            WORDS_ADD(words, format_text("%s/%s", folder, names[i]));
+    WORDS_ADD(words, "-Wl,--pop-state");
+}
+
 static void add_libraries(Words *words, const Build *build) {
-    const Toolchain *tools = toolchain();
-    if (!build->plain) {
-        const char *backend = backend_name(build->backend);
-        WORDS_ADD(words, "-no-pie", "-fsanitize=address,undefined", kit_library(backend, ".o"),
-                  format_text("@%s", kit_library(backend, ".flags")));
-        words_extend(words, &tools->rank_libs);
+    if (build->asked.per_thread_streams) WORDS_ADD(words, PER_THREAD_STREAMS_FLAG);
+    if (!build->plain) add_checked_libraries(words, build->backend);
+    if (build->backend == BACKEND_SIM) return;
+    add_nvidia_libraries(words);
+    add_common_libraries(words);
+}
+
+/* Relocatable device code is linked by nvcc first, into one more object. NULL after adding an error. */
+static const char *link_device_code(const Build *build, const Objects *objects, Findings *errors) {
+    const char *folder = scratch_folder("link");
+    Words words = {0};
+    WORDS_ADD(&words, toolchain()->nvcc, "-dlink", "-o", OBJECT_FILE);
+    add_card_flags(&words, build);
+    for (size_t i = 0; i < objects->count; i++) {
+        const char *name = format_text("%zu.o", i);
+        copy_tree(objects->items[i].path, format_text("%s/%s", folder, name));
+        WORDS_ADD(&words, name);
     }
-    if (build->backend == BACKEND_GPU)
-        WORDS_ADD(words, format_text("%s/libcudart_static.a", tools->cuda_lib));
-    words_extend(words, &tools->mpi_libs);
-    WORDS_ADD(words, "-fopenmp", "-ldl", "-lrt", "-lm");
+    int status = 0;
+    const char *log = process_capture(nvcc_command(&words, folder), &status);
+    if (status == 0) return format_text("%s/" OBJECT_FILE, folder);
+    diagnose_linker(log, build, errors);
+    return NULL;
 }
 
 static _Noreturn void refuse_suite(const char *step, const char *said) {
@@ -225,7 +256,11 @@ static const char *compile_and_link(const Build *build, Findings *errors) {
     for (size_t i = 0; i < objects.count; i++) WORDS_ADD(&link.words, objects.items[i].path);
     if (build->suite && calls_on_suite(&objects))
         WORDS_ADD(&link.words, compile_suite(build->suite), kit_library("suite-in-program", ".o"));
+    const char *device_code = build->asked.relocatable ? link_device_code(build, &objects, errors) : NULL;
+    if (build->asked.relocatable && !device_code) return NULL;
+    WORDS_ADD(&link.words, device_code);
     words_extend(&link.words, &build->link_flags);
+    words_extend(&link.words, &build->asked.link);
     add_libraries(&link.words, build);
     int status = 0;
     const char *log = process_capture(link, &status);

@@ -3,6 +3,7 @@
 #define CLINIC_BUILD_BUILD_H
 
 #include "base/finding.h"
+#include "clinic/build/flags.h"
 #include "clinic/build/toolchain.h"
 
 typedef struct {
@@ -10,6 +11,7 @@ typedef struct {
     bool plain;          /* an optimized program for NVIDIA's runtime, with nothing of the grader in it */
     Words sources;       /* absolute and without links */
     Words flags;         /* -I and -D */
+    UserFlags asked;     /* on the command line of `run` */
     Words student_files; /* in a lab: those whose code must not get around the checks (see checks_off.h) */
     Words link_flags;
     bool zero_locals;   /* in place of the pattern that shows an unset one (see rank/host/unset.h) */
@@ -27,5 +29,8 @@ void build_given_files(const Build *build);
 const char *build_suite(const char *source);
 
 bool is_source_file(const char *path);
+
+/* What a checked program is linked with, after its own objects. */
+void add_checked_libraries(Words *words, Backend backend);
 
 #endif

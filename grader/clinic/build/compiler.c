@@ -49,16 +49,27 @@ static const char *source_for_nvcc(const Command *command, const char *source) {
     return "source.cu";
 }
 
-Command compiler_command(const Recipe *recipe, const char *folder) {
+static Command command_in(const char *folder, const Words *words) {
     Command command = {.folder = folder};
-    const char *source = recipe->source;
     WORDS_ADD(&command.environment, "LC_ALL=C", "TMPDIR=.");
-    words_extend(&command.words, &recipe->words);
-    if (ends_with(source, ".cu")) {
-        command.words.items[0] = tool_for_nvcc(&command, command.words.items[0], "CLINIC_NVCC");
+    words_extend(&command.words, words);
+    return command;
+}
+
+Command nvcc_command(const Words *words, const char *folder) {
+    Command command = command_in(folder, words);
+    command.words.items[0] = tool_for_nvcc(&command, command.words.items[0], "CLINIC_NVCC");
+    WORDS_ADD(&command.words, "-ccbin", tool_for_nvcc(&command, toolchain()->cxx, "CLINIC_CXX"));
+    return command;
+}
+
+Command compiler_command(const Recipe *recipe, const char *folder) {
+    Command command =
+        recipe->is_cuda ? nvcc_command(&recipe->words, folder) : command_in(folder, &recipe->words);
+    const char *source = recipe->source;
+    if (recipe->is_cuda) {
         write_beside(&command, "flags", quoted_for_gcc(&recipe->preprocessor));
-        WORDS_ADD(&command.words, "-ccbin", tool_for_nvcc(&command, toolchain()->cxx, "CLINIC_CXX"),
-                  "-Xcompiler", "@flags");
+        WORDS_ADD(&command.words, "-Xcompiler", "@flags");
         source = source_for_nvcc(&command, source);
     } else {
         words_extend(&command.words, &recipe->preprocessor);

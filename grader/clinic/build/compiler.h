@@ -10,6 +10,7 @@
 
 typedef struct {
     const char *source;
+    bool is_cuda;
     Words words;        /* the compiler and its flags, less those below; nvcc gets its host compiler later */
     Words preprocessor; /* -I and the like; a folder is a word of its own */
     bool is_foreign;    /* somebody else's code, which is compiled in a jail where one is wanted */
@@ -17,5 +18,8 @@ typedef struct {
 } Recipe;
 
 Command compiler_command(const Recipe *recipe, const char *folder);
+
+/* For nvcc, which the first of `words` is, with the host compiler added. */
+Command nvcc_command(const Words *words, const char *folder);
 
 #endif

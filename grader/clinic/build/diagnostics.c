@@ -1,5 +1,6 @@
 #include "clinic/build/diagnostics.h"
 
+#include "base/features.h"
 #include "base/text.h"
 #include "clinic/build/misspellings.h"
 #include "clinic/build/prototypes.h"
@@ -101,8 +102,14 @@ void refuse_wide_text(const char *path) {
 
 void diagnose_compiler(const char *log, const char *source, Findings *errors) {
     refuse_machine_trouble(log);
-    if (strstr(log, "requires separate compilation mode"))
-        fail("%s: launching a kernel from a kernel (dynamic parallelism) is not supported", name_of(source));
+    Match header;
+    if (pattern_find(
+            "fatal error: ((cublas|cufft|curand|cusolver|cusparse|cudnn|npp|nvrtc|nvml|nvtx3/|nvToolsExt)[^ "
+            ":]*): No such file",
+            log, &header))
+        fail("%s includes %s, which this CUDA toolkit does not have. That is no fault of your program. The "
+             "whole toolkit, from NVIDIA or as conda-forge's cuda-toolkit, has it",
+             name_of(source), header.group[1]);
     bool found = false;
     char *rest = format_text("%s", log);
     for (const char *line; errors->count < MOST_ERRORS && (line = next_line(&rest));) {
@@ -116,10 +123,17 @@ void diagnose_compiler(const char *log, const char *source, Findings *errors) {
         }
         explain_arguments(&error, rest);
         explain_misspelling(&error);
+        if (strstr(error.message, "requires separate compilation mode"))
+            finding_say(error.idea,
+                        "A kernel can launch another only in a program that is built with -rdc=true.");
         add_error(errors, &error);
         found = true;
     }
     if (!found) add_whole_log(errors, log, source, "the file does not compile");
+    if (!found && errors->count && strstr(log, "Unresolved extern function"))
+        finding_say(errors->items[errors->count - 1].idea,
+                    "A kernel can call a __device__ function of another file only in a program that is built "
+                    "with -rdc=true.");
 }
 
 static bool is_nvidia_function(const char *symbol) {
@@ -138,8 +152,9 @@ static Place linker_place(const char *text, const Build *build) {
 
 static void add_undefined(Findings *errors, Place place, const char *symbol, const Build *build) {
     if (is_nvidia_function(symbol))
-        fail("%s is not supported %s. That is a limit of the kit, not a fault in your program", symbol,
-             build->backend == BACKEND_SIM ? "by the simulator" : "here: only CUDA's runtime is linked");
+        fail("not supported %s: %s. That is a limit of the kit, not a fault in your program",
+             build->backend == BACKEND_SIM ? "by the simulator" : "here",
+             describe_nvidia_function(symbol).text);
     Finding error = {.kind = KIND_BUILD_ERROR, .place = place};
     finding_say(error.message, "undefined reference to `%s`", symbol);
     finding_say(error.idea,
@@ -162,6 +177,8 @@ void diagnose_linker(const char *log, const Build *build, Findings *errors) {
     for (const char *line; (line = next_line(&rest));) {
         if (pattern_find("^(.*): undefined reference to [`'](__real_)?(.*)'$", line, &match))
             add_undefined(errors, linker_place(match.group[1], build), match.group[3], build);
+        if (pattern_find("^nvlink error *: Undefined reference to '([^']*)'", line, &match))
+            add_undefined(errors, (Place){.file = build->sources.items[0]}, match.group[1], build);
         if (pattern_find("^(.*): multiple definition of [`'](.*)'; (.*): first defined here", line, &match)) {
             Finding error = {.kind = KIND_BUILD_ERROR, .place = linker_place(match.group[1], build)};
             finding_say(error.message, "multiple definition of `%s`", match.group[2]);

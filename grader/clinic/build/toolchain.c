@@ -74,7 +74,7 @@ Words toolchain_system_folders(void) {
     words_extend(&includes, &tools.mpi_includes);
     WORDS_ADD(&folders, "/usr/include", "/usr/lib");
     for (size_t i = 0; i < includes.count; i++) WORDS_ADD(&folders, real_path(includes.items[i]));
-    WORDS_ADD(&folders, kit_path("grader/rank/mpi/include"), kit_path("grader/rank/sim/runtime/include"));
+    WORDS_ADD(&folders, kit_path("grader/rank/mpi/include"), kit_path("grader/rank/sim/libraries/include"));
     return folders;
 }
 

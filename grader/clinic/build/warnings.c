@@ -57,11 +57,11 @@ static const char *const plain_file_warnings[] = {"misleading-indentation", "emp
  * comparison. */
 static const char harmless_nvcc_warnings[] = "177 550 111 128 68 186";
 
-void add_warning_flags(Words *host_flags, const char *source) {
+void add_warning_flags(Words *host_flags, bool is_cuda) {
     for (size_t i = 0; i < COUNT_OF(gcc_warnings); i++)
         if (!gcc_warnings[i].on_by_default)
             WORDS_ADD(host_flags, format_text("-W%s", gcc_warnings[i].option));
-    for (size_t i = 0; i < COUNT_OF(plain_file_warnings) && !ends_with(source, ".cu"); i++)
+    for (size_t i = 0; i < COUNT_OF(plain_file_warnings) && !is_cuda; i++)
         WORDS_ADD(host_flags, format_text("-W%s", plain_file_warnings[i]));
 }
 

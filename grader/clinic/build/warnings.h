@@ -5,7 +5,7 @@
 
 #include "clinic/build/build.h"
 
-void add_warning_flags(Words *host_flags, const char *source);
+void add_warning_flags(Words *host_flags, bool is_cuda);
 /* Adds those of a compiler's log that are at the student's lines. */
 void read_warnings(const char *log, const Build *build, Findings *warnings);
 

@@ -1,7 +1,10 @@
 /* The clinic command: picks a command by its name. */
+#include "base/text.h"
 #include "clinic/cli/commands.h"
 #include "clinic/doctor/doctor.h"
+#include "clinic/exec/stand_ins.h"
 #include "clinic/launch/supervisor.h"
+#include "clinic/system/paths.h"
 #include "clinic/system/trouble.h"
 
 #include <stdio.h>
@@ -11,10 +14,10 @@
 #define CLINIC_VERSION "1.0.0"
 
 static const Subcommand *const commands[] = {
-    &init_subcommand,  &check_subcommand,   &hint_subcommand,     &skip_subcommand,   &watch_subcommand,
-    &reset_subcommand, &blank_subcommand,   &progress_subcommand, &submit_subcommand, &run_subcommand,
-    &build_subcommand, &bench_subcommand,   &explain_subcommand,  &doctor_subcommand, &editor_subcommand,
-    &grade_subcommand, &package_subcommand, &starters_subcommand, &bugs_subcommand,
+    &init_subcommand,   &check_subcommand, &hint_subcommand,     &skip_subcommand,     &watch_subcommand,
+    &reset_subcommand,  &blank_subcommand, &progress_subcommand, &submit_subcommand,   &run_subcommand,
+    &exec_subcommand,   &build_subcommand, &bench_subcommand,    &explain_subcommand,  &doctor_subcommand,
+    &editor_subcommand, &grade_subcommand, &package_subcommand,  &starters_subcommand, &bugs_subcommand,
 };
 
 static void print_usage(FILE *stream) {
@@ -26,6 +29,10 @@ static void print_usage(FILE *stream) {
 }
 
 int main(int argc, char **argv) {
+    Words arguments = {0};
+    words_add(&arguments, (const char *const *)argv + 1);
+    stand_in_for_compiler(name_of(argv[0]), &arguments);
+    if (has_word("mpiexec mpirun", name_of(argv[0]))) return stand_in_for_mpiexec(&arguments);
     if (argc < 2) {
         print_usage(stderr);
         return EXIT_TROUBLE;

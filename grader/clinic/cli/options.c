@@ -25,7 +25,7 @@ enum {
     MOST_MEBIBYTES = 1 << 20
 };
 
-typedef enum { SETS_FLAG, SETS_TEXT, SETS_INT, SETS_SEED, SETS_BACKEND, ADDS_MACRO, ADDS_FOLDER } Effect;
+typedef enum { SETS_FLAG, SETS_TEXT, SETS_INT, SETS_SEED, SETS_BACKEND, SETS_MPI } Effect;
 
 typedef struct {
     const char *spelling;
@@ -49,6 +49,7 @@ static const OptionRule rules[] = {
     {"--json", OPTION_JSON, SETS_TEXT, FIELD(json), 0, 0},
     {"--lab", OPTION_LAB, SETS_TEXT, FIELD(lab), 0, 0},
     {"--memory-limit", OPTION_MEMORY_LIMIT, SETS_INT, FIELD(memory_limit), 1, MOST_MEBIBYTES},
+    {"--mpi", OPTION_MPI, SETS_MPI, FIELD(plain_mpi), 0, 0},
     {"--orders", OPTION_ORDERS, SETS_INT, FIELD(orders), 1, MOST_ORDERS},
     {"--profile", OPTION_PROFILE, SETS_FLAG, FIELD(profile), 0, 0},
     {"--rank", OPTION_INSPECT, SETS_INT, FIELD(rank), 0, MOST_RANKS - 1},
@@ -58,8 +59,7 @@ static const OptionRule rules[] = {
     {"--thread", OPTION_INSPECT, SETS_TEXT, FIELD(thread), 0, 0},
     {"--time-limit", OPTION_TIME_LIMIT, SETS_INT, FIELD(time_limit), 1, MOST_SECONDS},
     {"--tune", OPTION_TUNE, SETS_FLAG, FIELD(tune), 0, 0},
-    {"-D", OPTION_MACRO, ADDS_MACRO, FIELD(compiler_flags), 0, 0},
-    {"-I", OPTION_INCLUDE, ADDS_FOLDER, FIELD(compiler_flags), 0, 0},
+
     {"-n", OPTION_RANKS, SETS_INT, FIELD(ranks), 1, MOST_RANKS},
     {"-o", OPTION_OUTPUT, SETS_TEXT, FIELD(output), 0, 0},
 };
@@ -83,8 +83,28 @@ static void take(Options *options, const OptionRule *rule, const char *value) {
     if (rule->effect == SETS_SEED)
         *(int64_t *)field = option_number(rule->spelling, value, rule->least, rule->most);
     if (rule->effect == SETS_BACKEND) *(Backend *)field = backend_named(value);
-    if (rule->effect == ADDS_MACRO) WORDS_ADD(field, "-D", value);
-    if (rule->effect == ADDS_FOLDER) WORDS_ADD(field, "-I", real_path(value));
+    if (rule->effect != SETS_MPI) return;
+    if (!same_text(value, "plain") && !same_text(value, "cuda-aware"))
+        fail("--mpi is plain or cuda-aware, not \"%s\"", value);
+    *(bool *)field = same_text(value, "plain");
+}
+
+/* Compilers spell their flags in ways that getopt does not know, so those are taken out first. Returns how
+ * many words are left. */
+static int take_compiler_flags(int count, char **words, const KnownOptions *known, UserFlags *flags) {
+    Words all = {(const char **)words, (size_t)count, (size_t)count};
+    int kept = 1, i = 1;
+    while (i < count && !same_text(words[i], "--")) {
+        int own = 0;
+        for (size_t j = 0; j < known->count; j++)
+            if (same_text(words[i], known->items[j].spelling)) own = 1 + known->items[j].takes_value;
+        int taken = own ? 0 : (int)user_flags_take(flags, &all, (size_t)i);
+        for (int left = own ? own : !taken; left > 0 && i < count; left--) words[kept++] = words[i++];
+        i += taken;
+    }
+    while (i < count) words[kept++] = words[i++];
+    words[kept] = NULL;
+    return kept;
 }
 
 /* Inside a folder from `clinic init`, a lab's name means the student's own copy. */
@@ -99,12 +119,15 @@ bool options_parse(int count, char **words, OptionSet allowed, Options *options)
     for (const OptionRule *rule = rules; rule < rules + COUNT_OF(rules); rule++)
         if (allowed & rule->option)
             LIST_ADD(known, (KnownOption){rule->spelling, rule->effect != SETS_FLAG, rule});
+    UserFlags flags = {0};
+    if (allowed & OPTION_COMPILER_FLAGS) count = take_compiler_flags(count, words, &known, &flags);
     CommandLine line = command_line_read(count, words, &known);
     if (line.wants_help) return false;
     *options = (Options){.ranks = 1,
                          .rank = -1,
                          .seed = -1,
                          .hints = -1,
+                         .compiler_flags = flags,
                          .operands = line.operands,
                          .arguments = line.arguments};
     for (size_t i = 0; i < line.options.count; i++)

@@ -3,6 +3,7 @@
 #define CLINIC_CLI_OPTIONS_H
 
 #include "base/protocol.h"
+#include "clinic/build/flags.h"
 #include "clinic/build/toolchain.h"
 
 #include <stdint.h>
@@ -17,10 +18,10 @@ typedef enum {
     OPTION_GIVEN_ONLY = 1 << 4,
     OPTION_HINTS = 1 << 5,
     OPTION_HTML = 1 << 6,
-    OPTION_INCLUDE = 1 << 7,
+    OPTION_COMPILER_FLAGS = 1 << 7,
     OPTION_JSON = 1 << 8,
     OPTION_LAB = 1 << 9,
-    OPTION_MACRO = 1 << 10,
+    OPTION_MPI = 1 << 10,
     OPTION_MEMORY_LIMIT = 1 << 11,
     OPTION_OUTPUT = 1 << 12,
     OPTION_PROFILE = 1 << 13,
@@ -40,7 +41,7 @@ typedef struct {
     Backend backend;
     const char *lab, *source, *json, *output, *html;
     const char *lab_case, *thread;
-    bool all, tune, profile, given_only, debug;
+    bool plain_mpi, all, tune, profile, given_only, debug;
     int rank; /* to look into; -1 for the one with the finding */
     int orders;
     int hints; /* steps; -1 for all */
@@ -49,7 +50,7 @@ typedef struct {
     int time_limit, memory_limit; /* seconds and MiB; 0 for the command's own */
     int stop_after;               /* seconds; 0 for never */
     int64_t seed;                 /* -1 for a fresh one */
-    Words compiler_flags;
+    UserFlags compiler_flags;
     Words operands;
     Words arguments; /* after -- */
 } Options;

@@ -12,6 +12,7 @@
 #include "clinic/report/terminal.h"
 #include "clinic/system/files.h"
 #include "clinic/system/paths.h"
+#include "clinic/system/pattern.h"
 #include "clinic/system/trouble.h"
 
 #include <errno.h>
@@ -19,23 +20,27 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { DEFAULT_SECONDS = 60, OUTPUT_BYTES = 64 << 20, FINDINGS_IN_FULL = 5 };
-
 /* A lab may be run at its full size, where every rank holds the input and rank 0 the reference too. */
-enum { DEFAULT_MEBIBYTES = 4096, LAB_MEBIBYTES = 16384 };
+enum { LAB_MEBIBYTES = 16384 };
 
-static Words operand_files(const Options *options) {
+static Words operand_files(const Options *options, Words *libraries) {
     if (options->operands.count == 0) fail("run needs a source file, or --lab. See: clinic run --help");
     if (options->source) fail("--source goes with --lab");
     Words files = {0};
     for (size_t i = 0; i < options->operands.count; i++) {
         const char *file = options->operands.items[i];
+        if (is_file(file) && pattern_find("\\.(o|a|so)$", file, NULL)) {
+            WORDS_ADD(libraries, real_path(file));
+            continue;
+        }
         if (!is_source_file(file))
             fail("%s is not a .c, .cpp or .cu file. A program's arguments go after --", file);
         if (access(file, R_OK) != 0) fail("cannot read %s: %s", file, strerror(errno));
         if (!is_file(file)) fail("%s is not a regular file", file);
         WORDS_ADD(&files, real_path(file));
     }
+    if (!files.count)
+        fail("run needs a source file. For a program that is built already, see: clinic exec --help");
     return files;
 }
 
@@ -47,23 +52,15 @@ static RankLaunch plan_run(const Options *options) {
         fail("there is no rank %d: -n gives %s", options->rank,
              counted((uint64_t)options->ranks, "rank").text);
     if (options->debug) require_debugger();
-    int64_t seconds = options->time_limit ? options->time_limit : DEFAULT_SECONDS;
-    int usual_mebibytes = options->lab ? LAB_MEBIBYTES : DEFAULT_MEBIBYTES;
-    return (RankLaunch){
-        .backend = options->backend,
-        .ranks = options->ranks,
-        .settings = {.conditions.devices = options->devices,
-                     .total_steps = seconds * STEPS_PER_SECOND,
-                     .stall_steps = seconds * STALL_STEPS_PER_SECOND,
-                     .profile = options->profile,
-                     .seed = options->seed < 0 ? 0 : (uint32_t)options->seed,
-                     .inspection = options_inspection(options)},
-        .limits = {.seconds = (int)seconds,
-                   .memory_bytes = (int64_t)(options->memory_limit ? options->memory_limit : usual_mebibytes)
-                                   << 20,
-                   .output_bytes = OUTPUT_BYTES},
-        .attached = true,
-    };
+    int mebibytes = options->memory_limit ? options->memory_limit : options->lab ? LAB_MEBIBYTES : 0;
+    RankLaunch launch = plan_program_launch(options->ranks, options->time_limit, mebibytes);
+    launch.backend = options->backend;
+    launch.settings.conditions.devices = options->devices;
+    launch.settings.plain_mpi = options->plain_mpi;
+    launch.settings.profile = options->profile;
+    launch.settings.seed = options->seed < 0 ? 0 : (uint32_t)options->seed;
+    launch.settings.inspection = options_inspection(options);
+    return launch;
 }
 
 static int command_run(const Options *options) {
@@ -74,12 +71,14 @@ static int command_run(const Options *options) {
         Lab lab = lab_open(options->lab, options->source);
         build = lab_program_build(&lab, options->backend);
         launch.settings.student_files = lab.student_files;
+        launch.settings.plain_mpi |= lab.cases.items[0].settings.plain_mpi;
     } else {
-        build.sources = launch.settings.student_files = operand_files(options);
+        build.sources = launch.settings.student_files = operand_files(options, &build.link_flags);
         for (size_t i = 0; i < build.sources.count; i++)
             WORDS_ADD(&launch.settings.student_folders, folder_of(build.sources.items[i]));
     }
-    words_extend(&build.flags, &options->compiler_flags);
+    build.asked = options->compiler_flags;
+    words_extend(&build.flags, &build.asked.preprocessor);
     if (options->backend == BACKEND_GPU) card_require();
 
     Findings findings = {0}, warnings = {0};
@@ -108,11 +107,7 @@ static int command_run(const Options *options) {
         print_profile(stderr, &profile, &kernels);
         if (findings.count) fputc('\n', stderr);
     }
-    if (program) print_findings(stderr, &warnings, FINDINGS_IN_FULL);
-    if (program && warnings.count && findings.count) fputc('\n', stderr);
-    print_findings(stderr, &findings, FINDINGS_IN_FULL);
-    if (findings.count && findings.items[0].kind == KIND_TIMEOUT)
-        fputs("If the program only needs longer, give it --time-limit SECONDS.\n", stderr);
+    print_program_findings(stderr, &findings, program ? &warnings : &(Findings){0});
     json_t *report = report_json(options->backend, &findings, &warnings, &kernels);
     if (options->backend == BACKEND_SIM) report_add_profile(report, &profile);
     if (options->json) report_write_json(options->json, report);
@@ -126,14 +121,16 @@ static int command_run(const Options *options) {
 
 const Subcommand run_subcommand = {
     "run",
-    OPTION_RANKS | OPTION_BACKEND | OPTION_DEVICES | OPTION_JSON | OPTION_INCLUDE | OPTION_MACRO |
+    OPTION_RANKS | OPTION_BACKEND | OPTION_DEVICES | OPTION_JSON | OPTION_COMPILER_FLAGS | OPTION_MPI |
         OPTION_LAB | OPTION_SOURCE | OPTION_TIME_LIMIT | OPTION_MEMORY_LIMIT | OPTION_PROFILE |
         OPTION_ORDERS | OPTION_SEED | OPTION_INSPECT,
     command_run,
-    "clinic run [-n RANKS] [--backend sim|gpu] [--devices N] [--json FILE] [-I DIR] [-D X] FILE... [-- "
+    "clinic run [-n RANKS] [--backend sim|gpu] [--devices N] [--json FILE] [COMPILER FLAGS] FILE... [-- "
     "ARGS]\n"
     "clinic run --lab LAB [--source DIR] [-n RANKS] [--backend sim|gpu] [-- ARGS]\n"
     "    Builds .c, .cpp and .cu files, or a lab, and runs the program with every check on.\n"
+    "    It takes the usual flags of gcc and nvcc. With --mpi plain, a device pointer given to MPI is a "
+    "finding.\n"
     "    --orders N tries that many orders of its wildcard receives and locks; --seed N draws other ones.\n"
     "    --thread BLOCK,THREAD follows one GPU thread, and --debug starts gdb at the finding; both on one "
     "--rank N.\n"

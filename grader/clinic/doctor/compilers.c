@@ -3,6 +3,7 @@
 #include "clinic/doctor/exam.h"
 
 #include "clinic/build/compiler.h"
+#include "clinic/build/flags.h"
 #include "clinic/build/toolchain.h"
 #include "clinic/system/paths.h"
 #include "clinic/system/pattern.h"
@@ -32,7 +33,9 @@ static const char *version_of(const char *program, const char *option, const cha
 /* `unset` names variables that nvcc is not to see. */
 static bool compiles_kernel(const Words *unset, const char **said) {
     Recipe recipe = {.source = trial_file("trial.cu", "__global__ void nothing(void) {}\n")};
-    WORDS_ADD(&recipe.words, toolchain()->nvcc, "-arch=compute_75");
+    recipe.is_cuda = true;
+    WORDS_ADD(&recipe.words, toolchain()->nvcc);
+    add_simulated_card_flags(&recipe.words);
     Command nvcc = compiler_command(&recipe, folder_of(recipe.source));
     words_extend(&nvcc.environment, unset);
     return trial_run(nvcc, said);

@@ -13,7 +13,7 @@ enum { MANIFEST_FORMAT = 1, FEWEST_SHARING_RANKS = 3 };
 /* Tune cases are large, and slow code must live to be told why it is slow. The steps run out first. */
 enum { TUNE_STALL_STEPS = 100000000, TUNE_TOTAL_STEPS = 1000000000, TUNE_SECONDS = 180 };
 
-typedef enum { TAKES_NUMBER, TAKES_FLAG, TAKES_CALL, TAKES_NODES } SettingType;
+typedef enum { TAKES_NUMBER, TAKES_FLAG, TAKES_CALL, TAKES_MPI, TAKES_NODES } SettingType;
 
 /* All that a manifest may set. */
 static const struct {
@@ -29,6 +29,7 @@ static const struct {
     {"failing_turn", TAKES_NUMBER, offsetof(Settings, conditions.failing_turn), INT64_MAX},
     {"stall_steps", TAKES_NUMBER, offsetof(Settings, stall_steps), INT64_MAX / 2},
     {"total_steps", TAKES_NUMBER, offsetof(Settings, total_steps), INT64_MAX / 2},
+    {"mpi", TAKES_MPI, offsetof(Settings, plain_mpi), 0},
     {"profile", TAKES_FLAG, offsetof(Settings, profile), 0},
 };
 
@@ -70,6 +71,11 @@ static const char *read_setting(const char *key, const json_t *value, LabCase *l
     case TAKES_FLAG:
         *(bool *)field = json_is_true(value);
         return json_is_boolean(value) ? NULL : format_text("\"%s\" must be true or false", key);
+    case TAKES_MPI:
+        *(bool *)field = same_text(json_string_value(value), "plain");
+        return *(bool *)field || same_text(json_string_value(value), "cuda-aware")
+                   ? NULL
+                   : "\"mpi\" must be \"plain\" or \"cuda-aware\"";
     case TAKES_CALL:
         return read_failing_call(json_string_value(value), &lab_case->settings.conditions);
     default:

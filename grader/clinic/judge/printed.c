@@ -76,6 +76,20 @@ static double sum_of(const Line *line) {
     return sum;
 }
 
+/* Sums that cancel can lose many digits, so fractions that differ by under a hundredth may still be only
+ * rounding. */
+static bool are_far(const Line *a, const Line *b) {
+    bool has_fractions = false;
+    for (size_t i = 0; i < a->numbers.count && i < b->numbers.count; i++) {
+        Number x = a->numbers.items[i], y = b->numbers.items[i];
+        if (x.value == y.value) continue;
+        if (x.last_digit == 0 || fabs(x.value - y.value) > 0.01 * fabs(x.value))
+            return sum_of(a) != sum_of(b);
+        has_fractions = true;
+    }
+    return !has_fractions && sum_of(a) != sum_of(b);
+}
+
 static size_t count_of_shape(const PrintedLines *lines, const char *shape) {
     size_t count = 0;
     for (size_t i = 0; i < lines->count; i++) count += same_text(lines->items[i].shape, shape);
@@ -96,7 +110,7 @@ Difference printed_difference(const char *first, const char *second) {
             bool alike = same_text(one->shape, other->shape);
             if (other->is_paired || !(alike || (unpaired == 1 && a.count == b.count))) continue;
             bool stands_alone = count_of_shape(&a, one->shape) == 1 && count_of_shape(&b, other->shape) == 1;
-            bool is_answer = stands_alone && (!alike || sum_of(one) != sum_of(other));
+            bool is_answer = stands_alone && (!alike || are_far(one, other));
             if (!found.first || is_answer) found = (Difference){one->text, other->text, is_answer};
         }
     }

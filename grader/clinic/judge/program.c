@@ -13,6 +13,20 @@ typedef struct {
     char *printed;
 } Rerun;
 
+RankLaunch plan_program_launch(int ranks, int seconds, int mebibytes) {
+    enum { USUAL_SECONDS = 60, USUAL_MEBIBYTES = 4096, OUTPUT_BYTES = 64 << 20 };
+    if (!seconds) seconds = USUAL_SECONDS;
+    return (RankLaunch){
+        .ranks = ranks,
+        .settings = {.seconds = seconds,
+                     .stall_steps = (int64_t)(seconds < USUAL_SECONDS ? seconds : USUAL_SECONDS) *
+                                    STALL_STEPS_PER_SECOND},
+        .limits = {.seconds = seconds,
+                   .memory_bytes = (int64_t)(mebibytes ? mebibytes : USUAL_MEBIBYTES) << 20,
+                   .output_bytes = OUTPUT_BYTES},
+        .attached = true};
+}
+
 static Rerun run_unseen(RankLaunch launch) {
     Rerun run = {0};
     size_t size = 0;
@@ -26,9 +40,34 @@ static Rerun run_unseen(RankLaunch launch) {
     return run;
 }
 
+static void lead_with(const Finding *cause, Findings *findings) {
+    Findings all = {0};
+    LIST_ADD(all, *cause);
+    for (size_t i = 0; i < findings->count; i++)
+        if (findings->items[i].kind != KIND_CRASH || findings->items[i].place.file)
+            findings_merge(&all, &findings->items[i]);
+    *findings = all;
+}
+
+/* A clue counts if the program prints something else with zeros in place of the garbage, and the same twice
+ * without. */
+static void settle_clues(const RankLaunch *launch, const Trace *trace, Findings *findings) {
+    Findings clues = {0};
+    trace_collect(trace, EVENT_CLUE, EVERY_CASE, &clues);
+    if (!clues.count) return;
+    RankLaunch with_zeros = *launch;
+    with_zeros.settings.zero_fill = true;
+    Rerun zeros = run_unseen(with_zeros), usual = run_unseen(*launch);
+    if (zeros.findings.count || !printed_difference(usual.printed, zeros.printed).first ||
+        printed_difference(usual.printed, run_unseen(*launch).printed).first)
+        return;
+    lead_with(&clues.items[0], findings);
+}
+
 /* The first run is repeated as well, since a program that seeds its numbers by the clock could look unset by
  * chance. */
 void settle_suspicions(const Build *build, const RankLaunch *launch, const Trace *trace, Findings *findings) {
+    settle_clues(launch, trace, findings);
     Findings suspicions = {0};
     trace_collect(trace, EVENT_SUSPICION, EVERY_CASE, &suspicions);
     if (!suspicions.count) return;
@@ -46,13 +85,21 @@ void settle_suspicions(const Build *build, const RankLaunch *launch, const Trace
     Rerun again = run_unseen(*launch);
     if (confirmed_suspicion(&(Findings){(Finding *)confirmed, 1, 1}, &again.trace, EVERY_CASE)) return;
 
-    /* It comes first, since what else went wrong may follow from it. */
-    Findings all = {0};
-    LIST_ADD(all, *confirmed);
-    for (size_t i = 0; i < findings->count; i++)
-        if (findings->items[i].kind != KIND_CRASH || findings->items[i].place.file)
-            findings_merge(&all, &findings->items[i]);
-    *findings = all;
+    /* Garbage explains a crash or a stray index, but is itself explained by any other fault. */
+    FindingKind first = findings->count ? findings->items[0].kind : KIND_CRASH;
+    if (first == KIND_UNINITIALIZED || (first >= KIND_DEADLOCK && first <= KIND_BUFFER_IN_USE))
+        findings_merge(findings, confirmed);
+    else
+        lead_with(confirmed, findings);
+}
+
+static bool places_by_arrival(const Trace *trace) {
+    bool found = false;
+    for (int rank = 0; rank < trace->ranks; rank++) {
+        RankEvents choices = trace_events(trace, rank, EVENT_CHOICE, EVERY_CASE);
+        for (size_t i = 0; i < choices.count; i++) found |= choices.items[i].choice.places_by_arrival;
+    }
+    return found;
 }
 
 static bool compare_printed(const RankLaunch *launch, const Rerun *usual, const Rerun *other,
@@ -67,6 +114,7 @@ static bool compare_printed(const RankLaunch *launch, const Rerun *usual, const 
         return false;
     if (!same_text(printed_difference(run_unseen(*launch).printed, other->printed).first, difference.first))
         return false;
+    difference.is_answer |= places_by_arrival(&usual->trace);
     if (!difference.is_answer) race.kind = KIND_LIKELY_MISTAKE;
     findings_merge(difference.is_answer ? findings : warnings, &race);
     return difference.is_answer;

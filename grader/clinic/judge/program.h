@@ -14,4 +14,7 @@ void settle_suspicions(const Build *build, const RankLaunch *launch, const Trace
  * failed, or the first. */
 int try_program_orders(const RankLaunch *launch, int orders, Findings *findings, Findings *warnings);
 
+/* With the limits of `run` and `exec`. 0 gives the usual one. */
+RankLaunch plan_program_launch(int ranks, int seconds, int mebibytes);
+
 #endif

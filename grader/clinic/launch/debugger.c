@@ -27,8 +27,8 @@ void debug_launch(RankLaunch launch, int rank, const Finding *finding, const Wor
     WORDS_ADD(&launch.debugger, "--args");
     launch.attached = true;
     launch.settings.inspection = (Inspection){.rank = rank, .under_debugger = true, .is_endless = is_endless};
-    printf("\nStarting gdb on rank %d. It stops %s. Try: print VARIABLE, backtrace, next, continue, quit\n\n",
-           rank, stops_itself ? "at that line" : "where your code begins");
+    printf("\nStarting gdb on rank %d. It stops %s. Try: print VARIABLE, info locals, %s, quit\n\n", rank,
+           stops_itself ? "at that line" : "where your code begins", stops_itself ? "up" : "next, continue");
     fflush(stdout);
     launch_program(&launch);
 }

@@ -226,6 +226,7 @@ Trace launch_program(const RankLaunch *launch) {
     Room room = room_prepare(watch.folder, launch->ranks);
     int log = log_open();
     write_settings(launch, watch.folder);
+    watch.progress = progress_open(watch.folder, launch);
     watch_prepare(&watch, launch);
     start_ranks(launch, &room, log, &watch);
     watch_ranks(&watch, launch);
@@ -256,7 +257,9 @@ Trace launch_program(const RankLaunch *launch) {
     if (room_clear(&room, &trace) || launch->debugger.count) return trace;
     if (launch->backend == BACKEND_GPU) memcheck_read(&trace, watch.folder, &launch->settings.student_files);
     for (int rank = 0; rank < launch->ranks; rank++)
-        if (watch.ranks[rank].ended) explain_end(&trace, rank, watch.ranks[rank].status);
+        if (watch.ranks[rank].ended && !(launch->any_status && WIFEXITED(watch.ranks[rank].status) &&
+                                         WEXITSTATUS(watch.ranks[rank].status) != RANK_STOPPED_STATUS))
+            explain_end(&trace, rank, watch.ranks[rank].status);
     explain_breach(&trace, &watch, &launch->limits);
     refuse_shortage(&room, &trace, watch.breach == BREACH_ABORT);
     refuse_unsupported(&trace);

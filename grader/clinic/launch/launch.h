@@ -30,9 +30,10 @@ typedef struct {
     int ranks;
     Settings settings;
     Limits limits;
-    bool attached;  /* rank 0 reads our stdin, and the output is passed on in place of being kept */
-    FILE *printed;  /* gets all of stdout when the output is not passed on; may be NULL */
-    Words debugger; /* the command that runs the inspected rank, which then has our terminal and no limits */
+    bool any_status; /* the program may exit with any status, and that is no finding */
+    bool attached;   /* rank 0 reads our stdin, and the output is passed on in place of being kept */
+    FILE *printed;   /* gets all of stdout when the output is not passed on; may be NULL */
+    Words debugger;  /* the command that runs the inspected rank, which then has our terminal and no limits */
 } RankLaunch;
 
 /* Nothing that was started is alive when this returns. A fault of the machine, or a feature that the kit does

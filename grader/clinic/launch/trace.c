@@ -53,7 +53,12 @@ static bool uses_result(Place place) {
 /* A refusal becomes a finding, which trace_findings drops if it is handled. */
 static void add_event(RankLog *log, int rank, RankEvent event) {
     bool is_refusal = event.kind == EVENT_REFUSAL;
-    if (event_has_finding(event.kind)) ((Finding *)event.finding)->rank = rank;
+    if (event_has_finding(event.kind)) {
+        Finding *finding = (Finding *)event.finding;
+        finding->rank = rank;
+        if (rank && finding->thread_count)
+            finding_say(finding->detail, "on rank %d, %s", rank, format_text("%s", finding->detail));
+    }
     for (size_t i = log->count; event.kind == EVENT_ERROR_FETCHED && i-- > 0;) {
         if (!log->items[i].is_refusal) continue;
         log->items[i].is_handled = true;

@@ -52,6 +52,8 @@ static bool relay(Watch *watch, const RankLaunch *launch, int channel, FILE *str
     if (watch->output_bytes > launch->limits.output_bytes) {
         breach(watch, BREACH_OUTPUT, 0);
     } else if (launch->attached) {
+        progress_hide(&watch->progress);
+        if (isatty(fileno(stream))) watch->progress.is_mid_line = bytes[size - 1] != '\n';
         fwrite(bytes, 1, (size_t)size, stream);
         fflush(stream);
         watch->sleepy_looks = 0;
@@ -271,6 +273,7 @@ void watch_ranks(Watch *watch, const RankLaunch *launch) {
         read_news(watch, launch);
         if (!launch->debugger.count && seconds_now() - last_look >= LOOK_MILLISECONDS / 1000.0) {
             look(watch, launch);
+            progress_update(&watch->progress);
             last_look = seconds_now();
         }
         int status = 0;
@@ -321,6 +324,7 @@ Loop watch_interrogate(Watch *watch, const RankLaunch *launch) {
 void watch_close(Watch *watch, const RankLaunch *launch) {
     while (relay(watch, launch, watch->output, stdout) || relay(watch, launch, watch->errors, stderr))
         continue;
+    progress_hide(&watch->progress);
     close(watch->news);
     close(watch->output);
     close(watch->errors);

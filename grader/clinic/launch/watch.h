@@ -3,6 +3,7 @@
 #define CLINIC_LAUNCH_WATCH_H
 
 #include "clinic/launch/launch.h"
+#include "clinic/launch/progress.h"
 
 typedef enum {
     BREACH_NONE,
@@ -42,6 +43,7 @@ typedef struct {
     int64_t output_bytes;
     char kept[KEPT_OUTPUT]; /* the end of the output, when it is not passed on */
 
+    ProgressLine progress;
     Breach breach;
     int culprit, mpiexec_status;
 } Watch;

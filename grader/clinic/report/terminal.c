@@ -138,3 +138,12 @@ void print_steps_of_thread(FILE *stream, const Trace *trace, int rank) {
     fputc('\n', stream);
     free(events.items);
 }
+
+void print_program_findings(FILE *stream, const Findings *findings, const Findings *warnings) {
+    enum { IN_FULL = 5 };
+    print_findings(stream, warnings, IN_FULL);
+    if (warnings->count && findings->count) fputc('\n', stream);
+    print_findings(stream, findings, IN_FULL);
+    if (findings->count && findings->items[0].kind == KIND_TIMEOUT)
+        fputs("If the program only needs longer, give it --time-limit SECONDS.\n", stream);
+}

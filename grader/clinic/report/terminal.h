@@ -40,4 +40,7 @@ void print_findings(FILE *stream, const Findings *findings, size_t in_full);
 /* What a followed thread did, under each line of the source that it went through. */
 void print_steps_of_thread(FILE *stream, const Trace *trace, int rank);
 
+/* How `run` and `exec` end: the warnings, and then the findings. */
+void print_program_findings(FILE *stream, const Findings *findings, const Findings *warnings);
+
 #endif

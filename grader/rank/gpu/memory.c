@@ -64,6 +64,7 @@ static size_t symbol_size(const void *symbol) {
 ALLOCATOR(cudaMalloc, (void **to, size_t size), MEMORY_DEVICE, *to, size, to, size)
 ALLOCATOR(cudaMallocAsync, (void **to, size_t size, cudaStream_t stream), MEMORY_DEVICE, *to, size,
           to, size, stream)
+ALLOCATOR(cudaMallocFromPoolAsync, (void **to, size_t size, cudaMemPool_t pool, cudaStream_t stream), MEMORY_DEVICE, *to, size, to, size, pool, stream)
 ALLOCATOR(cudaMallocPitch, (void **to, size_t *pitch, size_t width, size_t height), MEMORY_DEVICE,
           *to, *pitch * height, to, pitch, width, height)
 ALLOCATOR(cudaMalloc3D, (struct cudaPitchedPtr *to, struct cudaExtent extent), MEMORY_DEVICE,
@@ -128,7 +129,9 @@ void copy_begin(const GpuWork *copy) {
 void lend_pinned_sides(const GpuWork *copy) {
     STREAMS_LOCKED;
     Stream *stream = gpu_stream(copy->stream);
-    if (!stream || writes_pageable_memory(copy)) return;
+    enum cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+    cudaStreamIsCapturing(copy->stream, &capture); /* a captured copy has not started */
+    if (!stream || capture || writes_pageable_memory(copy)) return;
     Ticket ticket = stream_enqueue(stream);
     for (int writes = 1; writes >= 0; writes--) {
         LoanTerms use = use_of(copy, writes);

@@ -40,7 +40,8 @@ static char *normal_path(const char *file) {
 static bool is_within(const char *path, const char *folder) {
     char *normal = normal_path(folder);
     size_t length = strlen(normal);
-    bool within = strncmp(path, normal, length) == 0 && (path[length] == '/' || path[length] == '\0');
+    bool within =
+        strncmp(path, normal, length) == 0 && (length == 1 || path[length] == '/' || path[length] == '\0');
     free(normal);
     return within;
 }

@@ -2,12 +2,16 @@
 
 #include "base/phrase.h"
 #include "rank/host/probe.h"
+#include "rank/host/source_names.h"
 
 void relate_allocation(Finding *finding, Allocation allocation) {
     if (allocation.freed_at) finding_relate(finding, site_place(allocation.freed_at), "it was freed here");
-    if (allocation.allocated_at)
-        finding_relate(finding, site_place(allocation.allocated_at), "%s gave %s here", allocation.allocator,
-                       counted(allocation.size, "byte").text);
+    if (!allocation.allocated_at) return;
+    Place place = site_place(allocation.allocated_at), caller;
+    name_allocated_at(allocation.allocated_at, &caller);
+    bool through_helper = file_owner(caller.file) == OWNER_STUDENT && !place_same_line(caller, place);
+    finding_relate(finding, through_helper ? caller : place, "%s gave %s %s", allocation.allocator,
+                   counted(allocation.size, "byte").text, through_helper ? "for this call" : "here");
 }
 
 static Related failure;

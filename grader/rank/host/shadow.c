@@ -134,7 +134,7 @@ HostObject shadow_object(uintptr_t address, Finding *finding) {
     if (!on_heap) return object;
     Place freed = heap_place(__asan_get_free_stack, object.start);
     Place allocated = heap_place(__asan_get_alloc_stack, object.start);
-    Phrase name = name_allocated_at(allocated);
+    Phrase name = name_set_at(allocated);
     if (name.text[0]) snprintf(object.name, sizeof object.name, "the array '%.60s'", name.text);
     if (freed.file) finding_relate(finding, freed, "the block was freed here");
     if (allocated.file)

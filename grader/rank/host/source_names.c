@@ -46,7 +46,7 @@ static int count_matches(const char *pattern, const char *text, Phrase last[stat
 }
 
 /* nvcc's columns are not those of the source, so a line that allocates twice names neither. */
-Phrase name_allocated_at(Place place) {
+Phrase name_set_at(Place place) {
     char *line = lines_up_to(place, place.line);
     Phrase groups[GROUPS] = {0};
     int count = count_matches("[(,)] *& *(" MEMBER ")", line, groups);
@@ -54,6 +54,31 @@ Phrase name_allocated_at(Place place) {
         count = count_matches("(" MEMBER ") *= *(\\([^)]*\\) *)?(new |" NAME " *[(<])", line, groups);
     free(line);
     return count == 1 && strlen(groups[1].text) <= LONGEST_NAME ? groups[1] : (Phrase){0};
+}
+
+static bool is_returned(Place place, Phrase name) {
+    enum { HELPER_LINES = 12 };
+    char *after = lines_up_to((Place){place.file, place.line + HELPER_LINES, 0}, place.line),
+         *end = strstr(after, "\n}");
+    Phrase groups[GROUPS];
+    if (end) *end = '\0';
+    bool found = !strpbrk(name.text, ".[-") &&
+                 find(phrase("return *(\\([^)]*\\) *)?%s *;", name.text).text, after, groups);
+    free(after);
+    return found;
+}
+
+/* A helper's own variable would be the name of every array, so its caller's is taken. */
+Phrase name_allocated_at(const Site *site, Place *named_at) {
+    Phrase name = {0};
+    *named_at = (Place){0};
+    for (int i = 0; i < SITE_DEPTH && site->returns[i]; i++) {
+        Place place = site_place(&(Site){{site->returns[i]}});
+        if (file_owner(place.file) == OWNER_SYSTEM) continue;
+        name = name_set_at(*named_at = place);
+        if (!name.text[0] || !is_returned(place, name)) break;
+    }
+    return name;
 }
 
 DeclaredArray array_indexed_at(Place place) {

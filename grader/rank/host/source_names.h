@@ -6,9 +6,12 @@
 
 #include "base/finding.h"
 #include "base/phrase.h"
+#include "rank/host/site.h"
 
-/* The pointer that the call at this place sets: `d_in` in cudaMalloc(&d_in, ...) or d_in = malloc(...). */
-Phrase name_allocated_at(Place place);
+/* The pointer that this line sets: `d_in` in cudaMalloc(&d_in, ...) or d_in = malloc(...). */
+Phrase name_set_at(Place place);
+/* The same for a call, looking through a helper that returns what it allocates. */
+Phrase name_allocated_at(const Site *site, Place *named_at);
 
 typedef struct {
     Phrase name, type; /* "mine", "int" */

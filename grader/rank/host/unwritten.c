@@ -70,7 +70,7 @@ static void report_read(const Unwritten *unwritten, uintptr_t address, void *ret
     Finding finding = {.place = site_caller()};
     if (file_owner(finding.place.file) != OWNER_STUDENT || line_copies_element(finding.place)) return;
     describe(unwritten, address, &finding);
-    probe_report_as(probe_in_case() ? EVENT_CLUE : EVENT_FINDING, &finding);
+    probe_report_as(probe_in_case() || unwritten->may_be_harmless ? EVENT_CLUE : EVENT_FINDING, &finding);
 }
 
 void unwritten_accessed(const void *start, size_t size, bool writes, void *return_address) {

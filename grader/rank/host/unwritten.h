@@ -10,9 +10,10 @@
 typedef struct Unwritten {
     const void *start;
     size_t size;
-    const void *array; /* the back end's */
-    size_t offset;     /* of `start` in that array */
-    Site copied_at;    /* zeroed if the host reads the array itself */
+    const void *array;    /* the back end's */
+    size_t offset;        /* of `start` in that array */
+    bool may_be_harmless; /* a read of it counts only if the answer turns out to depend on it */
+    Site copied_at;       /* zeroed if the host reads the array itself */
     /* Words a finding about the bytes around `offset` in the array, all but its place. */
     void (*describe)(const struct Unwritten *unwritten, size_t offset, Finding *finding);
 } Unwritten;

@@ -50,7 +50,7 @@ bool buffer_describe(Call *call, Buffer *buffer, const void *base, int64_t count
                                  "rank has its own variables."
                                : "A count is a number of elements, and cannot be negative.",
                            "is given the count %" PRId64, count);
-    *buffer = (Buffer){(uintptr_t)base, count, NULL, written};
+    *buffer = (Buffer){(uintptr_t)host_view(base), count, NULL, written, mirrored_allocation(base)};
     if (!count && type == MPI_DATATYPE_NULL) type = MPI_BYTE;
     buffer->layout = layout_find(call, type);
     return buffer->layout != NULL;
@@ -80,8 +80,7 @@ bool buffer_next(const Buffer *buffer, BufferStretch *stretch) {
 
 static const char *role(const Buffer *buffer) { return buffer->written ? "receive" : "send"; }
 
-static _Noreturn void report_memory(const Call *call, const Buffer *buffer, Finding *finding,
-                                    const char *limit) {
+void report_memory(const Call *call, const Buffer *buffer, Finding *finding, const char *limit) {
     Signature signature = buffer_signature(buffer);
     finding->place = site_place(&call->site);
     finding_say(finding->detail, "on rank %d it %s %s (%" PRId64 " bytes), %s", world_rank,
@@ -92,9 +91,7 @@ static _Noreturn void report_memory(const Call *call, const Buffer *buffer, Find
 
 static void check_on_host(const Call *call, const Buffer *buffer, const char *start, Finding *finding) {
     if (relate_if_on_device(start, finding)) {
-        finding->kind = KIND_INVALID_POINTER;
-        finding_say(finding->message, "device pointer given to %s", call->name);
-        finding_say(finding->idea, "This MPI is not CUDA-aware: it reads and writes host memory only.");
+        explain_device_pointer(call, start, finding);
         report_memory(call, buffer, finding, "but the buffer is on the GPU");
     }
     unsigned char resident = 0;
@@ -119,6 +116,10 @@ static void check_room(const Call *call, const Buffer *buffer, const BufferStret
         finding_say(finding->idea, "A pointer is invalid once its block is freed or its variable has ended.");
         report_memory(call, buffer, finding, "but the memory is gone");
     }
+    report_overrun(call, buffer, finding, valid ? stretch->start + valid : NULL);
+}
+
+void report_overrun(const Call *call, const Buffer *buffer, Finding *finding, const char *end_of_room) {
     finding_say(finding->message, "%s %s past the end of its %s buffer", call->name,
                 buffer->written ? "may write" : "reads", role(buffer));
     finding_say(finding->idea,
@@ -134,8 +135,8 @@ static void check_room(const Call *call, const Buffer *buffer, const BufferStret
             layout->size, layout->extent);
     char limit[FINDING_TEXT];
     finding_say(limit, "but from where that starts, only %td bytes are left",
-                (ptrdiff_t)((uintptr_t)stretch->start + valid - buffer->base));
-    report_memory(call, buffer, finding, valid ? limit : "but part of that lies outside the buffer");
+                (ptrdiff_t)((uintptr_t)end_of_room - buffer->base));
+    report_memory(call, buffer, finding, end_of_room ? limit : "but part of that lies outside the buffer");
 }
 
 bool check_memory(Call *call, const Buffer *buffer) {
@@ -145,6 +146,10 @@ bool check_memory(Call *call, const Buffer *buffer) {
             "MPI_IN_PLACE stands only for the send buffer of a rank that also receives the result of a "
             "collective, or for the root's receive buffer in a scatter.",
             "cannot take MPI_IN_PLACE as its %s buffer on this rank", role(buffer));
+    if (buffer->device_allocation) {
+        use_device_buffer(call, buffer);
+        return true;
+    }
     Finding finding = {0};
     bool first = true, permitted = true;
     for (BufferStretch stretch = {0}; buffer_next(buffer, &stretch); first = false) {

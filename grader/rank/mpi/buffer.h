@@ -11,6 +11,7 @@ typedef struct {
     int64_t count;
     TypeLayout *layout; /* not held: whoever keeps the buffer past the call must hold it */
     bool written;
+    uintptr_t device_allocation; /* where that starts, if `base` is in its mirror; otherwise 0 */
 } Buffer;
 
 /* Checks the count and the datatype. Returns false with call->error set. */
@@ -32,7 +33,8 @@ bool buffer_next(const Buffer *buffer, BufferStretch *stretch);
 void check_declared_type(const Call *call, const Buffer *buffer, DeclaredBuffer declared);
 /* The part of that for a buffer of structs. */
 void check_struct_type(const Call *call, const Buffer *buffer, const char *argument);
-/* That the memory is the host's, is large enough, and is not on loan. */
+/* That the memory is there, is large enough, and is not on loan. Device memory joins the call's device uses.
+ */
 bool check_memory(Call *call, const Buffer *buffer);
 void check_apart(const Call *call, const Buffer *a, const Buffer *b);
 
@@ -55,5 +57,15 @@ void lease_end(Lease *lease, const Call *origin, const Call *waiter);
 uint64_t digest_bytes(uint64_t digest, const void *start, size_t size);
 
 uint64_t buffer_digest(const Buffer *buffer);
+
+/* device_memory.c. What MPICH is to be given for a pointer: its mirror, if it is to device memory. */
+void *host_view(const void *pointer);
+uintptr_t mirrored_allocation(const void *pointer); /* 0 if it has no mirror */
+void use_device_buffer(Call *call, const Buffer *buffer);
+/* For a device pointer that has no mirror: it is stale, or this MPI is not CUDA-aware. */
+void explain_device_pointer(const Call *call, const void *pointer, Finding *finding);
+_Noreturn void report_memory(const Call *call, const Buffer *buffer, Finding *finding, const char *limit);
+_Noreturn void report_overrun(const Call *call, const Buffer *buffer, Finding *finding,
+                              const char *end_of_room);
 
 #endif

@@ -12,6 +12,7 @@
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 CallStage mpi_stage;
@@ -80,7 +81,20 @@ void call_enter(Call *call, const char *name, const void *frame) {
     innermost = call;
 }
 
+void device_uses_move(DeviceUses *to, DeviceUses *from) {
+    for (size_t i = 0; i < from->count; i++) LIST_ADD(*to, from->items[i]);
+    free(from->items);
+    *from = (DeviceUses){0};
+}
+
+void device_uses_end(DeviceUses *uses) {
+    for (size_t i = 0; i < uses->count; i++) device_use_end(uses->items[i]);
+    free(uses->items);
+    *uses = (DeviceUses){0};
+}
+
 void call_leave(Call *call) {
+    device_uses_end(&call->device_uses);
     innermost = call->outer;
     pthread_mutex_unlock(&lock);
 }

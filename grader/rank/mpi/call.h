@@ -3,6 +3,7 @@
 #define CLINIC_RANK_MPI_CALL_H
 
 #include "rank/host/site.h"
+#include "rank/queue/device_buffers.h"
 
 #include <mpi.h>
 
@@ -29,12 +30,16 @@ typedef struct {
     const char *text;
 } DeclaredBuffer;
 
+typedef LIST(DeviceUse *) DeviceUses;
+
 typedef struct Call {
     const char *name;
     Site site;
     const void *frame;
     MPI_Comm comm; /* whose error handler applies */
     DeclaredBuffer declared[2];
+    DeviceUses device_uses; /* which end with the call, unless a request takes them */
+    bool only_describes;    /* it touches no buffer yet */
     int error;
     struct Call *outer;
 } Call;
@@ -92,5 +97,8 @@ bool check_pointer(Call *call, const void *pointer, int count, size_t size, cons
 
 _Noreturn void report_mpich_error(int code);
 _Noreturn void report_unmapped_buffer(void);
+
+void device_uses_move(DeviceUses *to, DeviceUses *from);
+void device_uses_end(DeviceUses *uses);
 
 #endif

@@ -2,6 +2,7 @@
  * rank, and a side that is not significant here is never looked at. */
 #include "rank/mpi/collective.h"
 
+#include "rank/host/probe.h"
 #include "rank/mpi/neighbors.h"
 #include "rank/mpi/unset_values.h"
 
@@ -147,6 +148,9 @@ static bool join_with_data(Call *call, Request *request, const Collective *colle
         for (int i = 0; collective->reduces && i < plan.sent.count; i++)
             check_reduced_values(call, &plan.sent.items[i],
                                  collective->op != MPI_MAX && collective->op != MPI_MIN);
+        if (collective->reduces && rooted && !plan.in.count && plan.out.count &&
+            plan.out.items[0].layout->basic)
+            watch_result_off_root(call, collective->receive.base, (size_t)buffer_bytes(plan.out.items));
         Signature *sent = signatures_of(&plan.sent, plan.sent.count);
         if (plan.in.count) request->expected = signatures_of(&plan.in, comm->peer_count);
         meeting_join(request, &(Terms){rooted ? collective->root : NO_ROOT,
@@ -164,14 +168,15 @@ static bool check_neighbor_side(Call *call, Request *lender, const Comm *comm, C
                                 bool written) {
     Neighbors neighbors = neighbors_of(comm->handle, written);
     Pieces pieces = {0};
-    bool valid = cut(call, comm, neighbors.count, &side, written, &pieces);
+    bool valid = cut(call, comm, neighbors.count, &side, written, &pieces), any_absent = false;
     for (int i = 0; valid && i < neighbors.count; i++) {
         bool is_absent = neighbors.ranks && neighbors.ranks[i] == MPI_PROC_NULL;
+        any_absent |= is_absent;
         if (is_absent && side.shape != SHAPE_ONE) pieces.items[i].count = 0;
         if (!is_absent && !written)
             call_count_message(call, buffer_bytes(&pieces.items[side.shape == SHAPE_ONE ? 0 : i]));
     }
-    side.shape = SHAPE_PLACED; /* so that they are checked one by one */
+    if (any_absent) side.shape = SHAPE_PLACED; /* so that they are checked one by one */
     valid = valid && check_pieces(call, lender, &side, pieces, call->declared[written]);
     free(pieces.items);
     free(neighbors.ranks);
@@ -202,6 +207,9 @@ bool collective_begin(Call *call, Request *request, MPI_Comm comm, const Collect
     if (collective->among_neighbors &&
         !check_neighbor_sides(call, handle ? request : NULL, request->comm, collective))
         return false;
+    if (request->comm->inter &&
+        (mirrored_allocation(collective->send.base) || mirrored_allocation(collective->receive.base)))
+        probe_unsupported(site_place(&call->site), "device memory in a collective between two groups");
     if (request->comm->inter || collective->among_neighbors)
         meeting_join(request, &(Terms){.root = NO_ROOT});
     else if (!join_with_data(call, request, collective, handle != NULL))
@@ -212,6 +220,7 @@ bool collective_begin(Call *call, Request *request, MPI_Comm comm, const Collect
 
 int collective_end(Call *call, Request *request, int error, MPI_Request *handle) {
     if (handle && !error) {
+        device_uses_move(&request->device_uses, &call->device_uses);
         *handle = request_keep(request)->handle;
         return MPI_SUCCESS;
     }

@@ -3,6 +3,7 @@
 #include "rank/host/sanitizer.h"
 #include "rank/mpi/collective.h"
 #include "rank/mpi/persistent.h"
+#include "rank/mpi/window.h"
 
 #define RUN_COLLECTIVE(immediate, arguments, handle, ...)                                                    \
     Request state;                                                                                           \
@@ -33,15 +34,15 @@
 
 /* A side's parameters, its arguments and its description, where `x` is send or recv. */
 #define EVEN(x) void *x##buf, int x##count, MPI_Datatype x##type
-#define EVEN_ARGUMENTS(x) x##buf, x##count, x##type
+#define EVEN_ARGUMENTS(x) host_view(x##buf), x##count, x##type
 #define EVEN_SIDE(x, ranks, shape)                                                                           \
     { ranks, shape, x##buf, x##type, .count = x##count }
 #define UNEVEN(x) void *x##buf, const int x##counts[], const int x##displs[], MPI_Datatype x##type
-#define UNEVEN_ARGUMENTS(x) x##buf, x##counts, x##displs, x##type
+#define UNEVEN_ARGUMENTS(x) host_view(x##buf), x##counts, x##displs, x##type
 #define UNEVEN_SIDE(x, ranks, shape)                                                                         \
     { ranks, SHAPE_PLACED, x##buf, x##type, .counts = x##counts, .displacements = x##displs }
 #define TYPED(x) void *x##buf, const int x##counts[], const int x##displs[], const MPI_Datatype x##types[]
-#define TYPED_ARGUMENTS(x) x##buf, x##counts, x##displs, x##types
+#define TYPED_ARGUMENTS(x) host_view(x##buf), x##counts, x##displs, x##types
 #define TYPED_SIDE(x, ranks, shape)                                                                          \
     { ranks, SHAPE_TYPED, x##buf, .counts = x##counts, .displacements = x##displs, .types = x##types }
 
@@ -68,7 +69,7 @@
     COLLECTIVE(                                                                                              \
         name, immediate,                                                                                     \
         (const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, MPI_Comm comm),    \
-        (sendbuf, recvbuf, count, datatype, sound_operation(op, datatype), comm),                            \
+        (host_view(sendbuf), host_view(recvbuf), count, datatype, sound_operation(op, datatype), comm),      \
         REDUCED(out_shape, receivers, SHAPE_ONE, .count = count))
 
 ROOTED(Gather, Igather, EVEN, ON_ALL, SHAPE_ONE, EVEN, ON_ROOT, SHAPE_EQUAL)
@@ -92,13 +93,14 @@ REDUCTION(Reduce_scatter_block, Ireduce_scatter_block, SHAPE_EQUAL, ON_ALL)
 COLLECTIVE(Reduce, Ireduce,
            (const void *sendbuf, void *recvbuf, int count, MPI_Datatype datatype, MPI_Op op, int root,
             MPI_Comm comm),
-           (sendbuf, recvbuf, count, datatype, sound_operation(op, datatype), root, comm),
+           (host_view(sendbuf), host_view(recvbuf), count, datatype, sound_operation(op, datatype), root,
+            comm),
            REDUCED(SHAPE_ONE, ON_ROOT, SHAPE_ONE, .count = count), .root = root)
 
 COLLECTIVE(Reduce_scatter, Ireduce_scatter,
            (const void *sendbuf, void *recvbuf, const int counts[], MPI_Datatype datatype, MPI_Op op,
             MPI_Comm comm),
-           (sendbuf, recvbuf, counts, datatype, sound_operation(op, datatype), comm),
+           (host_view(sendbuf), host_view(recvbuf), counts, datatype, sound_operation(op, datatype), comm),
            REDUCED(SHAPE_PACKED, ON_ALL, SHAPE_OWN_COUNT, .counts = counts))
 
 COLLECTIVE(Bcast, Ibcast, (EVEN(), int root, MPI_Comm comm), (EVEN_ARGUMENTS(), root, comm),
@@ -109,6 +111,8 @@ IMMEDIATE(Ibarrier, (MPI_Comm comm), (comm), .reduces = false)
 /* The meeting is itself a barrier. */
 ENTRY(Barrier, MPI_Comm comm) {
     CALL(Barrier);
+    sync_device_windows();
     meet(&call, comm);
+    sync_device_windows();
     return call.error;
 }

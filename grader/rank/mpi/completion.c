@@ -27,6 +27,7 @@ static WaitProgress attempt_one(Call *call, MPI_Request *handle, MPI_Status *sta
                                 bool *active) {
     Request *request = request_find(call, *handle);
     *active = request && request->active;
+    if (request) request->ignores_status = status == MPI_STATUS_IGNORE;
     if (request || call->error) return *active ? request_attempt(call, request, wait) : PROGRESS_DONE;
     if (*handle == MPI_REQUEST_NULL) return PROGRESS_DONE;
     int done = 0, index = 0;
@@ -188,6 +189,7 @@ static int start(Call *call, MPI_Request *handle) {
     }
     request->origin.site = call->site;
     if (message_start(call, request)) request_lend(request, &request->buffer, true);
+    device_uses_move(&request->device_uses, &call->device_uses);
     return call->error;
 }
 

@@ -52,6 +52,9 @@ static void say_wait(char text[static FINDING_TEXT], int rank) {
     const char *verb = wait->polls ? "polls with" : "waits in";
     if (wait->kind == WAIT_END)
         finding_say(text, "rank %d has already reached %s", rank, wait->call);
+    else if (wait->kind == WAIT_NCCL)
+        finding_say(text, "rank %d waits in %s, and its %s waits %s", rank, wait->call, wait->origin,
+                    wait->awaited.text);
     else if (is_done(wait))
         finding_say(text, "rank %d is outside your code, and waits in the driver's %s", rank, wait->call);
     else if (wait->kind == WAIT_COLLECTIVE)
@@ -101,7 +104,15 @@ static void diagnose(Finding *finding, int rank) {
     int receiver = is_send(wait) ? awaited : rank;
     const Entry *miss = near_miss(receiver);
     if (miss && is_send(wait) && miss->owner != rank) miss = NULL;
-    if (wait->kind == WAIT_COLLECTIVE && (other_ended || (other && other->kind == WAIT_COLLECTIVE)))
+    if (wait->kind == WAIT_NCCL)
+        conclude(finding, KIND_DEADLOCK, "deadlock: %s can never finish", wait->origin,
+                 wait->is_lone_send ? "A stream does one thing after another, and a send may wait until its "
+                                      "receive has started. Sends and receives that must go on together "
+                                      "belong between ncclGroupStart and ncclGroupEnd."
+                                    : "An NCCL call waits on the GPU until every rank that it involves has "
+                                      "made the matching one, in the same order. One thread that drives "
+                                      "several GPUs must make their calls in one group.");
+    else if (wait->kind == WAIT_COLLECTIVE && (other_ended || (other && other->kind == WAIT_COLLECTIVE)))
         conclude(
             finding, other_ended ? KIND_COLLECTIVE_MISMATCH : KIND_DEADLOCK,
             other_ended ? "not every rank calls %s"
@@ -150,7 +161,9 @@ Finding describe_deadlock(void) {
     for (int rank = 1; rank < match_table->size; rank++)
         if (depth_of_blame(rank) > depth_of_blame(blamed)) blamed = rank;
     const Wait *wait = wait_of(blamed);
-    Finding finding = {.place = site_place(&wait->site), .picture = draw_waits()};
+    /* NCCL's call only queues the work, but is where the mistake is. */
+    Finding finding = {.place = site_place(wait->kind == WAIT_NCCL ? &wait->origin_site : &wait->site),
+                       .picture = draw_waits()};
     say_wait(finding.detail, blamed);
     diagnose(&finding, blamed);
     const Wait *last = wait_of(match_table->size - 1);
@@ -161,6 +174,9 @@ Finding describe_deadlock(void) {
         int rank = i % match_table->size;
         const Wait *other = wait_of(rank);
         Place place = site_place(&other->site), origin = site_place(&other->origin_site);
+        if (other->kind == WAIT_NCCL && rank == blamed && i == rank)
+            finding_relate(&finding, place, "rank %d waits for it here", rank);
+        if (other->kind == WAIT_NCCL) place = origin;
         if ((i < match_table->size) == (rank != blamed && place_same_line(place, finding.place))) continue;
         char text[FINDING_TEXT];
         say_wait(text, rank);

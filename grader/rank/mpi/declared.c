@@ -20,7 +20,7 @@ static const Declared declarations[] = {[CLINIC_POINTER_TYPE] = {"pointers", siz
 /* As in MPI_Send(&x, sizeof x, MPI_CHAR, ...), which treats the object as its bytes. */
 static bool is_whole_object(const Buffer *buffer) {
     size_t size = (size_t)buffer_bytes(buffer);
-    return shadow_survey(buffer->base, size + 1).valid == size;
+    return buffer->device_allocation || shadow_survey(buffer->base, size + 1).valid == size;
 }
 
 static bool suits(const Buffer *buffer, int code, const Basic *basic) {

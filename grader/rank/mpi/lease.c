@@ -28,9 +28,11 @@ uint64_t buffer_digest(const Buffer *buffer) {
 }
 
 Lease lease_begin(const Call *call, const Buffer *buffer, bool sealed, Borrower borrower) {
+    sealed &= !buffer->device_allocation; /* which a device use watches over, and no loan */
     Lease lease = {.buffer = *buffer, .sealed = sealed, .digest = sealed ? buffer_digest(buffer) : 0};
     buffer->layout->holders++;
-    for (BufferStretch stretch = {0}; lease.loans.count < MOST_LOANS && buffer_next(buffer, &stretch);)
+    for (BufferStretch stretch = {0};
+         !buffer->device_allocation && lease.loans.count < MOST_LOANS && buffer_next(buffer, &stretch);)
         LIST_ADD(lease.loans, loan_begin(&(LoanTerms){stretch.start, stretch.size, buffer->written, borrower,
                                                       call->name, call->site}));
     lease.breaches = loan_breaches();

@@ -112,6 +112,11 @@ void match_table_open(void) {
     unname_shared_memory();
 }
 
+void match_table_open_alone(void) {
+    file = memfd_create("clinic-match-table", MFD_CLOEXEC);
+    match_table = map_table(1);
+}
+
 void match_table_lock(void) { pthread_mutex_lock(&match_table->lock); }
 
 void match_table_unlock(void) { pthread_mutex_unlock(&match_table->lock); }

@@ -4,6 +4,7 @@
 #ifndef CLINIC_RANK_MPI_MATCH_TABLE_H
 #define CLINIC_RANK_MPI_MATCH_TABLE_H
 
+#include "base/phrase.h"
 #include "base/protocol.h"
 #include "rank/host/site.h"
 #include "rank/mpi/signature.h"
@@ -47,7 +48,14 @@ typedef struct {
     EntryId first, last;
 } Queue;
 
-typedef enum { WAIT_SEND, WAIT_SYNCHRONOUS_SEND, WAIT_RECEIVE, WAIT_COLLECTIVE, WAIT_END } WaitKind;
+typedef enum {
+    WAIT_SEND,
+    WAIT_SYNCHRONOUS_SEND,
+    WAIT_RECEIVE,
+    WAIT_COLLECTIVE,
+    WAIT_END,
+    WAIT_NCCL
+} WaitKind;
 
 typedef struct {
     WaitKind kind;
@@ -58,6 +66,8 @@ typedef struct {
     EntryId meeting;
     uint64_t members; /* of the meeting: a bit for each of the first 64 world ranks */
     bool polls;
+    Phrase awaited;    /* of NCCL: "for NCCL rank 1 to receive" */
+    bool is_lone_send; /* of NCCL, with no receive in its group */
 } Wait;
 
 /* A send to rank -1, or a receive from it. MPICH takes that for MPI_PROC_NULL. */
@@ -71,6 +81,7 @@ typedef struct {
     /* Counts the events that might let this rank go on. It is stuck while `stuck_at` equals it. */
     _Atomic uint32_t news, stuck_at;
     atomic_bool asleep, stopped, ended;
+    bool uses_nccl;        /* which any thread may call */
     Queue sends, receives; /* unmatched, and addressed to or posted by this rank */
     Wait wait;
     struct {                         /* see matching.c */
@@ -106,6 +117,7 @@ extern MatchTable *match_table; /* NULL before MPI_Init */
 extern int world_rank;
 
 void match_table_open(void);
+void match_table_open_alone(void); /* for NCCL, in a process that has not started MPI */
 void match_table_lock(void);
 void match_table_unlock(void);
 RankState *own_state(void);

@@ -32,6 +32,6 @@ void choose_own_wildcards(void);
 bool own_wildcard_awaits_choice(void);
 
 /* Writes an event if a wildcard chose this send over others. */
-void log_choice(Entry *send, const Site *wildcard);
+void log_choice(Entry *send, const Site *wildcard, bool places_by_arrival);
 
 #endif

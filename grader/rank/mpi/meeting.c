@@ -18,20 +18,8 @@ static uint64_t world_meetings;
 uint64_t meetings_of_all(void) { return world_meetings; }
 
 /* The first arrival's entry stands for the meeting: every member holds it, and it holds the others. */
-void meeting_join(Request *request, const Terms *terms) {
-    EntryId id = entry_new();
+EntryId meeting_enter(EntryId id) {
     Entry *entry = entry_at(id);
-    polling_interrupted();
-    entry->owner_in_comm = request->comm->rank;
-    entry->comm = request->comm->id;
-    entry->turn = request->comm->turns++;
-    entry->call = request->origin.name;
-    entry->site = request->origin.site;
-    entry->root = terms->root;
-    entry->operation = terms->operation;
-    entry->holders = entry->missing = request->comm->members;
-    payload_write(&entry->payload, terms->bytes, (int64_t)terms->size);
-    world_meetings += request->comm->members == match_table->size;
     match_table_lock();
     EntryId first = match_table->meetings.first;
     while (first && (entry_at(first)->comm != entry->comm || entry_at(first)->turn != entry->turn))
@@ -51,7 +39,24 @@ void meeting_join(Request *request, const Terms *terms) {
             wake_rank(entry_at(member)->owner);
     }
     match_table_unlock();
-    request->entry = first;
+    return first;
+}
+
+void meeting_join(Request *request, const Terms *terms) {
+    EntryId id = entry_new();
+    Entry *entry = entry_at(id);
+    polling_interrupted();
+    entry->owner_in_comm = request->comm->rank;
+    entry->comm = request->comm->id;
+    entry->turn = request->comm->turns++;
+    entry->call = request->origin.name;
+    entry->site = request->origin.site;
+    entry->root = terms->root;
+    entry->operation = terms->operation;
+    entry->holders = entry->missing = request->comm->members;
+    payload_write(&entry->payload, terms->bytes, (int64_t)terms->size);
+    world_meetings += request->comm->members == match_table->size;
+    request->entry = meeting_enter(id);
 }
 
 static int by_rank(const void *a, const void *b) {

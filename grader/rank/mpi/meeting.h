@@ -32,4 +32,8 @@ uint64_t meetings_of_all(void);
 /* All ranks meet at the end of a case or of the program, apart from every communicator. */
 void meet_at_end(Call *call);
 
+/* Adds an arrival to the meeting of its `comm` and `turn`, and returns the entry that stands for that
+ * meeting. */
+EntryId meeting_enter(EntryId id);
+
 #endif

@@ -8,6 +8,7 @@
 #include "rank/mpi/meeting.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static int64_t attached_bytes;
 static const RequestType message_type;
@@ -125,6 +126,20 @@ static WaitProgress blocked_on(const Request *request, WaitKind kind, int peer, 
     return PROGRESS_BLOCKED;
 }
 
+static bool places_by_arrival(const Request *request) {
+    static struct {
+        Site site;
+        uintptr_t end;
+    } latest;
+    const Buffer *buffer = &request->buffer;
+    bool follows =
+        buffer->base == latest.end && memcmp(&latest.site, &request->origin.site, sizeof(Site)) == 0;
+    if (request->peer != MPI_ANY_SOURCE || !buffer->count) return false;
+    latest.site = request->origin.site;
+    latest.end = buffer->base + (uintptr_t)(buffer->count * buffer->layout->extent);
+    return follows && request->ignores_status;
+}
+
 static WaitProgress message_attempt(Call *call, Request *request, Wait *wait) {
     const Entry *entry = request->entry && !request->cancelled ? entry_at(request->entry) : NULL;
     const Entry *companion = request->companion ? entry_at(request->companion) : NULL;
@@ -139,7 +154,7 @@ static WaitProgress message_attempt(Call *call, Request *request, Wait *wait) {
     request_end_leases(request, call);
     if (entry && receives) {
         Entry *send = entry_at(entry->partner);
-        log_choice(send, &request->origin.site);
+        log_choice(send, &request->origin.site, places_by_arrival(request));
         status_set(&request->status, send->owner_in_comm, send->tag, send->signature.bytes);
         check_agreement(call, request, send);
         buffer_unpack(&request->buffer, &send->payload);
@@ -185,7 +200,7 @@ WaitProgress message_probe(Request *request, bool take, Wait *wait) {
     }
     Entry *send = entry_at(id);
     status_set(&request->status, send->owner_in_comm, send->tag, send->signature.bytes);
-    log_choice(send, &request->origin.site);
+    log_choice(send, &request->origin.site, false);
     return PROGRESS_DONE;
 }
 

@@ -55,4 +55,21 @@ static void begin_case(void) {
     set_rank_count("MPI_LOCALNRANKS", placed_ranks());
 }
 
-__attribute__((constructor)) static void install(void) { probe_listen(PROBE_CASE_BEGIN, begin_case); }
+/* Programs that were written for another MPI choose their GPU by its variables, before MPI_Init. A lab is for
+ * MPICH. */
+static void imitate_other_launchers(void) {
+    static const char *const ranks[] = {"OMPI_COMM_WORLD_LOCAL_RANK", "OMPI_COMM_WORLD_RANK",
+                                        "MV2_COMM_WORLD_LOCAL_RANK"};
+    static const char *const sizes[] = {"OMPI_COMM_WORLD_LOCAL_SIZE", "OMPI_COMM_WORLD_SIZE",
+                                        "MV2_COMM_WORLD_LOCAL_SIZE"};
+    const char *rank = getenv("PMI_RANK"), *size = getenv("PMI_SIZE");
+    for (size_t i = 0; i < COUNT_OF(ranks) && rank && size && probe_settings()->student_folders.count; i++) {
+        setenv(ranks[i], rank, 1);
+        setenv(sizes[i], size, 1);
+    }
+}
+
+__attribute__((constructor)) static void install(void) {
+    probe_listen(PROBE_CASE_BEGIN, begin_case);
+    imitate_other_launchers();
+}

@@ -78,10 +78,17 @@ static bool begin(Call *call, Window *window, RemoteOperation *operation) {
 
 /* A buffer may lie in this rank's own part of the window, where others can change it. So it is never sealed.
  */
-static void lend(const Call *call, Window *window, const Buffer *buffer, int target) {
-    if (buffer->count && window->lent.count < MOST_ORIGIN_BUFFERS)
-        LIST_ADD(window->lent,
-                 (OriginBuffer){lease_begin(call, buffer, false, BORROWER_WINDOW), *call, target});
+static void lend(Call *call, Window *window, const Buffer *buffer, int target) {
+    if (!buffer->count || window->lent.count == MOST_ORIGIN_BUFFERS) return;
+    OriginBuffer origin = {lease_begin(call, buffer, false, BORROWER_WINDOW), *call, target, {0}};
+    device_uses_move(&origin.device_uses, &call->device_uses);
+    LIST_ADD(window->lent, origin);
+}
+
+static void *viewed_item(Call *call, const void *base, MPI_Datatype type) {
+    Buffer buffer;
+    if (mirrored_allocation(base)) check_origin(call, &buffer, (TypedItems){base, 1, type}, false);
+    return host_view(base);
 }
 
 #define ONE_SIDED(name, parameters, arguments, ...)                                                          \
@@ -102,24 +109,26 @@ static void lend(const Call *call, Window *window, const Buffer *buffer, int tar
 #define REMOTE .remote = {NULL, target_count, target_type}
 
 ONE_SIDED(Put, (const void *base, int count, MPI_Datatype type, TARGET),
-          (base, count, type, TARGET_ARGUMENTS), REMOTE_PUT, .given = {base, count, type}, REMOTE)
-ONE_SIDED(Get, (void *base, int count, MPI_Datatype type, TARGET), (base, count, type, TARGET_ARGUMENTS),
-          REMOTE_GET, .fetched = {base, count, type}, REMOTE)
+          (host_view(base), count, type, TARGET_ARGUMENTS), REMOTE_PUT, .given = {base, count, type}, REMOTE)
+ONE_SIDED(Get, (void *base, int count, MPI_Datatype type, TARGET),
+          (host_view(base), count, type, TARGET_ARGUMENTS), REMOTE_GET, .fetched = {base, count, type},
+          REMOTE)
 ONE_SIDED(Accumulate, (const void *base, int count, MPI_Datatype type, TARGET, MPI_Op op),
-          (base, count, type, TARGET_ARGUMENTS, op), REMOTE_ACCUMULATE, .given = {base, count, type}, REMOTE)
+          (host_view(base), count, type, TARGET_ARGUMENTS, op), REMOTE_ACCUMULATE,
+          .given = {base, count, type}, REMOTE)
 ONE_SIDED(Get_accumulate,
           (const void *base, int count, MPI_Datatype type, void *old, int old_count, MPI_Datatype old_type,
            TARGET, MPI_Op op),
-          (base, count, type, old, old_count, old_type, TARGET_ARGUMENTS, op),
+          (host_view(base), count, type, host_view(old), old_count, old_type, TARGET_ARGUMENTS, op),
           op == MPI_NO_OP ? REMOTE_ATOMIC_READ : REMOTE_ACCUMULATE,
           .given = {base, op == MPI_NO_OP ? 0 : count, type}, .fetched = {old, old_count, old_type}, REMOTE)
 ONE_SIDED(Fetch_and_op,
           (const void *base, void *old, MPI_Datatype type, int target, MPI_Aint displacement, MPI_Op op),
-          (base, old, type, target, displacement, op),
+          (host_view(base), host_view(old), type, target, displacement, op),
           op == MPI_NO_OP ? REMOTE_ATOMIC_READ : REMOTE_ACCUMULATE, .given = {base, op != MPI_NO_OP, type},
           .fetched = {old, 1, type}, .remote = {NULL, 1, type})
 ONE_SIDED(Compare_and_swap,
           (const void *base, const void *expected, void *old, MPI_Datatype type, int target,
            MPI_Aint displacement),
-          (base, expected, old, type, target, displacement), REMOTE_ACCUMULATE, .given = {base, 1, type},
-          .fetched = {old, 1, type}, .remote = {NULL, 1, type})
+          (host_view(base), viewed_item(&call, expected, type), host_view(old), type, target, displacement),
+          REMOTE_ACCUMULATE, .given = {base, 1, type}, .fetched = {old, 1, type}, .remote = {NULL, 1, type})

@@ -26,7 +26,3 @@ MPI_Op sound_operation(MPI_Op op, MPI_Datatype type) {
     if (!made[width][most]) PMPI_Op_create(functions[width][most], 1, &made[width][most]);
     return made[width][most];
 }
-
-ENTRY(Reduce_local, const void *inbuf, void *inoutbuf, int count, MPI_Datatype datatype, MPI_Op op) {
-    return REAL(Reduce_local)(inbuf, inoutbuf, count, datatype, sound_operation(op, datatype));
-}

@@ -21,6 +21,7 @@ int persistent_adopt(Call *call, MPI_Request handle, MPI_Comm comm, const Collec
     Request *lender = &persistent->lender;
     persistent->handle = handle;
     lender->origin = *call;
+    call->only_describes = true;
     bool valid = collective_lend(call, lender, comm, collective);
     for (size_t i = 0; i < lender->leases.count; i++) {
         LIST_ADD(persistent->buffers, lender->leases.items[i].buffer);
@@ -40,12 +41,15 @@ bool persistent_start(Call *call, MPI_Request handle) {
         if (!check_memory(call, buffer)) return false;
     for (const Buffer *buffer = first; buffer < end; buffer++)
         request_lend(&persistent->lender, buffer, !buffer->written);
+    device_uses_move(&persistent->lender.device_uses, &call->device_uses);
     return true;
 }
 
 void persistent_complete(const Call *call, MPI_Request handle) {
     Persistent *persistent = find(handle);
-    if (persistent) request_end_leases(&persistent->lender, call);
+    if (!persistent) return;
+    request_end_leases(&persistent->lender, call);
+    device_uses_end(&persistent->lender.device_uses);
 }
 
 void persistent_forget(MPI_Request handle) {
@@ -53,6 +57,7 @@ void persistent_forget(MPI_Request handle) {
         Persistent *persistent = all.items[i];
         if (persistent->handle != handle) continue;
         request_end_leases(&persistent->lender, NULL);
+        device_uses_end(&persistent->lender.device_uses);
         for (size_t j = 0; j < persistent->buffers.count; j++)
             layout_release(persistent->buffers.items[j].layout);
         free(persistent->buffers.items);

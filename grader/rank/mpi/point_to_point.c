@@ -6,15 +6,17 @@
 #include "rank/mpi/message.h"
 
 static int finish(Call *call, Request *request, MPI_Status *status) {
+    request->ignores_status = status == MPI_STATUS_IGNORE;
     wait_until(call, request_attempt, request);
     entry_release(request->companion);
     status_copy(status, &request->status);
     return request->status.MPI_ERROR;
 }
 
-static int hand_out(const Request *request, MPI_Request *handle) {
+static int hand_out(Call *call, const Request *request, MPI_Request *handle) {
     Request *kept = request_keep(request);
     if (kept->active) request_lend(kept, &kept->buffer, true);
+    device_uses_move(&kept->device_uses, &call->device_uses);
     *handle = kept->handle;
     return MPI_SUCCESS;
 }
@@ -38,7 +40,7 @@ static int nonblocking(Call *call, RequestMode mode, const MessageTransfer *tran
         !(persistent || message_start(call, &request)))
         return call->error;
     request.persistent = persistent;
-    return hand_out(&request, handle);
+    return hand_out(call, &request, handle);
 }
 
 /* Blocks if `handle` is NULL. With `replace`, the send's data is in the match table before the receive
@@ -54,7 +56,7 @@ static int exchange(Call *call, const MessageTransfer *out, const MessageTransfe
     message_start(call, &receive);
     receive.companion = send.entry;
     if (handle && !replace) request_lend(&receive, &send.buffer, true);
-    return handle ? hand_out(&receive, handle) : finish(call, &receive, status);
+    return handle ? hand_out(call, &receive, handle) : finish(call, &receive, status);
 }
 
 static int receive_matched(Call *call, MessageTransfer *transfer, MPI_Message *message, MPI_Status *status,
@@ -78,7 +80,7 @@ static int receive_matched(Call *call, MessageTransfer *transfer, MPI_Message *m
         request_discard(probe);
     }
     *message = MPI_MESSAGE_NULL;
-    return handle ? hand_out(&request, handle) : finish(call, &request, status);
+    return handle ? hand_out(call, &request, handle) : finish(call, &request, status);
 }
 
 #define TRANSFER(peer) (&(MessageTransfer){buf, count, datatype, peer, tag, comm, call.declared[0]})

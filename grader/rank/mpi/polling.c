@@ -7,6 +7,7 @@
 #include "rank/mpi/matching.h"
 #include "rank/mpi/wait.h"
 #include "rank/mpi/window.h"
+#include "rank/queue/scheduler.h"
 #include "rank/queue/unwaited.h"
 
 #include <fcntl.h>
@@ -113,6 +114,7 @@ static WaitProgress attempt_past_choices(Call *call, TryToFinish attempt, void *
                                          uint32_t *news) {
     for (;;) {
         *news = own_state()->news;
+        scheduler_run();
         WaitProgress progress = attempt(call, subject, wait);
         leave_if_over();
         if (progress != PROGRESS_BLOCKED) return progress;

@@ -52,6 +52,7 @@ WaitProgress request_attempt(Call *call, void *subject, Wait *wait) {
         wait->comm = request->comm->id;
     }
     if (progress != PROGRESS_DONE) return progress;
+    device_uses_end(&request->device_uses);
     request->finished = true;
     entry_release(request->entry);
     request->entry = 0;
@@ -97,6 +98,7 @@ static void free_handle(Request *request) {
 }
 
 void request_discard(Request *request) {
+    device_uses_end(&request->device_uses);
     free_handle(request);
     request_end_leases(request, NULL);
     entry_release(request->entry);
@@ -148,6 +150,7 @@ void drop_open_requests(Call *call) {
         if (!request || !request->active || request->finished) continue;
         request_end_leases(request, NULL);
         request->type->drop(call, request);
+        device_uses_end(&request->device_uses);
     }
     for (size_t i = 0; i < abandoned.count; i++) {
         abandoned.items[i]->type->drop(call, abandoned.items[i]);

@@ -31,11 +31,13 @@ struct Request {
     bool persistent, active, finished, cancelled, abandoned;
     EntryId entry;
     LIST(Lease) leases;
+    DeviceUses device_uses;
     MPI_Status status;
     MPI_Request handle;
     /* Point to point */
     Buffer buffer;
     int peer, tag;
+    bool ignores_status;
     EntryId companion; /* the send of an MPI_Isendrecv */
     /* Collective */
     MPI_Request real;

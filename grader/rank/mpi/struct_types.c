@@ -21,8 +21,9 @@ static Finding mismatch(const Call *call, const char *idea) {
 
 static void check_number(const Call *call, const StructLayout *layout, size_t offset, const Basic *basic) {
     const Member *member = member_at(layout, offset);
+    if (!member) member = member_at(layout, offset + (size_t)basic->size - 1);
     if (!member) return; /* padding may be sent along */
-    bool aligned = (offset - member->offset) % member->element_size == 0;
+    bool aligned = offset >= member->offset && (offset - member->offset) % member->element_size == 0;
     if (aligned && member->element_size == (size_t)basic->size &&
         member->floating == (basic->family == FAMILY_FLOATING))
         return;
@@ -32,8 +33,11 @@ static void check_number(const Call *call, const StructLayout *layout, size_t of
     finding_say(
         finding.detail,
         "the datatype has %s at byte %zu, but there the struct has %s'%.60s', which is %.40s at byte %zu",
-        basic->name, offset, aligned ? "" : "the middle of ", member->name.text, member->type.text,
-        member->offset);
+        basic->name, offset,
+        aligned                   ? ""
+        : offset < member->offset ? "a gap before "
+                                  : "the middle of ",
+        member->name.text, member->type.text, member->offset);
     probe_fatal(&finding);
 }
 

@@ -1,8 +1,12 @@
 #include "rank/mpi/unset_values.h"
 
+#include "rank/host/loan.h"
 #include "rank/host/shadow.h"
 #include "rank/host/unset.h"
 #include "rank/host/unwritten.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
 
 /* Among more numbers than this, some would come near the pattern by chance. */
 enum { FEW_VALUES = 64 };
@@ -11,7 +15,8 @@ static void report(const Call *call, const Buffer *buffer, const char *value, in
                    Oddness oddness) {
     Finding finding = call_finding(call, KIND_UNINITIALIZED, "");
     finding_say(finding.message, "%s is given a value that was never set", call->name);
-    HostObject object = shadow_object((uintptr_t)value, &finding);
+    HostObject object = buffer->device_allocation ? (HostObject){.name = "device memory"}
+                                                  : shadow_object((uintptr_t)value, &finding);
     const char *name = object.name[0] ? object.name : "its send buffer";
     if (buffer->count == 1)
         finding_say(finding.detail, "on rank %d, %s holds garbage", world_rank, name);
@@ -36,4 +41,35 @@ void check_reduced_values(const Call *call, const Buffer *buffer, bool sums) {
         report(call, buffer, value, i, oddness);
         return;
     }
+}
+
+static void describe_off_root(const Unwritten *unwritten, size_t offset, Finding *finding) {
+    (void)offset;
+    finding_say(finding->message, "the result of a reduction is used on a rank that does not have it");
+    finding_say(finding->detail, "rank %d is not the root, and reads garbage here", world_rank);
+    finding_relate(finding, site_place(&unwritten->copied_at), "this call gave the result to the root alone");
+    finding_say(finding->idea, "MPI_Reduce leaves the other ranks' receive buffers as they were. "
+                               "MPI_Allreduce gives the result to all.");
+}
+
+/* Off the root the pointer need not even be valid. Many right programs compute with the garbage and never use
+ * that. */
+void watch_result_off_root(const Call *call, const void *result, size_t size) {
+    unsigned char resident = 0;
+    uintptr_t page = (uintptr_t)getpagesize();
+    Finding unused = {0};
+    if (size < sizeof(int) || pointer_info(result).kind != MEMORY_PAGEABLE ||
+        mincore((void *)((uintptr_t)result / page * page), 1, &resident) != 0 ||
+        host_bytes_valid(result, size, &unused) < size)
+        return;
+    if (unset_run_from(result, size, 0, UNSET_LOCAL_WORD).size +
+            unset_run_from(result, size, 0, UNSET_MEMORY_WORD).size <
+        size)
+        return;
+    unset_fill((void *)result, size);
+    unwritten_watch(&(Unwritten){.start = result,
+                                 .size = size,
+                                 .may_be_harmless = true,
+                                 .copied_at = call->site,
+                                 .describe = describe_off_root});
 }

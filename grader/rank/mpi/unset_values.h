@@ -8,4 +8,7 @@
 /* A minimum or a maximum may well start from a huge number, so there `sums` is false. */
 void check_reduced_values(const Call *call, const Buffer *buffer, bool sums);
 
+/* For the receive buffer of a reduction, on a rank that gets nothing in it. */
+void watch_result_off_root(const Call *call, const void *result, size_t size);
+
 #endif

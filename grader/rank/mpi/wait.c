@@ -7,6 +7,7 @@
 #include "rank/host/probe.h"
 #include "rank/host/sanitizer.h"
 #include "rank/mpi/matching.h"
+#include "rank/queue/scheduler.h"
 
 #include <errno.h>
 #include <sched.h>
@@ -40,7 +41,7 @@ bool rank_is_waiting(const RankState *state) {
 
 void declare_stuck(const Call *call, Wait *wait, uint32_t news) {
     RankState *state = own_state();
-    if (state->stuck_at == news || threads_may_call()) return;
+    if (state->stuck_at == news || threads_may_call() || (state->uses_nccl && !rank_has_one_thread())) return;
     wait->call = call->name;
     wait->site = call->site;
     match_table_lock();
@@ -77,6 +78,7 @@ void wait_until(Call *call, TryToFinish attempt, void *subject) {
     polling_interrupted();
     for (long round = 0, since_stop = 0;; round++) {
         uint32_t news = state->news;
+        scheduler_run(); /* other ranks may wait for what the GPU has queued */
         WaitProgress progress = attempt(call, subject, &wait);
         if (progress == PROGRESS_DONE) return;
         bool blocked = progress == PROGRESS_BLOCKED, spins = !blocked && round < SPINS;

@@ -9,6 +9,12 @@
 
 static LIST(Window) windows;
 
+void sync_device_windows(void) {
+    for (const Window *window = windows.items; window < windows.items + windows.count; window++)
+        if (window->device_base)
+            device_window_sync(window->device_base, (size_t)window->parts[window->comm->rank].size);
+}
+
 bool windows_exist(void) { return windows.count > 0; }
 
 Window *window_find(MPI_Win handle) {
@@ -46,8 +52,21 @@ static int adopt(Call *call, int error, const MPI_Win *handle, MPI_Comm comm, Wi
         return adopt(&call, UNLOCKED(name, (SPREAD arguments, win)), win, comm, (WindowPart){__VA_ARGS__});  \
     }
 
-MAKES_WINDOW(Win_create, (void *base, MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm),
-             (base, size, unit, info, comm), size, unit)
+ENTRY(Win_create, void *base, MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm, MPI_Win *win) {
+    CALL(Win_create);
+    Buffer own;
+    bool on_device = size > 0 && pointer_info(base).kind == MEMORY_DEVICE;
+    call.only_describes = true;
+    if (on_device && !(buffer_describe(&call, &own, base, size, MPI_BYTE, true) && check_memory(&call, &own)))
+        return call.error;
+    if (on_device) device_window_sync((uintptr_t)base, (size_t)size);
+    if (!meet(&call, comm)) return call.error;
+    int made = UNLOCKED(Win_create, (host_view(base), size, unit, info, comm, win));
+    made = adopt(&call, made, win, comm, (WindowPart){size, unit});
+    if (!made && on_device) window_find(*win)->device_base = (uintptr_t)base;
+    return made;
+}
+
 /* MPICH 4.0 puts data in the wrong place unless each rank's size is a multiple of 16. */
 MAKES_WINDOW(Win_allocate, (MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm, void *base),
              (size > 0 ? (size + 15) / 16 * 16 : size, unit, info, comm, base), size, unit)
@@ -56,14 +75,17 @@ MAKES_WINDOW(Win_allocate_shared, (MPI_Aint size, int unit, MPI_Info info, MPI_C
 MAKES_WINDOW(Win_create_dynamic, (MPI_Info info, MPI_Comm comm), (info, comm), 0, 0)
 
 /* `waiter` is NULL if nothing has completed them. */
-static void end_leases(Window *window, int target, const Call *waiter) {
+static void end_leases(Window *window, int target, Call *waiter) {
     size_t kept = 0;
     for (OriginBuffer *buffer = window->lent.items; buffer < window->lent.items + window->lent.count;
          buffer++) {
-        if (target == EVERY_TARGET || buffer->target == target)
-            lease_end(&buffer->lease, &buffer->origin, waiter);
-        else
+        if (target != EVERY_TARGET && buffer->target != target) {
             window->lent.items[kept++] = *buffer;
+            continue;
+        }
+        lease_end(&buffer->lease, &buffer->origin, waiter);
+        if (waiter) device_uses_move(&waiter->device_uses, &buffer->device_uses);
+        device_uses_end(&buffer->device_uses);
     }
     window->lent.count = kept;
 }
@@ -73,12 +95,14 @@ static void end_leases(Window *window, int target, const Call *waiter) {
     ENTRY(name, SPREAD parameters) {                                                                         \
         CALL(name);                                                                                          \
         Window *window = window_find(win);                                                                   \
+        sync_device_windows();                                                                               \
         if (window) before;                                                                                  \
         yield_while_spinning(true);                                                                          \
         sanitizer_trusts_caller++;                                                                           \
         int result = UNLOCKED(name, arguments);                                                              \
         sanitizer_trusts_caller--;                                                                           \
         yield_while_spinning(false);                                                                         \
+        sync_device_windows();                                                                               \
         return result;                                                                                       \
     }
 #define OPENS_EPOCH window->other_epochs++
@@ -105,6 +129,7 @@ ENTRY(Win_free, MPI_Win *win) {
     Window *window = win ? window_find(*win) : NULL;
     if (window) {
         meet_in(&call, window->comm);
+        sync_device_windows();
         end_leases(window, EVERY_TARGET, NULL);
         comm_release(window->comm);
         free(window->parts);

@@ -13,6 +13,7 @@ typedef struct {
     Lease lease;
     Call origin;
     int target;
+    DeviceUses device_uses;
 } OriginBuffer;
 
 typedef enum { REMOTE_PUT, REMOTE_GET, REMOTE_ACCUMULATE, REMOTE_ATOMIC_READ } RemoteKind;
@@ -38,6 +39,7 @@ typedef struct {
     int other_epochs;  /* that are open, by a lock or by MPI_Win_start */
     LIST(OriginBuffer) lent;
     LIST(RemoteAccess) since_fence;
+    uintptr_t device_base; /* of this rank's part, if that is device memory */
 } Window;
 
 Window *window_find(MPI_Win handle); /* NULL for a handle that MPICH will refuse */
@@ -47,5 +49,7 @@ bool windows_exist(void);
 
 /* conflicts.c: the meeting of a fence, at which each rank checks the accesses to its own part. */
 void meet_at_fence(Call *call, Window *window);
+
+void sync_device_windows(void);
 
 #endif

@@ -25,18 +25,6 @@ static bool awaits_any(const Clock *clock, size_t count) {
     return false;
 }
 
-static Work *take_out(size_t index) {
-    Work *work = queued.items[index];
-    memmove(&queued.items[index], &queued.items[index + 1], (--queued.count - index) * sizeof(Work *));
-    return work;
-}
-
-static void put_back(size_t index, Work *work) {
-    LIST_ADD(queued, NULL);
-    memmove(&queued.items[index + 1], &queued.items[index], (queued.count - 1 - index) * sizeof(Work *));
-    queued.items[index] = work;
-}
-
 static void retire(Work *work) {
     for (size_t i = 0; i < queued.count; i++)
         clock_note_end(&queued.items[i]->after, work->ticket, work->end);
@@ -44,27 +32,53 @@ static void retire(Work *work) {
     free(work);
 }
 
-/* An item is out of the queue while it runs, since a host function may itself call CUDA and so come back
- * here. */
-void scheduler_run(void) {
-    for (size_t i = 0; i < queued.count;) {
-        if (awaits_any(&queued.items[i]->after, i)) {
-            i++;
-            continue;
-        }
-        Work *work = take_out(i);
+bool scheduler_run(void) {
+    STREAMS_LOCKED;
+    bool any_ended = false;
+    for (size_t i = 0; i < queued.count; i++) {
+        Work *work = queued.items[i];
+        if (awaits_any(&work->after, i)) continue;
         if (!work->started) work->start = work->end = work->after.milliseconds;
         work->started = true;
-        if (!work->advance || work->advance(work))
-            retire(work);
-        else
-            put_back(i++, work);
+        if (work->advance && !work->advance(work)) continue;
+        memmove(&queued.items[i], &queued.items[i + 1], (--queued.count - i) * sizeof(Work *));
+        i--;
+        retire(work);
+        any_ended = true;
     }
+    return any_ended;
 }
 
 bool scheduler_has_finished(const Clock *clock) { return !awaits_any(clock, queued.count); }
 
+/* Of the work that the clock has, or that comes before that, the first: which has started. */
+static Work *first_awaited(const Clock *clock) {
+    size_t i = 0;
+    while (clock && !clock_knows(clock, queued.items[i]->ticket)) i++;
+    return queued.items[i]->started ? queued.items[i] : first_awaited(&queued.items[i]->after);
+}
+
+static void wait_a_little(Work *work) {
+    if (work->wait)
+        work->wait(work);
+    else
+        streams_retake(streams_release());
+}
+
 /* A kernel that waits for ever runs out of steps, which ends the rank. */
 void scheduler_finish(const Clock *clock) {
-    while (!scheduler_has_finished(clock)) scheduler_run();
+    STREAMS_LOCKED;
+    Clock copy = clock ? *clock : (Clock){0};
+    if (clock) clock = &copy; /* another thread may change the original */
+    while (!scheduler_has_finished(clock))
+        if (!scheduler_run()) wait_a_little(first_awaited(clock));
+}
+
+void scheduler_drain(void) {
+    STREAMS_LOCKED;
+    while (queued.count)
+        if (!scheduler_run()) {
+            if (queued.items[0]->needs_other_ranks) return;
+            wait_a_little(queued.items[0]);
+        }
 }

@@ -17,6 +17,12 @@ typedef struct Work {
      * work is done. If it is not, this is called again later. NULL for an item that only orders others. */
     bool (*advance)(struct Work *work);
 
+    /* For work that another thread or rank must finish, when the host waits for it: sleeps a little, or until
+     * there is news. The work may be gone once this lets go of the streams' lock. May be NULL. */
+    void (*wait)(struct Work *work);
+    bool needs_other_ranks;
+    bool is_mpi; /* a use of device memory by MPI, which is never queued */
+
     /* The scheduler fills in the rest. */
     Ticket ticket;
     Clock after; /* the work that this comes after */
@@ -30,11 +36,14 @@ void scheduler_enqueue(Stream *stream, Work *work);
 /* Queues an item that makes the stream's later work come after what `awaited` has. */
 void scheduler_enqueue_wait(Stream *stream, const Clock *awaited);
 
-/* Gives one turn to each item that may run. */
-void scheduler_run(void);
+/* Gives one turn to each item that may run, and returns whether any of them ended. */
+bool scheduler_run(void);
 
 /* These two are about the work that a clock covers, or about all work if it is NULL. */
 bool scheduler_has_finished(const Clock *clock);
 void scheduler_finish(const Clock *clock);
+
+/* At exit: finishes what does not depend on another process. */
+void scheduler_drain(void);
 
 #endif

@@ -6,6 +6,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* cudaStreamLegacy and cudaStreamPerThread. */
 enum { LEGACY_HANDLE = 1, PER_THREAD_HANDLE = 2 };
@@ -23,10 +24,30 @@ static LIST(Stream *) destroyed; /* whose work the host has yet to wait for */
 static LIST(Lent) lent;
 static Clock host;
 
-int streams_lock(void) { return pthread_mutex_lock(&lock); }
+static _Thread_local int depth;
+
+/* Defined by a file that was compiled with --default-stream per-thread. */
+extern const char clinic_per_thread_streams __attribute__((weak));
+
+int streams_lock(void) {
+    pthread_mutex_lock(&lock);
+    return depth++;
+}
 
 void streams_unlock(const int *held) {
-    if (*held == 0) pthread_mutex_unlock(&lock);
+    (void)held;
+    depth--;
+    pthread_mutex_unlock(&lock);
+}
+
+int streams_release(void) {
+    int held = depth;
+    while (depth) streams_unlock(NULL);
+    return held;
+}
+
+void streams_retake(int held) {
+    while (depth < held) streams_lock();
 }
 
 static void merge(Clock *into, const Clock *from) {
@@ -58,9 +79,12 @@ Stream *stream_create(const void *handle, int device, bool blocking) {
 }
 
 Stream *stream_named(const void *handle, int device) {
-    uint64_t key = handle ? (uintptr_t)handle : LEGACY_HANDLE;
+    uint64_t key = handle                       ? (uintptr_t)handle
+                   : &clinic_per_thread_streams ? PER_THREAD_HANDLE
+                                                : LEGACY_HANDLE;
     if (key > PER_THREAD_HANDLE) return map_get(&streams_by_handle, key).pointer;
     bool legacy = key == LEGACY_HANDLE;
+    if (!legacy) key |= (uint64_t)gettid() << 8;
     key |= (uint64_t)device << 56; /* each device has its own */
     Stream *stream = map_get(&streams_by_handle, key).pointer;
     if (!stream) stream = add_stream(key, device, true);
@@ -76,6 +100,11 @@ void stream_destroy(const void *handle) {
         streams.items[i] = streams.items[--streams.count];
     }
     slot->pointer = NULL;
+}
+
+void stream_retire(const void *handle) {
+    stream_destroy(handle);
+    free(destroyed.items[--destroyed.count]);
 }
 
 Event *event_create(const void *handle) {
@@ -111,7 +140,7 @@ Ticket stream_enqueue(Stream *stream) {
 
 void stream_record(Stream *stream, Event *event) {
     stream_enqueue(stream);
-    *event = (Event){stream->clock, true};
+    *event = (Event){.clock = stream->clock, .recorded = true};
 }
 
 void stream_wait(Stream *stream, const Clock *awaited) { merge(&stream->clock, awaited); }

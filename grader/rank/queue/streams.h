@@ -26,11 +26,13 @@ typedef struct {
     int device;
     bool legacy; /* the default stream, which takes turns with the blocking ones */
     bool blocking;
+    struct Capture *capture; /* while its work goes into a graph */
 } Stream;
 
 typedef struct {
     Clock clock;
     bool recorded;
+    struct Capture *capture; /* if it was last recorded in a stream under capture */
 } Event;
 
 static inline bool clock_knows(const Clock *clock, Ticket ticket) {
@@ -40,8 +42,11 @@ static inline bool clock_knows(const Clock *clock, Ticket ticket) {
 /* Handles are cudaStream_t and cudaEvent_t values. A lookup gives NULL for one that is unknown or destroyed.
  */
 Stream *stream_create(const void *handle, int device, bool blocking);
+/* One that is no device's, so that no synchronize waits for it. */
+enum { NO_DEVICE = -2 };
 Stream *stream_named(const void *handle, int device);
 void stream_destroy(const void *handle);
+void stream_retire(const void *handle); /* the same, for one whose work another stream now covers */
 Event *event_create(const void *handle);
 Event *event_named(const void *handle);
 void event_destroy(const void *handle);
@@ -72,5 +77,9 @@ void host_wait_for_device(int device);
 #define STREAMS_LOCKED __attribute__((cleanup(streams_unlock), unused)) int streams_held = streams_lock()
 int streams_lock(void);
 void streams_unlock(const int *held);
+/* Lets the program's other threads call CUDA while this one waits. The second takes what the first returned.
+ */
+int streams_release(void);
+void streams_retake(int held);
 
 #endif

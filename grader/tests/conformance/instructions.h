@@ -120,3 +120,20 @@ LIBRARY(F, f, 2, expf) LIBRARY(F, f, 1, logf) LIBRARY(F, f, 2, sinf) LIBRARY(F, 
 LIBRARY(F, f, 2, tanhf) LIBRARY(F, f, 2, erff) LIBRARY(F, f, 1, cbrtf) NEAR(F, 8, 0, "powf", powf(f, 2.5f))
 LIBRARY(D, d, 1, exp) LIBRARY(D, d, 1, log) LIBRARY(D, d, 2, sin) LIBRARY(D, d, 2, atan) LIBRARY(D, d, 1, rsqrt) LIBRARY(D, d, 1, cbrt)
 NEAR(D, 4, 0, "pow", pow(d, 2.5)) NEAR(D, 4, 0, "hypot", hypot(d, 3.))
+
+/* New with compute capabilities 8.0 and 9.0. A bfloat16 is printed as its plain bits, NaNs included. */
+#define BFLOAT(T, t) OP2(T, T, T, "add.rn." t) OP2(T, T, T, "sub.rn." t) OP2(T, T, T, "mul.rn." t) OP3(T, T, T, T, "fma.rn." t) \
+    OP3(T, T, T, T, "fma.rn.relu." t) OP2(T, T, T, "min." t) OP2(T, T, T, "max." t) OP2(T, T, T, "max.NaN." t)
+BFLOAT(H, "bf16") BFLOAT(R, "bf16x2") COMPARE(H, "lt.bf16") COMPARE(H, "neu.bf16")
+OP2(X, X, X, "min.f16") OP2(Y, Y, Y, "max.f16x2") OP2(Y, Y, Y, "min.NaN.f16x2") OP3(X, X, X, X, "fma.rn.relu.f16") OP2(F, F, F, "min.NaN.f32") OP2(F, F, F, "max.NaN.f32")
+OP1(H, F, "cvt.rn.bf16.f32") OP1(H, F, "cvt.rz.bf16.f32") OP1(F, H, "cvt.f32.bf16") OP1(H, D, "cvt.rn.bf16.f64") OP1(H, R, "cvt.rn.bf16.s32") OP1(R, H, "cvt.rzi.s32.bf16")
+OP2(Y, F, F, "cvt.rn.f16x2.f32") OP2(R, F, F, "cvt.rn.bf16x2.f32") OP1(X, F, "cvt.rn.relu.f16.f32") OP1(F, F, "cvt.rna.tf32.f32") OP1(F, F, "cvt.rn.tf32.f32")
+OP2(R, R, R, "add.s16x2") OP2(R, R, R, "min.u16x2") OP2(R, R, R, "max.s16x2.relu") OP2(R, R, R, "min.s32.relu")
+EXACT(R, R, R, R, "{.reg .pred p; elect.sync %0|p, -1; @p add.u32 %0, %0, 9;}")
+#define MMA(T, shape, types, d, a, b) EXACT(T, R, R, R, "{.reg .b32 x<3>, d<4>; and.b32 x0, %1, 0x" a "; and.b32 x1, %2, 0x" a "; and.b32 x2, %3, 0x" a "; " \
+    "mov.b32 d0, 0; mov.b32 d1, 0; mov.b32 d2, 0; mov.b32 d3, 0; mma.sync.aligned." shape ".row.col." types " " d ", " b ", " d "; " \
+    "mad.lo.u32 %0, d0, 3, d1; mad.lo.u32 %0, %0, 5, d2; mad.lo.u32 %0, %0, 7, d3;}")
+/* The masks leave few enough bits that every sum is exact. */
+MMA(R, "m16n8k32", "s32.s8.u8.s32", "{d0, d1, d2, d3}", "ffffffff", "{x0, x1, x2, x0}, {x1, x2}")
+MMA(R, "m8n8k16", "s32.s8.s8.s32", "{d0, d1}", "ffffffff", "{x0}, {x1}")
+MMA(R, "m16n8k16", "f32.f16.f16.f32", "{d0, d1, d2, d3}", "07000700", "{x0, x1, x2, x0}, {x1, x2}")

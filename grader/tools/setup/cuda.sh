@@ -30,7 +30,7 @@ toolkit_folder() {
 }
 
 compiles_kernel() {
-  attempt "it cannot compile an empty kernel" "$nvcc" -ccbin "$cxx" -gencode arch=compute_75,code=compute_75 \
+  attempt "it cannot compile an empty kernel" "$nvcc" -ccbin "$cxx" -arch=sm_90 \
     --no-compress -c "$trial_sources/kernel.cu" -o "$trials/kernel.o"
 }
 

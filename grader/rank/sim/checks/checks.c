@@ -13,7 +13,7 @@ static bool spoils_results(void) {
 }
 
 void checks_install(void) {
-    static LIST(const Checker *) chosen;
+
     const Inspection *inspection = &probe_settings()->inspection;
     const Checker *const checkers[] = {
         costs_by_line() ? &line_checker : NULL,
@@ -22,12 +22,12 @@ void checks_install(void) {
         &fault_checker,
         &counter_checker,
         &host_memory_checker,
+        &async_copy_checker,
         inspection->thread_count && inspection->rank == probe_rank() ? &follower : NULL};
-    if (spoils_results()) LIST_ADD(chosen, &spoiler);
+    if (spoils_results()) sim_add_checker(&spoiler);
     for (size_t i = 0; i < COUNT_OF(checkers); i++)
-        if (checkers[i] && (!in_trial() || checkers[i] == &counter_checker)) LIST_ADD(chosen, checkers[i]);
-    LIST_ADD(chosen, NULL);
-    sim_checkers = chosen.items;
+        if (checkers[i] && (!in_trial() || checkers[i] == &counter_checker)) sim_add_checker(checkers[i]);
+
     probe_listen(PROBE_CASE_END, counters_report);
     probe_listen(PROBE_STOPPING, counters_report);
     atexit(counters_report);
@@ -57,6 +57,7 @@ bool checks_run(Launch *launch) {
 }
 
 void checks_copy(const Work *work, CopyEnd to, CopyEnd from, uint32_t size) {
+    if (to.span.region) to.span.region->version++;
     if (in_trial()) return;
     PendingFindings findings = {0};
     if (from.span.region) races_copy(work, &findings, from.span, size, false);
@@ -67,4 +68,18 @@ void checks_copy(const Work *work, CopyEnd to, CopyEnd from, uint32_t size) {
 
 void checks_copied(const Work *work, CopyEnd to, CopyEnd from, uint32_t size) {
     if (!in_trial()) undefined_copied(work, to, from, size);
+}
+
+void checks_use(const Work *work, RegionSpan span, uint32_t size, bool writes) {
+    span.region->version += writes;
+    if (in_trial()) return;
+    PendingFindings findings = {0};
+    races_copy(work, &findings, span, size, writes);
+    undefined_use(work, &findings, span, size, writes);
+    pending_deliver(&findings, false);
+}
+
+void checks_filled(const Work *work, RegionSpan span, uint32_t size) {
+    span.region->version++;
+    if (!in_trial()) undefined_filled(work, span, size);
 }

@@ -33,4 +33,12 @@ void watch_fresh_host_region(const Region *region);
 /* Adds notes on where a region was allocated and freed. */
 void relate_region(Finding *finding, const Region *region);
 
+/* For MPI and the libraries, which work on a region's bytes themselves. Call the first before they do, and
+ * the second after they have written. Bytes that were never written hold the pattern of rank/host/unset.h in
+ * between. */
+void checks_use(const Work *work, RegionSpan span, uint32_t size, bool writes);
+void checks_filled(const Work *work, RegionSpan span, uint32_t size);
+/* The offset in its region of the span's first byte that holds no value, or -1. */
+int64_t first_unwritten_byte(RegionSpan span, uint32_t size);
+
 #endif

@@ -52,17 +52,19 @@ static void on_block_begin(Block *block) {
     if (!block->notes.costs) block->notes.costs = allocate(1, sizeof(BlockCosts));
 }
 
-VECTORIZED static void count_operations(LaunchCosts *costs, const Warp *warp, uint64_t barriers) {
-    uint64_t sum = 0;
+static void count_operations(LaunchCosts *costs, const Warp *warp, uint64_t barriers) {
+    uint64_t sum = (uint64_t)warp->common_operations * LANES;
     uint32_t most = 0;
-    for (unsigned lane = 0; lane < LANES; lane++) {
+    for (unsigned lane = 0; warp->has_own_operations && lane < LANES; lane++) {
         sum += warp->operations[lane];
         most = warp->operations[lane] > most ? warp->operations[lane] : most;
     }
+    most += warp->common_operations;
     costs->kernel->operations += sum - warp->copies;
     costs->kernel->copies += warp->copies;
     raise_to(&costs->busiest_thread, most);
-    raise_to(&costs->kernel->longest_stretch, most / (barriers + 1));
+    if (most > costs->kernel->longest_stretch)
+        raise_to(&costs->kernel->longest_stretch, most / (barriers + 1));
 }
 
 static void on_block_end(Block *block) {
@@ -106,6 +108,14 @@ static void on_access(const Access *access) {
     if (access->op == OP_ATOMIC) kernel->atomic_bytes += bytes;
     if (access->op == OP_LOAD && access->lowest == access->highest && bytes > access->size)
         kernel->repeated_bytes += bytes;
+}
+
+void counters_repeat(const LaunchPlan *plan, const KernelCosts *before, const KernelCosts *after) {
+    KernelCosts *totals = plan->kernel->notes.costs;
+    totals->launches++;
+    for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
+        totals->counts.of[counter] += after->counts.of[counter] - before->counts.of[counter];
+    costs_charge(&plan->site, COUNT_LAUNCHES, 1);
 }
 
 void counters_report(void) {

@@ -175,12 +175,12 @@ static void say_progress(Finding *finding, const Launch *launch) {
     finding_relate(finding, site_place(&launch->plan.site),
                    "the kernel was launched here, and %s of its %s had ended", with_commas(ended).text,
                    counted(blocks, "block").text);
-    if (!ended || probe_in_case() || launch->steps <= launch->most_steps) return;
-    double steps = (double)probe_settings()->total_steps +
-                   (double)launch->steps * (double)(blocks - ended) / (double)ended;
+    if (!ended || !launch->report_pace || launch->steps <= launch->most_steps) return;
+
     finding_relate(finding, (Place){0},
                    "at this rate, getting to the end of this launch needs --time-limit %.0f",
-                   ceil(1.2 * steps / STEPS_PER_SECOND));
+                   ceil(1.2 * (launch->began_at +
+                               (launch->seconds_now - launch->began_at) * (double)blocks / (double)ended)));
 }
 
 static void explain_budget(Finding *finding, const Fault *fault, const char *who) {
@@ -225,6 +225,17 @@ static void explain_crash(Finding *finding, const Fault *fault, const char *who)
         [FAULT_BAD_FUNCTION] = {KIND_INVALID_POINTER,
                                 "call through a pointer that is no device function of this type",
                                 "A function's address taken in host code means nothing on the GPU."},
+        [FAULT_BAD_TEXTURE] = {KIND_INVALID_POINTER, "a kernel reads a texture that does not exist",
+                               "A texture object is valid from cudaCreateTextureObject until it is "
+                               "destroyed. Follow this one back to the launch."},
+        [FAULT_MISALIGNED] =
+            {KIND_INVALID_POINTER, "misaligned access by an instruction that moves 16 bytes at a time",
+             "Each row that ldmatrix or stmatrix moves must start at a multiple of 16 bytes, and so must a "
+             "bulk copy's size be. Check the array's alignment and its padding."},
+        [FAULT_PARTIAL_WARP] = {KIND_DIVERGENT_SYNC, "only part of a warp takes part in a matrix product",
+                                "A fragment is spread over all 32 lanes of a warp, and every one of them "
+                                "must make each wmma or mma call. So a block's size must be a multiple of "
+                                "32, and a condition around the call must be the same in a whole warp."},
         [FAULT_BAD_FREE] = {KIND_INVALID_POINTER, "free of a pointer that malloc in a kernel did not give",
                             "A kernel may free only what a kernel allocated, and only once."},
     };

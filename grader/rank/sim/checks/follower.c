@@ -194,7 +194,7 @@ static void follow_access(Followed *followed, const Access *access, unsigned lan
 }
 
 static void on_access(const Access *access) {
-    if (!(access->path->warp->traced & TRACE_FOLLOWED) || access->instruction->op == OP_CALL ||
+    if (!(access->path->warp->traced & TRACE_FOLLOWED) || accesses_for_itself(access->instruction) ||
         access->region->space == PTX_PARAMETER)
         return;
     FOR_FOLLOWED(followed, access->launch) {
@@ -205,7 +205,7 @@ static void on_access(const Access *access) {
 
 static Phrase name_fault(const Fault *fault, unsigned lane) {
     const Instruction *instruction = fault->path->next;
-    if (fault->kind != FAULT_ADDRESS || !fault->region || instruction->op == OP_CALL)
+    if (fault->kind != FAULT_ADDRESS || !fault->region || accesses_for_itself(instruction))
         return phrase("is stopped here");
     uint64_t address =
         operand_get(fault->path->frame, instruction->sources[0], lane) + instruction->displacement;

@@ -191,7 +191,7 @@ static void acquire(const Access *access, BlockHandoffs *handoffs) {
         previous = channel;
         if (mode_has(mode, MOD(CAS) | MOD(EXCH)) && !channels->told_of_lock) {
             channels->told_of_lock = true;
-            probe_choice((OrderChoice){place_of_path(access->path), LOCK_CHOICE, 0});
+            probe_choice((OrderChoice){place_of_path(access->path), LOCK_CHOICE, false, 0});
         }
         Knowledge others = channels->inherited.items[channel - 1];
         for (unsigned i = 0; i < KNOWN_CHANNELS; i++)

@@ -56,7 +56,7 @@ static void on_step(const Path *path, Mask lanes) {
     const Charge *charge = charge_of(path);
     Counts *counts = &charge->line->counts;
     counts->of[COUNT_INSTRUCTIONS]++;
-    counts->of[COUNT_ACTIVE_LANES] += path->lanes == ALL_LANES ? LANES : lane_count(path->lanes);
+    counts->of[COUNT_ACTIVE_LANES] += lane_count(path->lanes);
     if (charge->float_operations)
         counts->of[COUNT_FLOAT_OPERATIONS] += (uint64_t)charge->float_operations * lane_count(lanes);
 }

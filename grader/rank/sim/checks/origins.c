@@ -7,7 +7,7 @@
 
 enum { STATE_SLOTS = (UINT8_MAX + 1 - FIRST_ORIGIN_STATE) / 2 };
 
-typedef enum { IN_MEMORY, IN_REGISTER, IN_SHUFFLE } Source;
+typedef enum { IN_MEMORY, IN_REGISTER, IN_SHUFFLE, IN_FLIGHT } Source;
 
 /* There is one for each instruction, telling of the first time in its latest launch. */
 struct Origin {
@@ -53,6 +53,15 @@ Origin *origin_in_register(const Path *path, unsigned lane) {
     Origin *origin = NULL;
     if (find_origin(path, lane, IN_REGISTER, &origin))
         origin->detail = phrase("%s got here without setting it", name_lane(path->warp, lane).text);
+    return origin;
+}
+
+Origin *origin_in_flight(const Access *access) {
+    Origin *origin = NULL;
+    unsigned lane = first_lane(access->lanes);
+    if (find_origin(access->path, lane, IN_FLIGHT, &origin))
+        origin->detail = phrase("%s started a copy into %s", name_lane(access->path->warp, lane).text,
+                                name_region(access->region).text);
     return origin;
 }
 
@@ -125,6 +134,13 @@ void origin_report(PendingFindings *findings, Origin *origin, Place used_at, con
     if (origin->source == IN_MEMORY) {
         explain_memory(&finding, origin->region);
         relate_region(&finding, origin->region);
+    } else if (origin->source == IN_FLIGHT) {
+        finding.kind = KIND_RACE;
+        finding_say(finding.message,
+                    "shared memory is read before an asynchronous copy into it has been waited for");
+        finding_say(finding.idea,
+                    "An asynchronous copy only starts. Its bytes are there once the thread that started it "
+                    "has committed it and waited for it. Other threads then need a barrier too.");
     } else if (origin->source == IN_REGISTER) {
         finding_say(finding.message, "use of a variable that was never set");
         finding_say(finding.idea, "A variable needs a value on every path that leads to its use.");

@@ -19,4 +19,6 @@ static inline bool state_is_computed(uint8_t state) { return state > 1 && state 
 void origin_report(PendingFindings *findings, Origin *origin, Place used_at, const char *use);
 bool origin_was_reported(const Origin *origin);
 
+Origin *origin_in_flight(const Access *access); /* of a store that cp.async makes */
+
 #endif

@@ -6,6 +6,10 @@
 static const char between_streams[] = "Work in different streams may run in any order, or at once, unless an "
                                       "event or a synchronize puts one first.";
 
+static const char beside_mpi[] =
+    "MPI knows nothing of CUDA's streams. The host must wait for the GPU's work on a buffer before it hands "
+    "the buffer to MPI, and for MPI's request before it queues more such work.";
+
 static const char *did(AccessKind kind) {
     return kind_reads(kind) ? "read" : kind_stores(kind) ? "wrote" : "atomically updated";
 }
@@ -117,11 +121,22 @@ void report_race(Stamp earlier, const Access *access, unsigned lane, AccessKind 
     pending_add(findings_of(access->path), &finding, NULL);
 }
 
+static void blame_mpi(Finding *finding, const char *later, bool later_writes, const char *earlier,
+                      bool earlier_writes) {
+    finding->kind = KIND_BUFFER_IN_USE;
+    finding_say(finding->message, "%.80s %s device memory that %.80s may still be %s", later,
+                later_writes ? "writes" : "reads", earlier, earlier_writes ? "writing" : "reading");
+    finding_say(finding->idea, "%s", beside_mpi);
+}
+
 static void add_with_copy(PendingFindings *findings, Finding *finding, const PendingCopy *earlier) {
+    bool by_mpi = finding->kind == KIND_BUFFER_IN_USE;
     finding_relate(finding, site_place(&earlier->site),
-                   "%s %s it in another stream, and nothing orders the two", earlier->name, does(earlier));
+                   by_mpi ? "%s %s it here, and the host has not waited for that"
+                          : "%s %s it in another stream, and nothing orders the two",
+                   earlier->name, does(earlier));
     draw_rival(finding, earlier->name, does(earlier));
-    finding_say(finding->idea, "%s", between_streams);
+    if (!by_mpi) finding_say(finding->idea, "%s", between_streams);
     pending_add(findings, finding, NULL);
 }
 
@@ -129,6 +144,7 @@ void report_race_with_copy(const PendingCopy *earlier, const Access *access, uns
     if (!is_new(NULL, access)) return;
     Finding finding = race_at(access, lane, kind, "streams");
     relate_launch(&finding, work_of(access->path)->name, &work_of(access->path)->site);
+    if (earlier->by_mpi) blame_mpi(&finding, "a kernel", !kind_reads(kind), earlier->name, earlier->writes);
     add_with_copy(findings_of(access->path), &finding, earlier);
 }
 
@@ -146,7 +162,11 @@ void report_copy_race(PendingFindings *findings, Stamp earlier, const PendingCop
     const LaunchOrder *launch = order_author(earlier).launch;
     Finding finding = race_at_copy(copy, region);
     pending_note_race(stamp_instruction(earlier));
-    relate_stamp(&finding, earlier, " in another stream, and nothing orders the two");
+    if (copy->by_mpi)
+        blame_mpi(&finding, copy->name, copy->writes, "a kernel", !kind_reads(stamp_kind(earlier)));
+    relate_stamp(&finding, earlier,
+                 copy->by_mpi ? ", and the host has not waited for that kernel"
+                              : " in another stream, and nothing orders the two");
     relate_launch(&finding, launch->name, &launch->plan.site);
     pending_add(findings, &finding, NULL);
 }
@@ -154,5 +174,7 @@ void report_copy_race(PendingFindings *findings, Stamp earlier, const PendingCop
 void report_race_of_copies(PendingFindings *findings, const PendingCopy *earlier, const PendingCopy *copy,
                            const Region *region) {
     Finding finding = race_at_copy(copy, region);
+    if (copy->by_mpi || earlier->by_mpi)
+        blame_mpi(&finding, copy->name, copy->writes, earlier->name, earlier->writes);
     add_with_copy(findings, &finding, earlier);
 }

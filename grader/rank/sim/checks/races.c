@@ -47,8 +47,9 @@ typedef struct {
     Shadow *shadow;
     Stamp stamp;
     Mask lanes;
-    uint32_t size;
-    _Alignas(64) uint32_t offsets[LANES];
+    uint16_t size;
+    uint16_t spread;    /* a Spread. Where there is none, the offsets are kept beside the list */
+    uint32_t starts[2]; /* of its halves */
 } DeferredRead;
 
 enum { MOST_DEFERRED_READS = 1024 };
@@ -56,12 +57,13 @@ typedef struct DeferredReads {
     const Block *block;
     unsigned count;
     DeferredRead items[MOST_DEFERRED_READS];
+    _Alignas(64) uint32_t offsets[MOST_DEFERRED_READS][LANES];
 } DeferredReads;
 
 /* A launch's list is large, so the next launch takes it over. */
 static LIST(DeferredReads *) spare_lists;
 
-static AccessKind kind_of(const Access *access) {
+static inline AccessKind kind_of(const Access *access) {
     const Mode *mode = &access->instruction->mode;
     bool reads = access->op == OP_LOAD;
     if (access->op == OP_ATOMIC)
@@ -82,14 +84,15 @@ static inline unsigned distance(const Visit *visit, Stamp stamp, uint32_t thread
     return (stamp_thread(stamp) ^ thread) < LANES ? 1 : 2;
 }
 
+enum { FOR_OTHER_BLOCKS = 1, PER_DISTANCE = 2, MOST_WORTH = 8 };
+
 /* How much is lost with `kept` when `stamp` comes. A read does not stand for an atomic, nor the reverse, even
  * in one thread: they conflict with different accesses. */
 static inline unsigned worth(const Visit *visit, Stamp kept, Stamp stamp) {
-    enum { FOR_OTHER_BLOCKS = 1, PER_DISTANCE = 2, MOST = 8 };
     if (kept < visit->floor) return 0;
     if (stamp_kind(kept) == stamp_kind(stamp))
         return PER_DISTANCE * distance(visit, kept, stamp_thread(stamp));
-    return kept >= visit->resumed && kept < visit->barrier ? FOR_OTHER_BLOCKS : MOST;
+    return kept >= visit->resumed && kept < visit->barrier ? FOR_OTHER_BLOCKS : MOST_WORTH;
 }
 
 static inline void add_sharer(const Visit *visit, Stamp *sharer, Stamp *far, Stamp stamp) {
@@ -105,6 +108,8 @@ static inline void add_sharer(const Visit *visit, Stamp *sharer, Stamp *far, Sta
  */
 static bool stores_same_value(const Visit *visit, unsigned lane, size_t cell) {
     const Access *access = visit->access;
+    if (access->instruction != access->path->next)
+        return true; /* a copy lands, and was judged when it started */
     uint8_t mine[16], theirs[16];
     const uint8_t *before = access->region->bytes + access->offsets[lane];
     access_stored_bytes(access, lane, mine);
@@ -193,43 +198,111 @@ static bool visit_chunk(const Visit *visit) {
     return true;
 }
 
-/* A whole warp on 32 cells in a row, none of which another thread has touched since it was last ordered. This
- * is the usual case, and the loops vectorize. */
-VECTORIZED static bool visit_row(const Visit *visit, size_t cell) {
-    Stamp *const *cells = visit->shadow->cells;
-    int64_t floor = (int64_t)visit->floor, resumed = (int64_t)visit->resumed,
-            barrier = (int64_t)visit->barrier, foreign = 0;
-    if (!visit->exclusive && visit->shadow->last_sharing_write >= stamp_time(visit->floor)) return false;
-    for (unsigned slot = !visit->sees_write; slot <= (visit->shadow->last_sharer >= stamp_time(visit->floor));
-         slot++) {
-        const int64_t *row = (const int64_t *)cells[slot] + cell;
-        for (uint64_t lane = 0; lane < LANES; lane++) {
-            int64_t other_thread = ((uint64_t)row[lane] ^ (visit->stamp + lane)) % MOST_THREADS != 0;
-            foreign |=
-                (row[lane] >= floor) & ((row[lane] < resumed) | ((row[lane] >= barrier) & other_thread));
+/* The rest of the short cuts take half a warp on 16 cells in a row. They are distance, worth and add_sharer
+ * again, with no branches, so that they vectorize. Stamps are under 2^63, and processors compare signed
+ * numbers sooner. */
+typedef struct {
+    int64_t floor, resumed, barrier;
+} RowLimits;
+
+static inline int64_t row_distance(RowLimits limits, int64_t kept, int64_t stamp) {
+    int64_t apart = (kept ^ stamp) & (MOST_THREADS - 1),
+            within_block = (int64_t)(apart != 0) + (apart >= LANES);
+    int64_t unordered = kept < limits.resumed ? 3 : kept < limits.barrier ? 0 : within_block;
+    return kept < limits.floor ? 0 : unordered;
+}
+
+static inline int64_t row_worth(RowLimits limits, int64_t kept, int64_t stamp) {
+    int64_t of_other_kind =
+        (kept >= limits.resumed) & (kept < limits.barrier) ? FOR_OTHER_BLOCKS : MOST_WORTH;
+    int64_t alike = PER_DISTANCE * row_distance(limits, kept, stamp),
+            kinds = (kept ^ stamp) & ((1 << KIND_BITS) - 1) << THREAD_BITS;
+    return (kinds != 0) & (kept >= limits.floor) ? of_other_kind : alike;
+}
+
+static inline RowLimits limits_of(const Visit *visit) {
+    return (RowLimits){(int64_t)visit->floor, (int64_t)visit->resumed, (int64_t)visit->barrier};
+}
+
+static inline bool row_is_ordered(const Visit *visit, unsigned slot, size_t cell, Stamp stamp) {
+    const int64_t *row = (const int64_t *)visit->shadow->cells[slot] + cell;
+    RowLimits limits = limits_of(visit);
+    int64_t far = 0;
+    for (int64_t lane = 0; lane < HALF_WARP; lane++)
+        far |= row_distance(limits, row[lane], (int64_t)stamp + lane);
+    return !far;
+}
+
+static inline void add_row_of_sharers(const Visit *visit, size_t cell, Stamp first) {
+    int64_t *restrict sharers = (int64_t *)visit->shadow->cells[SLOT_SHARER] + cell,
+                      *restrict fars = (int64_t *)visit->shadow->cells[SLOT_FAR_SHARER] + cell;
+    RowLimits limits = limits_of(visit);
+    int64_t stakes[HALF_WARP], any = 0, stamp = (int64_t)first;
+    for (int64_t lane = 0; lane < HALF_WARP; lane++)
+        any |= stakes[lane] = row_worth(limits, sharers[lane], stamp + lane);
+    if (any) {
+        for (int64_t lane = 0; lane < HALF_WARP; lane++) {
+            int64_t far = fars[lane], sharer = sharers[lane];
+            fars[lane] =
+                (stakes[lane] != 0) & (stakes[lane] >= row_worth(limits, far, stamp + lane)) ? sharer : far;
         }
+        visit->shadow->last_far_sharer = order_now;
     }
-    if (foreign || visit->shadow->last_far_sharer >= stamp_time(visit->floor)) return false;
-    Stamp *row = cells[visit->exclusive ? SLOT_WRITE : SLOT_SHARER] + cell, stamp = visit->stamp;
-    for (uint64_t lane = 0; lane < LANES; lane++) row[lane] = stamp + lane;
+    for (int64_t lane = 0; lane < HALF_WARP; lane++) sharers[lane] = stamp + lane;
+}
+
+static inline bool keeps_rows(const Shadow *shadow, uint32_t size) {
+    return size == 1U << shadow->cell_bits && shadow->cells[SLOT_SHARER] != shadow->cells[SLOT_FAR_SHARER];
+}
+
+static inline void expand_around(Shadow *shadow, size_t cell) {
+    if (shadow->chunks && !shadow->chunks[cell / LANES].expanded) shadow_expand(shadow, cell / LANES);
+}
+
+/* Returns false, having changed nothing, if some cell takes a closer look. */
+VECTORIZED static bool visit_row(const Visit *visit, unsigned half) {
+    Shadow *shadow = visit->shadow;
+    size_t cell = visit->access->offsets[half] >> shadow->cell_bits;
+    Stamp stamp = visit->stamp + half;
+    expand_around(shadow, cell);
+    expand_around(shadow, cell + HALF_WARP - 1);
+    bool has_far = visit->sees_sharers && shadow->last_far_sharer >= stamp_time(visit->floor);
+    if ((visit->sees_write && !row_is_ordered(visit, SLOT_WRITE, cell, stamp)) ||
+        (visit->sees_sharers && !row_is_ordered(visit, SLOT_SHARER, cell, stamp)) ||
+        (has_far && !row_is_ordered(visit, SLOT_FAR_SHARER, cell, stamp)))
+        return false;
+    if (!visit->exclusive) {
+        add_row_of_sharers(visit, cell, stamp);
+        return true;
+    }
+    for (uint64_t lane = 0; lane < HALF_WARP; lane++) shadow->cells[SLOT_WRITE][cell + lane] = stamp + lane;
+    for (unsigned slot = SLOT_SHARER;
+         visit->kind == PLAIN_WRITE && visit->sees_sharers && slot <= SLOT_SHARER + (unsigned)has_far; slot++)
+        for (unsigned lane = 0; lane < HALF_WARP; lane++) shadow->cells[slot][cell + lane] = 0;
     return true;
 }
 
 static void visit_lanes(Visit *visit) {
+    const Mask ends_of_halves = 0x80018001, lower_half = 0xffff;
     const Access *access = visit->access;
     Shadow *shadow = visit->shadow;
     Mask lanes = access->lanes;
-    if (access->lowest == access->highest && !kind_stores(visit->kind)) /* two lanes stand for all */
-        lanes &= lane_bit(first_lane(lanes)) | lane_bit(last_lane(lanes));
+    if (!kind_stores(visit->kind)) { /* of the lanes at one place, two stand for all */
+        if (access->lowest == access->highest)
+            lanes &= lane_bit(first_lane(lanes)) | lane_bit(last_lane(lanes));
+        else if (access->spread == SPREAD_POINTS)
+            lanes = ends_of_halves;
+    }
+    for (unsigned first = 0; first < LANES && access->spread == SPREAD_ROWS &&
+                             keeps_rows(shadow, access->size) && visit_row(visit, first);
+         first += HALF_WARP)
+        lanes &= ~(lower_half << first);
     unsigned bits = shadow->cell_bits;
-    if (!shadow->chunks && access->contiguous && access->size == 1U << bits &&
-        visit_row(visit, access->lowest >> bits))
-        return;
     FOR_LANES(lane, lanes) {
         size_t cell = access->offsets[lane] >> bits,
                last = (access->offsets[lane] + access->size - 1) >> bits;
         for (; cell <= last; cell++) {
-            if (shadow->chunks && !shadow->chunks[cell / LANES].expanded) shadow_expand(shadow, cell / LANES);
+            expand_around(shadow, cell);
             visit_cell(visit, cell, lane);
         }
     }
@@ -246,14 +319,24 @@ static void drop_deferred_reads(DeferredReads *deferred) {
     while (deferred->count) deferred->items[--deferred->count].shadow->has_deferred_reads = false;
 }
 
-static void record_deferred_reads(DeferredReads *deferred) {
+VECTORIZED static void record_deferred_reads(DeferredReads *deferred) {
     if (!deferred->count) return;
     Visit visit = visit_by(deferred->block, true);
     for (const DeferredRead *read = deferred->items; read < deferred->items + deferred->count; read++) {
         Shadow *shadow = visit.shadow = read->shadow;
         shadow->last_sharer = order_now;
+        if (read->spread == SPREAD_ROWS && keeps_rows(shadow, read->size)) {
+            for (unsigned half = 0; half < 2; half++)
+                add_row_of_sharers(&visit, read->starts[half] >> shadow->cell_bits,
+                                   read->stamp + (Stamp)half * HALF_WARP);
+            continue;
+        }
         FOR_LANES(lane, read->lanes) {
-            size_t cell = read->offsets[lane] >> shadow->cell_bits;
+            uint32_t offset = read->spread == SPREAD_ANYHOW
+                                  ? deferred->offsets[read - deferred->items][lane]
+                                  : read->starts[lane / HALF_WARP] +
+                                        (read->spread == SPREAD_ROWS ? lane % HALF_WARP * read->size : 0);
+            size_t cell = offset >> shadow->cell_bits;
             for (size_t end = cell + (read->size >> shadow->cell_bits); cell < end; cell++)
                 add_sharer(&visit, &shadow->cells[SLOT_SHARER][cell], &shadow->cells[SLOT_FAR_SHARER][cell],
                            read->stamp + lane);
@@ -262,20 +345,23 @@ static void record_deferred_reads(DeferredReads *deferred) {
     drop_deferred_reads(deferred);
 }
 
-VECTORIZED static void defer_read(const Access *access, Shadow *shadow, Stamp stamp) {
+static inline void defer_read(const Access *access, Shadow *shadow, Stamp stamp) {
     DeferredReads *deferred = access->launch->notes.deferred_reads;
     if (deferred->count == MOST_DEFERRED_READS) record_deferred_reads(deferred);
-    DeferredRead *read = &deferred->items[deferred->count++];
-    read->shadow = shadow;
-    read->stamp = stamp;
-    read->lanes = access->lanes;
-    read->size = access->size;
-    memcpy(read->offsets, access->offsets, sizeof read->offsets);
+    if (access->spread == SPREAD_ANYHOW)
+        memcpy(deferred->offsets[deferred->count], access->offsets, sizeof access->offsets);
+    deferred->items[deferred->count++] = (DeferredRead){shadow,
+                                                        stamp,
+                                                        access->lanes,
+                                                        (uint16_t)access->size,
+                                                        (uint16_t)access->spread,
+                                                        {access->offsets[0], access->offsets[HALF_WARP]}};
     shadow->has_deferred_reads = true;
     deferred->block = access->path->warp->block;
 }
 
-static void check(const Access *access, Shadow *shadow, AccessKind kind, Stamp stamp) {
+__attribute__((noinline)) static void check(const Access *access, Shadow *shadow, AccessKind kind,
+                                            Stamp stamp) {
     if (shadow->has_deferred_reads) record_deferred_reads(access->launch->notes.deferred_reads);
     Visit visit = visit_by(access->path->warp->block, access->region->space == PTX_SHARED);
     Time floor = stamp_time(visit.floor);
@@ -333,7 +419,8 @@ static Stamp unordered_access(const Shadow *shadow, const PendingCopy *copy, con
 
 void races_copy(const Work *work, PendingFindings *findings, RegionSpan span, uint32_t size, bool writes) {
     Shadow *shadow = shadow_of(span.region);
-    PendingCopy copy = {work->name, work->site, work->ticket, span.offset, span.offset + size, writes};
+    PendingCopy copy = {work->name,         work->site, work->ticket, span.offset,
+                        span.offset + size, writes,     work->is_mpi};
     Stamp stamp = unordered_access(shadow, &copy, &work->after);
     if (stamp) report_copy_race(findings, stamp, &copy, span.region);
     size_t kept = 0;
@@ -352,7 +439,7 @@ void races_copy(const Work *work, PendingFindings *findings, RegionSpan span, ui
     LIST_ADD(shadow->copies, copy);
 }
 
-static void take_access(const Access *access) {
+void races_take_access(const Access *access) {
     Region *region = access->region;
     const Warp *warp = access->path->warp;
     Shadow *shadow = region->notes.shadow ? region->notes.shadow : shadow_of(region);
@@ -377,13 +464,14 @@ static void on_access(const Access *access) {
     if (space == PTX_LOCAL || space == PTX_PARAMETER || access->instruction->op == OP_CALL) return;
     if (access->lowest == access->highest) {
         if (access->op == OP_STORE && space == PTX_GLOBAL) repeats_note_store(access);
-        if (kind_of(access) == PLAIN_READ && speculation_hold(access)) return;
+        if (access->instruction->op == OP_LOAD && kind_of(access) == PLAIN_READ && speculation_hold(access))
+            return;
     }
-    take_access(access);
+    races_take_access(access);
 }
 
 static void on_step(const Path *path, Mask lanes) {
-    if (path->warp->traced & TRACE_SPECULATION) speculation_step(path, lanes, take_access);
+    if (path->warp->traced & TRACE_SPECULATION) speculation_step(path, lanes, races_take_access);
 }
 
 static void on_launch_begin(Launch *launch) {

@@ -21,7 +21,7 @@ typedef struct {
     Site site;
     Ticket ticket;
     uint32_t start, end;
-    bool writes;
+    bool writes, by_mpi;
 } PendingCopy;
 
 typedef struct Shadow {

@@ -21,7 +21,13 @@ static unsigned count_sectors(const Access *access) {
     uint32_t skew = (uint32_t)(access->region->address % SECTOR_BYTES);
     if (access->contiguous || access->highest == access->lowest)
         return (access->highest + skew) / SECTOR_BYTES - (access->lowest + skew) / SECTOR_BYTES + 1;
-    return lane_count(distinct_lanes(access->offsets, access->lanes, SECTOR_BYTES));
+    if (access->spread == SPREAD_ANYHOW)
+        return lane_count(distinct_lanes(access->offsets, access->lanes, SECTOR_BYTES));
+    uint32_t reach = access->offsets[HALF_WARP - 1] - access->offsets[0], low = access->lowest + skew,
+             high = access->highest + skew;
+    uint32_t all = high / SECTOR_BYTES - low / SECTOR_BYTES + 1, first_end = (low + reach) / SECTOR_BYTES,
+             second_start = (high - reach) / SECTOR_BYTES;
+    return second_start > first_end ? all - (second_start - first_end - 1) : all;
 }
 
 unsigned least_sectors(const Access *access) {
@@ -82,7 +88,7 @@ static Traffic count_global(Counts *counts, const Access *access) {
 Traffic count_access(Counts *counts, const Access *access) {
     PtxSpace space = access->region->space;
     Traffic traffic = {0};
-    if (access->instruction->op == OP_CALL) return traffic;
+    if (accesses_for_itself(access->instruction)) return traffic;
     if (space == PTX_GLOBAL) return count_global(counts, access);
     if (space == PTX_SHARED && access->op == OP_ATOMIC) {
         counts->of[COUNT_SHARED_ATOMICS] += lane_count(access->lanes);

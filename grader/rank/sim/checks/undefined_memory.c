@@ -1,6 +1,7 @@
 /* Undefined values in memory: what loads pick up, what stores leave behind, and what copies carry. */
 #include "rank/sim/checks/undefined.h"
 
+#include "rank/host/probe.h"
 #include "rank/host/shadow.h"
 #include "rank/host/unset.h"
 #include "rank/host/unwritten.h"
@@ -58,8 +59,9 @@ static Taint loaded(const Access *access, const ByteStates *bytes, uint32_t star
 
 static void check_load(const Access *access, const ByteStates *bytes) {
     const Instruction *instruction = access->instruction;
-    if (instruction->op == OP_CALL) {
-        taint_report(access->path, loaded(access, bytes, 0, access->size, true), "is passed to this call");
+    if (accesses_for_itself(instruction)) {
+        taint_report(access->path, loaded(access, bytes, 0, access->size, true),
+                     instruction->op == OP_CALL ? "is passed to this call" : "is read through this texture");
         return;
     }
     const uint8_t *uses = register_uses(access->path->frame->function)->uses;
@@ -96,6 +98,9 @@ static void store_taints(const Access *access, ByteStates *bytes) {
 static void check_atomic(const Access *access, const ByteStates *bytes) {
     const Instruction *instruction = access->instruction;
     Taint taint = loaded(access, bytes, 0, access->size, true);
+    if (taint.undefined && access->region->kind != MEMORY_DEVICE)
+        unwritten_release(access->region->bytes + access->lowest,
+                          access->highest + access->size - access->lowest);
     if (!mode_has(&instruction->mode, MOD(EXCH)))
         taint_report(access->path, taint, "is what this atomic operation starts from");
     else if (taint.undefined && instruction->mode.results)
@@ -191,6 +196,34 @@ void undefined_copied(const Work *work, CopyEnd to, CopyEnd from, uint32_t size)
         if (state == BYTE_DEFINED || state_is_computed(state)) continue;
         watched += watch_unwritten_download(work, span, to.bytes + done, run);
     }
+}
+
+void undefined_use(const Work *work, PendingFindings *findings, RegionSpan span, uint32_t size, bool writes) {
+    if (span.region->kind != MEMORY_DEVICE) {
+        unwritten_release(span.region->bytes + span.offset, size);
+        return;
+    }
+    const ByteStates *bytes = byte_states(span.region);
+    for (uint32_t done = 0, run = size; done < size; done += run) {
+        uint8_t state = byte_state(bytes, span.offset + done);
+        run = bytes_alike(bytes, span.offset + done, size - done);
+        if (state == BYTE_NEVER_WRITTEN) unset_fill(span.region->bytes + span.offset + done, run);
+        if (!writes && state_is_computed(state) && !origin_was_reported(origin_of_state(state)))
+            origin_report(findings, origin_of_state(state), site_place(&work->site),
+                          phrase("goes into a result that is given to %s here", work->name).text);
+    }
+}
+
+void undefined_filled(const Work *work, RegionSpan span, uint32_t size) {
+    if (span.region->kind == MEMORY_DEVICE) upload(work, span, span.region->bytes + span.offset, size);
+}
+
+int64_t first_unwritten_byte(RegionSpan span, uint32_t size) {
+    if (span.region->kind != MEMORY_DEVICE || probe_settings()->trial.is_trial) return -1;
+    const ByteStates *bytes = byte_states(span.region);
+    uint32_t defined =
+        byte_state(bytes, span.offset) == BYTE_DEFINED ? bytes_alike(bytes, span.offset, size) : 0;
+    return defined < size ? (int64_t)span.offset + defined : -1;
 }
 
 const Checker undefined_checker = {.frame_begin = undefined_frame_begin,

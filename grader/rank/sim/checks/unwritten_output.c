@@ -58,7 +58,7 @@ static void describe(const Unwritten *unwritten, size_t offset, Finding *finding
 
 bool watch_unwritten_download(const Work *copy, RegionSpan from, const void *host, uint32_t size) {
     if (size < WORD) return false; /* too few bytes to tell from data */
-    Unwritten unwritten = {host, size, from.region, from.offset, copy->site, describe};
+    Unwritten unwritten = {host, size, from.region, from.offset, false, copy->site, describe};
     unwritten_watch(&unwritten);
 
     /* In a lab the driver may be the only one to read it. */

@@ -59,7 +59,7 @@ const char *source_name(const Region *region) {
     if (region->variable) return plain_name(region->variable->name);
     if (!region->allocated_at) return "";
     RegionHistory *history = region_history(region);
-    if (!history->is_named) history->name = name_allocated_at(site_place(region->allocated_at));
+    if (!history->is_named) history->name = name_allocated_at(region->allocated_at, &(Place){0});
     history->is_named = true;
     return history->name.text;
 }

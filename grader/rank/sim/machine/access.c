@@ -33,7 +33,7 @@ static Region *local_region(const Path *path, uint32_t slot) {
     return NULL;
 }
 
-Region *find_region(const Path *path, uint64_t address) {
+static inline Region *find_region(const Path *path, uint64_t address) {
     if (in_window(address, SHARED_WINDOW)) {
         Block *block = path->warp->block;
         uint32_t slot = (uint32_t)address >> SHARED_SLOT_BITS;
@@ -44,7 +44,7 @@ Region *find_region(const Path *path, uint64_t address) {
     return memory_find(address, path->warp->launch->device);
 }
 
-static bool may_touch(const Launch *launch, const Region *region, uint32_t size, bool writes) {
+static inline bool may_touch(const Launch *launch, const Region *region, uint32_t size, bool writes) {
     return region && !region->freed && size <= region->size && !(writes && region->space == PTX_CONSTANT) &&
            (region->device == EVERY_DEVICE || launch->peers >> region->device & 1);
 }
@@ -102,8 +102,12 @@ static void spread_over_lanes(Access *access) {
     access->contiguous = false;
 }
 
-static void note_reads(Warp *warp, const Access *access, uint64_t address) {
+static inline void note_reads(Warp *warp, const Access *access, uint64_t address) {
     const Instruction *instruction = access->instruction;
+    if (instruction->op != OP_LOAD) {
+        access->region->version++;
+        warp->block->wrote_shared |= access->region->space == PTX_SHARED;
+    }
     if (instruction->op == OP_STORE) {
         access->launch->stored = true;
         return;
@@ -111,14 +115,14 @@ static void note_reads(Warp *warp, const Access *access, uint64_t address) {
     warp->reads = warp->reads * 31 + address;
     if (instruction->op != OP_ATOMIC && !mode_has(&instruction->mode, MOD_STRONG)) return;
     warp->polled = true;
-    access->launch->polled_host |= access->region->kind != MEMORY_DEVICE;
+    access->launch->polled_host |= access->region->kind != MEMORY_DEVICE || access->region->is_exported;
     access->launch->steps += lane_count(access->lanes); /* these go lane by lane */
     FOR_LANES(lane, access->lanes)
     warp->reads += operand_get(access->path->frame, instruction->results[0], lane);
 }
 
 /* A loop that works its way along an array is getting somewhere, however long it takes. */
-static void note_progress(const Warp *warp, const Access *access) {
+static inline void note_progress(const Warp *warp, const Access *access) {
     Region *region = access->region;
     bool same_block = region->frontier_block == warp->block->generation;
     if (same_block && access->highest <= region->frontier) return;
@@ -127,7 +131,7 @@ static void note_progress(const Warp *warp, const Access *access) {
     region->frontier = access->highest;
 }
 
-static uint64_t lane_address(const Path *path, unsigned lane) {
+static inline uint64_t lane_address(const Path *path, unsigned lane) {
     return operand_get(path->frame, path->next->sources[0], lane) + path->next->displacement;
 }
 
@@ -142,6 +146,7 @@ static bool try_together(Path *path, Mask lanes, bool continues) {
     access.op = instruction->op;
     access.lanes = lanes;
     access.continues = continues;
+    access.spread = SPREAD_ANYHOW;
     access.size = instruction->size;
     if (!may_touch(access.launch, access.region, access.size, instruction->op != OP_LOAD) ||
         !measure(&access, operand_lanes(path->frame, instruction->sources[0]), instruction->sources[0].width,
@@ -169,7 +174,7 @@ static void fault_at(Path *path, Mask lanes, uint64_t address, uint32_t size) {
                               .size = size});
 }
 
-void execute_access(Path *path, Mask lanes) {
+static void execute_irregular(Path *path, Mask lanes) {
     if (try_together(path, lanes, false)) return;
     const Instruction *instruction = path->next;
     const Region *regions[LANES] = {0};
@@ -189,10 +194,102 @@ void execute_access(Path *path, Mask lanes) {
     if (bad) fault_at(path, bad, lane_address(path, first_lane(bad)), instruction->size);
 }
 
+/* Whether each half of a warp's addresses goes up from its first by `step`. */
+#define DEFINE_HALVES(bits)                                                                                  \
+    static inline bool halves_step##bits(const uint##bits##_t *row, uint32_t step) {                         \
+        uint##bits##_t gaps = 0;                                                                             \
+        for (uint32_t lane = 0; lane < HALF_WARP; lane++)                                                    \
+            gaps |= (row[lane] - row[0] - half_warp_lanes[lane] * step) |                                    \
+                    (row[HALF_WARP + lane] - row[HALF_WARP] - half_warp_lanes[lane] * step);                 \
+        return !gaps;                                                                                        \
+    }                                                                                                        \
+    static inline void load_halves##bits(uint##bits##_t *restrict row, const uint8_t *restrict first,        \
+                                         const uint8_t *restrict second, Spread spread) {                    \
+        typedef struct {                                                                                     \
+            uint##bits##_t lanes[HALF_WARP];                                                                 \
+        } Half;                                                                                              \
+        if (spread == SPREAD_ROWS) {                                                                         \
+            ((Half *)row)[0] = *(const Half *)first;                                                         \
+            ((Half *)row)[1] = *(const Half *)second;                                                        \
+            return;                                                                                          \
+        }                                                                                                    \
+        for (unsigned lane = 0; lane < HALF_WARP; lane++) row[lane] = *(const uint##bits##_t *)first;        \
+        for (unsigned lane = HALF_WARP; lane < LANES; lane++) row[lane] = *(const uint##bits##_t *)second;   \
+    }
+static const uint32_t half_warp_lanes[HALF_WARP] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+DEFINE_HALVES(32)
+DEFINE_HALVES(64)
+
+/* A whole warp whose halves each touch a row or a point. Two addresses then say all that there is to check.
+ */
+static inline __attribute__((always_inline)) bool try_regular(const Path *path) {
+    const Instruction *instruction = path->next;
+    const Frame *frame = path->frame;
+    Operand base = instruction->sources[0];
+    uint32_t size = instruction->size;
+    uint64_t address = lane_address(path, 0), step = lane_address(path, 1) - address;
+    if (step != 0 && step != size) return false;
+    if (!(base.width == 4 ? halves_step32(operand_lanes(frame, base), (uint32_t)step)
+                          : halves_step64(operand_lanes(frame, base), (uint32_t)step)))
+        return false;
+    Launch *launch = path->warp->launch;
+    Region *region = find_region(path, address);
+    if (!may_touch(launch, region, size, instruction->op != OP_LOAD) || region->lane_stride) return false;
+    uint64_t first = address - region->address, second = lane_address(path, HALF_WARP) - region->address;
+    uint64_t reach = (HALF_WARP - 1) * step, last_start = first > second ? first : second;
+    if (last_start > UINT32_MAX || last_start + reach + size > region->size ||
+        (address | (second - first)) & (size - 1))
+        return false;
+
+    Access access; /* field by field, since zeroing it all would take as long as the rest */
+    access.path = path;
+    access.launch = launch;
+    access.instruction = instruction;
+    access.region = region;
+    access.op = instruction->op;
+    access.lanes = ALL_LANES;
+    access.size = size;
+    access.contiguous = step && second == first + HALF_WARP * step;
+    access.spread = step ? SPREAD_ROWS : SPREAD_POINTS;
+    access.continues = false;
+    access.lowest = (uint32_t)(first + second - last_start);
+    access.highest = (uint32_t)(last_start + reach);
+    for (unsigned lane = 0; lane < HALF_WARP; lane++) {
+        access.offsets[lane] = (uint32_t)first + half_warp_lanes[lane] * (uint32_t)step;
+        access.offsets[HALF_WARP + lane] = (uint32_t)second + half_warp_lanes[lane] * (uint32_t)step;
+    }
+    NOTIFY(access, &access);
+    Operand result = instruction->results[0];
+    bool fills_register =
+        instruction->op == OP_LOAD && instruction->mode.results == 1 && result.width == size;
+    if (fills_register && size == 4)
+        load_halves32(operand_lanes(frame, result), region->bytes + first, region->bytes + second,
+                      step ? SPREAD_ROWS : SPREAD_POINTS);
+    else if (fills_register)
+        load_halves64(operand_lanes(frame, result), region->bytes + first, region->bytes + second,
+                      step ? SPREAD_ROWS : SPREAD_POINTS);
+    else
+        transfer(&access);
+    if (instruction->op != OP_LOAD) NOTIFY(written, &access);
+    note_reads(path->warp, &access, address);
+    if (region->space == PTX_GLOBAL) note_progress(path->warp, &access);
+    return true;
+}
+
+VECTORIZED void execute_access(Path *path, Mask lanes) {
+    if (lanes != ALL_LANES || !try_regular(path)) execute_irregular(path, lanes);
+}
+
 Access uniform_access(const Path *path, const Instruction *instruction, Region *region, uint32_t offset,
                       uint32_t size) {
-    Access access = {
-        path, path->warp->launch, instruction, region, OP_LOAD, 0, size, false, false, offset, offset, {0}};
+    Access access = {.path = path,
+                     .launch = path->warp->launch,
+                     .instruction = instruction,
+                     .region = region,
+                     .op = OP_LOAD,
+                     .size = size,
+                     .lowest = offset,
+                     .highest = offset};
     for (unsigned lane = 0; lane < LANES; lane++) access.offsets[lane] = offset;
     return access;
 }

@@ -49,12 +49,31 @@ FORMULA(logarithm, log2(a))
 FORMULA(power, exp2(a))
 FORMULA(hyperbolic_tangent, tanh(a))
 
+FORMULA(minimum_or_nan, isnan(a) || isnan(b) ? NAN : minimum_formula(a, b, c))
+FORMULA(maximum_or_nan, isnan(a) || isnan(b) ? NAN : maximum_formula(a, b, c))
+
+static uint64_t lesser(Lane *lane) {
+    return mode_has(lane->mode, MOD(KEEPS_NAN)) ? minimum_or_nan(lane) : minimum(lane);
+}
+static uint64_t greater(Lane *lane) {
+    return mode_has(lane->mode, MOD(KEEPS_NAN)) ? maximum_or_nan(lane) : maximum(lane);
+}
+
 static uint64_t divide(Lane *lane) {
     return mode_has(lane->mode, MOD(APPROX)) ? divide_quickly(lane) : divide_exactly(lane);
 }
 
+/* A bfloat16 sum may have more bits than a double. What is lost still decides a tie, so it is kept as the
+ * last bit. */
+static double fused_sticky_formula(double a, double b, double c) {
+    double product = a * b, sum = product + c, part = sum - product,
+           lost = (product - (sum - part)) + (c - part);
+    return isfinite(sum) && lost != 0 ? nextafter(sum, copysign(INFINITY, lost)) : sum;
+}
+
 /* The one operation for which rounding to double first could change a float's last bit. */
 static uint64_t fused(Lane *lane) {
+    if (lane->mode->type.class == PTX_BFLOAT) return evaluate(lane, fused_sticky_formula);
     uint64_t through_double = fused_double(lane);
     bool flushed = mode_has(lane->mode, MOD(FTZ)) && !(through_double & INT32_MAX);
     return lane->mode->type.bits == 32 && !flushed ? fused_single(lane) : through_double;
@@ -81,13 +100,13 @@ const Operation float_operations[] = {
     {"add", add, 2, EXACT, FLOW_MIX},
     {"sub", subtract, 2, EXACT, FLOW_MIX},
     {"mul", multiply, 2, EXACT, FLOW_MIX},
-    {"fma", fused, 3, EXACT, FLOW_MIX},
+    {"fma", fused, 3, EXACT | MOD(RELU), FLOW_MIX},
     {"mad", fused, 3, EXACT, FLOW_MIX},
     {"div", divide, 2, EXACT | MOD(APPROX) | MOD(FULL), FLOW_MIX},
     {"abs", absolute, 1, MOD(FTZ), FLOW_MIX},
     {"neg", negate, 1, MOD(FTZ), FLOW_MIX},
-    {"min", minimum, 2, MOD(FTZ), FLOW_MIX},
-    {"max", maximum, 2, MOD(FTZ), FLOW_MIX},
+    {"min", lesser, 2, MOD(FTZ) | MOD(KEEPS_NAN), FLOW_MIX},
+    {"max", greater, 2, MOD(FTZ) | MOD(KEEPS_NAN), FLOW_MIX},
     {"rcp", reciprocal, 1, EXACT | MOD(APPROX), FLOW_MIX},
     {"sqrt", square_root, 1, EXACT | MOD(APPROX), FLOW_MIX},
     {"rsqrt", reciprocal_root, 1, APPROXIMATE, FLOW_MIX},

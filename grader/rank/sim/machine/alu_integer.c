@@ -17,9 +17,9 @@ static uint64_t saturated(const Lane *lane, Wide value) {
 /* The carry flag is an extra source and an extra result. */
 static uint64_t sum_with_carry(Lane *lane, uint64_t a, uint64_t b, uint64_t carry) {
     uint64_t mask = low_bits(lane->mode->type.bits);
-    UnsignedWide sum = (UnsignedWide)(a & mask) + (b & mask) + (carry & 1);
-    lane->out[1] = (uint64_t)(sum >> lane->mode->type.bits);
-    return (uint64_t)sum;
+    UnsignedWide total = (UnsignedWide)(a & mask) + (b & mask) + (carry & 1);
+    lane->out[1] = (uint64_t)(total >> lane->mode->type.bits);
+    return (uint64_t)total;
 }
 
 static uint64_t add_carry(Lane *lane) { return sum_with_carry(lane, lane->in[0], lane->in[1], lane->in[2]); }
@@ -69,16 +69,31 @@ static uint64_t absolute(Lane *lane) { return source(lane, 0) < 0 ? -lane->in[0]
 static uint64_t negate(Lane *lane) { return -lane->in[0]; }
 static uint64_t minimum(Lane *lane) { return lane->in[source(lane, 1) < source(lane, 0)]; }
 static uint64_t maximum(Lane *lane) { return lane->in[source(lane, 1) > source(lane, 0)]; }
+static uint64_t rectified(const Lane *lane, uint64_t value) {
+    return mode_has(lane->mode, MOD(RELU)) && (int64_t)extend(value, lane->mode->type) < 0 ? 0 : value;
+}
+
+/* For the types that hold two numbers in a register. */
+static uint64_t on_each_half(Lane *lane, LaneFunction function) {
+    uint64_t low = rectified(lane, function(lane));
+    if (!lane->mode->type.paired) return low;
+    Lane high = {lane->mode, {lane->in[0] >> 16, lane->in[1] >> 16}, {0}};
+    return (low & UINT16_MAX) | rectified(lane, function(&high)) << 16;
+}
+
+static uint64_t sum(Lane *lane) { return on_each_half(lane, add); }
+static uint64_t lesser(Lane *lane) { return on_each_half(lane, minimum); }
+static uint64_t greater(Lane *lane) { return on_each_half(lane, maximum); }
 static uint64_t distance_add(Lane *lane) { return maximum(lane) - minimum(lane) + lane->in[2]; }
 
 static uint64_t dot_product(const Lane *lane, unsigned terms, unsigned first_byte) {
     PtxType left = {lane->mode->type.class, (uint8_t)(32 / terms), false},
             right = {lane->mode->from.class, 8, false};
-    uint64_t sum = lane->in[2];
+    uint64_t total = lane->in[2];
     for (unsigned i = 0; i < terms; i++)
-        sum += extend(lane->in[0] >> (i * left.bits), left) *
-               extend(lane->in[1] >> (8 * (first_byte + i)), right);
-    return sum;
+        total += extend(lane->in[0] >> (i * left.bits), left) *
+                 extend(lane->in[1] >> (8 * (first_byte + i)), right);
+    return total;
 }
 
 static uint64_t dot4(Lane *lane) { return dot_product(lane, 4, 0); }
@@ -95,7 +110,7 @@ static uint64_t compare_swap(Lane *lane) { return lane->in[source(lane, 0) == so
 #define HALVES (MOD(LO) | MOD(HI))
 
 const Operation integer_operations[] = {
-    {"add", add, 2, MOD(SAT) | MOD(CC), FLOW_MIX},
+    {"add", sum, 2, MOD(SAT) | MOD(CC), FLOW_MIX},
     {"sub", subtract, 2, MOD(SAT) | MOD(CC), FLOW_MIX},
     {"addc", add_carry, 2, MOD(CC), FLOW_MIX},
     {"subc", subtract_borrow, 2, MOD(CC), FLOW_MIX},
@@ -108,8 +123,8 @@ const Operation integer_operations[] = {
     {"rem", modulo, 2, 0, FLOW_MIX},
     {"abs", absolute, 1, 0, FLOW_MIX},
     {"neg", negate, 1, 0, FLOW_MIX},
-    {"min", minimum, 2, 0, FLOW_MIX},
-    {"max", maximum, 2, 0, FLOW_MIX},
+    {"min", lesser, 2, MOD(RELU), FLOW_MIX},
+    {"max", greater, 2, MOD(RELU), FLOW_MIX},
     {"sad", distance_add, 3, 0, FLOW_MIX},
     {"dp4a", dot4, 3, 0, FLOW_MIX},
     {"dp2a", dot2, 3, HALVES, FLOW_MIX},

@@ -1,7 +1,9 @@
 /* Moves, comparisons and conversions for one lane: the instructions that take integers and floats alike. */
 #include "rank/sim/machine/alu.h"
 #include "rank/sim/machine/floats.h"
+#include "rank/sim/machine/mbarrier.h"
 #include "rank/sim/machine/memory.h"
+#include "rank/sim/machine/textures.h"
 
 #include <math.h>
 
@@ -97,7 +99,7 @@ static Modifiers modifiers_for(const Mode *mode, PtxType side) {
     return side.bits == 32 ? mode->modifiers : mode->modifiers & ~MOD(FTZ);
 }
 
-static uint64_t convert(Lane *lane) {
+static uint64_t convert_one(Lane *lane) {
     const Mode *mode = lane->mode;
     double value = 0;
     if (type_is_float(mode->from))
@@ -110,6 +112,28 @@ static uint64_t convert(Lane *lane) {
     if (!type_is_float(mode->type)) return float_to_integer(value, mode);
     return float_pack(value, mode->type, modifiers_for(mode, mode->type));
 }
+
+/* TF32 is a float with 10 bits of fraction. */
+static uint64_t to_tf32(const Lane *lane) {
+    enum { DROPPED = 0x1fff, HALF = 0x1000, EXPONENT = 0x7f800000 };
+    uint32_t bits = (uint32_t)lane->in[0];
+    if ((bits & INT32_MAX) > EXPONENT) return INT32_MAX & ~DROPPED;
+    if (mode_has(lane->mode, MOD(RELU)) && bits >> 31) return 0;
+    if (mode_has(lane->mode, MOD(RNA))) bits += HALF;
+    if (mode_has(lane->mode, MOD(RN))) bits += HALF - 1 + (bits / (DROPPED + 1) & 1);
+    return bits & ~(uint32_t)DROPPED;
+}
+
+/* Of two sources, the first goes in the upper half. */
+static uint64_t convert(Lane *lane) {
+    if (mode_has(lane->mode, MOD(TF32))) return to_tf32(lane);
+    if (!lane->mode->type.paired) return convert_one(lane);
+    uint64_t high = convert_one(lane);
+    lane->in[0] = lane->in[1];
+    return high << 16 | convert_one(lane);
+}
+
+static uint64_t first_source(Lane *lane) { return lane->in[0]; }
 
 static uint64_t in_space(Lane *lane) {
     uint64_t address = lane->in[0];
@@ -130,8 +154,13 @@ const Operation mixed_operations[] = {
     {"slct", select_by_sign, 3, MOD(FTZ), FLOW_MIX},
     {"setp", set_predicate, 2, COMPARING, FLOW_MIX},
     {"set", set_value, 2, COMPARING, FLOW_MIX},
-    {"cvt", convert, 1, MOD_ROUNDING | MOD_TO_INTEGER | MOD(FTZ) | MOD(SAT), FLOW_COPY},
+    {"cvt", convert, 1,
+     MOD_ROUNDING | MOD_TO_INTEGER | MOD(FTZ) | MOD(SAT) | MOD(RELU) | MOD(RNA) | MOD(TF32), FLOW_COPY},
     {"isspacep", in_space, 1, 0, FLOW_MIX},
+    /* The rest are the simulator's own: see lowering.h. */
+    {"first_of", first_source, 2, 0, FLOW_MIX},
+    {"mbarrier_update", mbarrier_updated, 3, 0, FLOW_MIX},
+    {"surface_address", surface_address, 5, 0, FLOW_MIX},
     {0},
 };
 

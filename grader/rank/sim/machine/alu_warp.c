@@ -68,7 +68,12 @@ static inline u32 single(f32 value) {
     X(div_##T, "div.rn." #T, 2, R, T, T, T, FINISH(a / b)) \
     X(rcp_##T, "rcp.rn." #T, 1, R, T, T, T, FINISH(1 / a)) \
     X(neg_##T, "neg." #T, 1, R, T, T, T, FINISH(-a)) \
-    X(cvt_##T##_s32, "cvt.rn." #T ".s32", 1, T, s32, u32, u32, (T)a)
+    X(cvt_##T##_s32, "cvt.rn." #T ".s32", 1, T, s32, u32, u32, (T)a) \
+    X(cvt_##T##_u32, "cvt.rn." #T ".u32", 1, T, u32, u32, u32, (T)a) \
+    X(cvt_##T##_s64, "cvt.rn." #T ".s64", 1, T, s64, u32, u32, (T)a) \
+    X(cvt_##T##_u64, "cvt.rn." #T ".u64", 1, T, u64, u32, u32, (T)a) \
+    X(min_##T, "min." #T, 2, R, T, T, T, FINISH(a != a || b < a || (b == a && signbit(b)) ? b : a)) \
+    X(max_##T, "max." #T, 2, R, T, T, T, FINISH(a != a || b > a || (b == a && !signbit(b)) ? b : a))
 
 /* name, opcode, number of sources, types of the result and the three sources, value */
 #define PLAIN_OPERATIONS(X) \
@@ -87,6 +92,9 @@ static inline u32 single(f32 value) {
     X(cvt_u32_u16, "cvt.u32.u16", 1, u32, u32, u32, u32, a & UINT16_MAX) \
     X(mul_wide_s32, "mul.wide.s32", 2, s64, s32, s32, u32, (s64)a * b) \
     X(mul_wide_u32, "mul.wide.u32", 2, u64, u32, u32, u32, (u64)a * b) \
+    X(mad_wide_s32, "mad.wide.s32", 3, u64, s32, s32, u64, (u64)((s64)a * b) + c) \
+    X(mad_wide_u32, "mad.wide.u32", 3, u64, u32, u32, u64, (u64)a * b + c) \
+    X(first_of_b32, "first_of.b32", 3, u32, u32, u32, u32, a) \
     X(mul_hi_s32, "mul.hi.s32", 2, s32, s32, s32, u32, (s32)((s64)a * b >> 32)) \
     X(mul_hi_u32, "mul.hi.u32", 2, u32, u32, u32, u32, (u32)((u64)a * b >> 32)) \
     X(div_u32, "div.u32", 2, u32, u32, u32, u32, b ? a / b : UINT32_MAX) \

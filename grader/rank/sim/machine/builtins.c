@@ -1,4 +1,5 @@
-/* The functions that device code calls and the driver provides: printf, assert, malloc and free. */
+/* The functions that device code calls and the driver provides: printf, assert, malloc, free, and the runtime
+ * with which a kernel launches another. */
 #include "rank/sim/machine/execute.h"
 
 #include <stdlib.h>
@@ -129,6 +130,64 @@ static void call_free(BuiltinCall *call) {
     }
 }
 
+static Shape shape_parameter(BuiltinCall *call, unsigned index) {
+    uint64_t at = call->parameters[index];
+    return (Shape){(uint32_t)read_number(call, at, 4), (uint32_t)read_number(call, at + 4, 4),
+                   (uint32_t)read_number(call, at + 8, 4)};
+}
+
+static void call_prepare_launch(BuiltinCall *call) {
+    Launch *launch = call->path->warp->launch;
+    Function *kernel = function_at(parameter(call, 1));
+    if (!kernel || !kernel->ptx->kernel || !kernel->ptx->defined) {
+        if (!call->faulted)
+            fault_lanes(call->path, (Fault){.kind = FAULT_BAD_FUNCTION, .lanes = lane_bit(call->lane)});
+        return;
+    }
+    function_decode(kernel);
+    Region *arguments = memory_add_device(kernel->parameter_size, 1);
+    if (!arguments) out_of_memory();
+    arguments->device = launch->device;
+    arguments->starts_defined = true;
+    LaunchPlan plan = {kernel,
+                       shape_parameter(call, 2),
+                       shape_parameter(call, 3),
+                       (uint32_t)read_number(call, call->parameters[4], 4),
+                       launch->plan.site,
+                       launch->plan.number};
+    LIST_ADD(launch->children, (ChildLaunch){.plan = plan, .arguments = arguments, .call = call->path->next});
+    give_result(call, arguments->address, 8);
+}
+
+static void call_launch(BuiltinCall *call) {
+    enum { TAIL_LAUNCH_STREAM = 3 };
+    Launch *launch = call->path->warp->launch;
+    uint64_t arguments = parameter(call, 1);
+    for (size_t i = launch->children.count; i-- > 0;) {
+        ChildLaunch *child = &launch->children.items[i];
+        if (child->arguments->address != arguments) continue;
+        child->is_launched = true;
+        child->comes_last = parameter(call, 2) == TAIL_LAUNCH_STREAM;
+        break;
+    }
+    give_result(call, 0, 4);
+}
+
+/* Children run one after another, which is an order that any streams and events allow. A bad launch is a
+ * finding. */
+static void call_succeed(BuiltinCall *call) { give_result(call, 0, 4); }
+
+static void give_through_pointer(BuiltinCall *call, uint64_t value, uint32_t size) {
+    uint64_t place = parameter(call, 1);
+    call->faulted = call->faulted || !access_for_lane(call->path, call->lane, OP_STORE, place, size, &value);
+    call_succeed(call);
+}
+
+static void call_create_handle(BuiltinCall *call) { give_through_pointer(call, FUNCTION_WINDOW, 8); }
+static void call_get_device(BuiltinCall *call) {
+    give_through_pointer(call, (uint64_t)call->path->warp->launch->device, 4);
+}
+
 void execute_builtin(Path *path, const Function *callee, const uint64_t *parameters) {
     static const struct {
         const char *name;
@@ -136,7 +195,20 @@ void execute_builtin(Path *path, const Function *callee, const uint64_t *paramet
     } builtins[] = {{"vprintf", call_printf},
                     {"__assertfail", call_assert_fail},
                     {"malloc", call_malloc},
-                    {"free", call_free}};
+                    {"free", call_free},
+                    {"__cudaCDP2GetParameterBufferV2", call_prepare_launch},
+                    {"__cudaCDP2LaunchDeviceV2", call_launch},
+                    {"__cudaCDP2LaunchDeviceV2_ptsz", call_launch},
+                    {"__cudaCDP2StreamCreateWithFlags", call_create_handle},
+                    {"__cudaCDP2EventCreateWithFlags", call_create_handle},
+                    {"__cudaCDP2GetDevice", call_get_device},
+                    {"__cudaCDP2StreamDestroy", call_succeed},
+                    {"__cudaCDP2EventDestroy", call_succeed},
+                    {"__cudaCDP2EventRecord", call_succeed},
+                    {"__cudaCDP2StreamWaitEvent", call_succeed},
+                    {"__cudaCDP2GetLastError", call_succeed},
+                    {"__cudaCDP2PeekAtLastError", call_succeed}};
+    path->warp->launch->has_side_effects = true;
     for (size_t i = 0; i < COUNT_OF(builtins); i++) {
         if (strcmp(callee->ptx->name, builtins[i].name) != 0) continue;
         FOR_LANES(lane, path->lanes) builtins[i].function(&(BuiltinCall){path, lane, parameters, false});

@@ -49,6 +49,9 @@ typedef enum {
     OP_LOAD,
     OP_STORE,
     OP_ATOMIC,
+    OP_TEXTURE,
+    OP_COPY_COMMIT, /* this and the next are for the checkers alone */
+    OP_COPY_WAIT,
     OP_FENCE,
     OP_BRANCH,
     OP_BRANCH_TABLE,
@@ -56,6 +59,8 @@ typedef enum {
     OP_RETURN,
     OP_EXIT,
     OP_TRAP,
+    OP_MISALIGNED,
+    OP_MATRIX_PRODUCT,
     OP_BARRIER,
     OP_WARP_BARRIER, /* this and the rest wait for the lanes that their last source names */
     OP_SHUFFLE,
@@ -72,7 +77,11 @@ typedef struct {
     bool guarded, guard_negated;
     bool divides;       /* by an integer, which is its second source */
     uint8_t operations; /* on data, in each lane (see rank/sim/machine/dataflow.c). Storing a copy is one */
-    uint32_t target;    /* of a branch */
+    bool is_invariant;  /* its result is the same in every thread of a launch, so a frame computes it once */
+    struct { /* the plain arithmetic that starts here, which runs with no checks between its instructions */
+        uint8_t length, operations, first_to_run;
+    } run;
+    uint32_t target; /* of a branch */
     WarpFunction warp_function;
     Operand results[MOST_RESULTS];
     Operand
@@ -82,6 +91,7 @@ typedef struct {
     uint32_t site;         /* numbers the memory accesses of the whole program, from 1 */
     uint16_t element_size, size;
     uint8_t flow;     /* a ValueFlow */
+    bool is_async;    /* a store that cp.async makes */
     bool stores_copy; /* in global memory: what the host gave, with nothing done to it */
     Mode mode;
     LaneFunction lane_function;
@@ -92,6 +102,11 @@ typedef struct {
 
 static inline bool computes(const Instruction *instruction) {
     return instruction->op == OP_COMPUTE_WARP || instruction->op == OP_COMPUTE_LANES;
+}
+
+/* Its accesses are made lane by lane, and what they read goes to no register. */
+static inline bool accesses_for_itself(const Instruction *instruction) {
+    return instruction->op == OP_CALL || instruction->op == OP_TEXTURE;
 }
 
 /* Where a call's argument is in the caller's frame. */
@@ -119,12 +134,16 @@ struct Function {
 
 struct Module {
     const PtxModule *ptx;
-    Function *functions; /* in the order of the PTX's */
-    Map addresses;       /* by variable */
+    Function *functions;          /* in the order of the PTX's */
+    Map addresses;                /* by variable */
+    struct Module *const *linked; /* those linked together, this among them, up to a NULL */
 };
 
-/* Gives the module's variables their memory, on each of `devices`. */
-Module *module_load(const PtxModule *ptx, int devices);
+/* Links modules together, and gives their variables memory on each of `devices`. The list ends with NULL. */
+Module *const *modules_load(const PtxModule *const *ptx, size_t count, int devices);
+/* Gives every variable on a device its first value again. */
+void modules_reset(int device);
+/* These two look in the module, and then in those linked with it. */
 Function *module_function(Module *module, const char *name);
 Region *module_variable(const Module *module, const char *name, int device);
 Function *function_at(uint64_t address);

@@ -36,13 +36,15 @@ static uint8_t origin_of_result(const uint8_t *origins, const Instruction *instr
     if (instruction->op == OP_PARAMETER) return FROM_HOST;
     if (instruction->op == OP_LOAD && (space == PTX_GLOBAL || space == PTX_CONSTANT))
         return FROM_MEMORY | FROM_HOST;
-    if (instruction->op == OP_LOAD || instruction->op == OP_ATOMIC) return FROM_MEMORY | FROM_WORK;
+    if (instruction->op == OP_LOAD || instruction->op == OP_ATOMIC || instruction->op == OP_TEXTURE)
+        return FROM_MEMORY | FROM_WORK;
     uint8_t origin = origin_of_sources(origins, instruction);
     return computes(instruction) && only_moves(instruction) ? origin : origin | FROM_WORK;
 }
 
 static uint8_t operations_of(const uint8_t *origins, const Instruction *instruction) {
     if (instruction->op == OP_ATOMIC || instruction->op == OP_REDUCE) return 1;
+    if (instruction->op == OP_MATRIX_PRODUCT) return UINT8_MAX; /* a lane does about 256 in most shapes */
     if (!computes(instruction) || only_moves(instruction)) return 0;
     if (!type_is_float(instruction->mode.type) && !(origin_of_sources(origins, instruction) & FROM_MEMORY))
         return 0;

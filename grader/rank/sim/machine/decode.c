@@ -2,7 +2,11 @@
  * which stops the run if a thread reaches it. */
 #include "rank/sim/machine/dataflow.h"
 #include "rank/sim/machine/layout.h"
+#include "rank/sim/machine/lowering.h"
+#include "rank/sim/machine/runs.h"
+#include "rank/sim/machine/textures.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 typedef bool (*Decoder)(Layout *layout, Instruction *instruction);
@@ -11,11 +15,10 @@ static LIST(const Instruction *) sites;
 
 const Instruction *instruction_at_site(uint32_t site) { return site ? sites.items[site - 1] : NULL; }
 
-static uint32_t item_count(const PtxOperand *operand) {
-    return operand->kind == PTX_LIST ? operand->index : 1;
-}
-static const PtxOperand *item(const PtxOperand *operand, uint32_t index) {
-    return operand->kind == PTX_LIST ? &operand->items[index] : operand;
+static void number_site(Instruction *instruction) {
+    if (sites.count + 1 >= 1U << SITE_BITS) return;
+    LIST_ADD(sites, instruction);
+    instruction->site = (uint32_t)sites.count;
 }
 
 static void add_result(Layout *layout, Instruction *instruction, Operand result) {
@@ -66,7 +69,9 @@ static bool decode_compute(Layout *layout, Instruction *instruction) {
     const WarpOperation *fast = warp_operation_named(opcode);
     take_results(layout, instruction);
     take_sources(layout, instruction, 1, fast);
-    if (mode->sources < operation->sources || (opcode_is(opcode, "cvt") && mode->sources > 1)) return false;
+    if (mode->sources < operation->sources ||
+        (opcode_is(opcode, "cvt") && mode->sources != 1U + mode->type.paired))
+        return false;
     if (opcode_is(opcode, "addc") || opcode_is(opcode, "subc") || opcode_is(opcode, "madc"))
         add_source(layout, instruction, layout->carry);
     if (mode_has(mode, MOD(CC))) add_result(layout, instruction, layout->carry);
@@ -118,8 +123,8 @@ static bool decode_move(Layout *layout, Instruction *instruction) {
 
 /* An atomic or a warp reduction names the operation that it combines with as a modifier. */
 static bool take_combiner(Instruction *instruction) {
-    for (const char *dot = strchr(instruction->ptx->opcode, '.'); dot; dot = strchr(dot + 1, '.')) {
-        const Operation *operation = operation_named(dot + 1, &instruction->mode);
+    for (const char *part = instruction->ptx->opcode; part; part = strchr(part + 1, '.')) {
+        const Operation *operation = operation_named(part + (*part == '.'), &instruction->mode);
         if (operation) instruction->lane_function = operation->function;
     }
     return instruction->lane_function != NULL;
@@ -128,7 +133,8 @@ static bool take_combiner(Instruction *instruction) {
 static bool decode_access(Layout *layout, Instruction *instruction) {
     const PtxInstruction *ptx = instruction->ptx;
     Mode *mode = &instruction->mode;
-    bool has_result = instruction->op == OP_LOAD || opcode_is(ptx->opcode, "atom");
+    bool has_result = instruction->op != OP_STORE && !opcode_is(ptx->opcode, "red");
+    instruction->is_async = opcode_is(ptx->opcode, "st_async");
     if (ptx->operand_count < 2 || mode->type.bits < 8) return false;
     if (has_result) take_results(layout, instruction);
     const PtxOperand *named = &ptx->operands[has_result];
@@ -146,10 +152,7 @@ static bool decode_access(Layout *layout, Instruction *instruction) {
         return mode->results == elements && instruction->displacement < UINT32_MAX &&
                instruction->displacement + instruction->size <= layout->function->parameter_size;
     }
-    if (sites.count + 1 < 1U << SITE_BITS) {
-        LIST_ADD(sites, instruction);
-        instruction->site = (uint32_t)sites.count;
-    }
+    number_site(instruction);
     if (instruction->op == OP_ATOMIC) return elements == 1 && take_combiner(instruction);
     return instruction->size <= 16 &&
            elements == (instruction->op == OP_LOAD ? mode->results : mode->sources - 1U);
@@ -203,6 +206,31 @@ static bool decode_warp_operation(Layout *layout, Instruction *instruction) {
     return instruction->op != OP_REDUCE || take_combiner(instruction);
 }
 
+static bool decode_sources(Layout *layout, Instruction *instruction) {
+    take_sources(layout, instruction, 0, NULL);
+    return true;
+}
+
+/* There are no mipmaps, so a level or gradients change nothing. */
+static bool decode_texture(Layout *layout, Instruction *instruction) {
+    const PtxInstruction *ptx = instruction->ptx;
+    uint32_t operands = opcode_has(ptx->opcode, "grad") ? 4 : opcode_has(ptx->opcode, "level") ? 3 : 2;
+    instruction->op = OP_TEXTURE;
+    instruction->target = geometry_of(ptx->opcode);
+    instruction->mode.from = ptx_type_named(strrchr(ptx->opcode, '.') + 1, strlen("f32"));
+    instruction->size = instruction->element_size = 1;
+    if (ptx->operand_count != operands || item_count(ptx->operands) != MOST_RESULTS ||
+        item_count(&ptx->operands[1]) != 2 || opcode_has(ptx->opcode, "f16"))
+        return false;
+    take_results(layout, instruction);
+    const PtxOperand *coordinates = item(&ptx->operands[1], 1);
+    add_source(layout, instruction, layout_source(layout, item(&ptx->operands[1], 0), (PtxType){0}, 8));
+    for (uint32_t i = 0; i < item_count(coordinates); i++)
+        add_source(layout, instruction, layout_source(layout, item(coordinates, i), (PtxType){0}, 8));
+    number_site(instruction);
+    return instruction->target != 0;
+}
+
 #define ACCESSING (MOD_STRONG | MOD(CTA) | MOD(V2) | MOD(V4))
 #define COMBINING (MOD_LOGIC | MOD(ADD) | MOD(MIN) | MOD(MAX))
 #define UPDATING (ACCESSING | COMBINING | MOD(INC) | MOD(DEC) | MOD(CAS) | MOD(EXCH) | MOD(NOFTZ))
@@ -237,6 +265,12 @@ static const struct {
     {"vote", OP_VOTE, decode_warp_operation, MOD(SYNC) | MOD(ALL) | MOD(ANY) | MOD(UNI) | MOD(BALLOT)},
     {"match", OP_MATCH, decode_warp_operation, MOD(SYNC) | MOD(ALL) | MOD(ANY)},
     {"redux", OP_REDUCE, decode_warp_operation, MOD(SYNC) | COMBINING},
+    {"st_async", OP_STORE, decode_access, ACCESSING},
+    {"copy_commit", OP_COPY_COMMIT, NULL, 0},
+    {"copy_wait", OP_COPY_WAIT, decode_sources, 0},
+    {"mbarrier_update", OP_ATOMIC, decode_access, ACCESSING},
+    {"matrix_product", OP_MATRIX_PRODUCT, decode_sources, 0},
+    {"misaligned", OP_MISALIGNED, decode_sources, 0},
     {"nanosleep", OP_NOTHING, NULL, 0},
     {"prefetch", OP_NOTHING, NULL, 0},
     {"prefetchu", OP_NOTHING, NULL, 0},
@@ -249,6 +283,7 @@ static bool decode(Layout *layout, Instruction *instruction) {
         instruction->guard_negated = ptx->guard.negated;
         instruction->guard = layout->registers[ptx->guard.index];
     }
+    if (opcode_is(ptx->opcode, "tex")) return decode_texture(layout, instruction);
     if (!mode_parse(ptx->opcode, &instruction->mode)) return false;
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         if (!opcode_is(ptx->opcode, forms[i].name)) continue;
@@ -263,16 +298,20 @@ void function_decode(Function *function) {
     static const PtxInstruction falling_off_the_end = {.opcode = "ret"};
     const PtxFunction *ptx = function->ptx;
     if (function->code || !ptx->defined) return;
-    function->length = (uint32_t)ptx->instructions.count + 1;
+    Lowering lowered = lower_function(ptx);
+    function->length = (uint32_t)lowered.instructions.count + 1;
     function->code = allocate(function->length, sizeof(Instruction));
-    Layout layout = layout_begin(function);
+    Layout layout = layout_begin(function, lowered.register_bits.items, lowered.register_bits.count);
     for (uint32_t i = 0; i < function->length; i++) {
         Instruction *instruction = &function->code[i];
-        instruction->ptx = i < ptx->instructions.count ? &ptx->instructions.items[i] : &falling_off_the_end;
+        instruction->ptx =
+            i < lowered.instructions.count ? &lowered.instructions.items[i] : &falling_off_the_end;
         instruction->function = function;
         layout.refused = false;
         if (!decode(&layout, instruction) || layout.refused) instruction->op = OP_UNSUPPORTED;
     }
     layout_end(&layout);
+    free(lowered.register_bits.items);
     trace_dataflow(function);
+    find_runs(function);
 }

@@ -13,6 +13,13 @@ static inline void launch_made_progress(Launch *launch) {
     launch->deadline = stalled < launch->most_steps ? stalled : launch->most_steps;
 }
 
+static inline void launch_keep_pace(Launch *launch) {
+    enum { STEPS_PER_REPORT = 1 << 21 };
+    if (launch->steps < launch->next_report) return;
+    launch->next_report = launch->steps + STEPS_PER_REPORT;
+    if (launch->report_pace && !launch->report_pace(launch)) launch->deadline = launch->most_steps = 0;
+}
+
 static inline bool warp_has_yielded(const Warp *warp) {
     for (uint32_t i = 0; i < warp->path_count; i++)
         if (warp->paths[i].state == PATH_YIELDED) return true;
@@ -28,10 +35,11 @@ void fault_launch(Fault fault);            /* ends the launch */
 
 /* warp.c: runs until every path has ended, waits or has yielded. */
 void warp_run(Warp *warp);
+void frame_prime(Warp *warp, Frame *frame); /* computes a kernel's invariant values */
 
 /* access.c */
 void execute_access(Path *path, Mask lanes);
-Region *find_region(const Path *path, uint64_t address);
+
 /* One lane's access on behalf of a built-in function. False if the lane faulted. */
 bool access_for_lane(Path *path, unsigned lane, Op op, uint64_t address, uint32_t size, uint64_t *value);
 

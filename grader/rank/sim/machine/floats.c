@@ -83,6 +83,7 @@ static uint64_t pack(double value, PtxType type, Modifiers modifiers) {
 }
 
 uint64_t float_pack(double value, PtxType type, Modifiers modifiers) {
+    if (modifiers & MOD(RELU) && signbit(value) && !isnan(value)) value = 0;
     if (modifiers & MOD(SAT)) value = value > 1 ? 1 : value > 0 ? value : 0;
     /* A result is flushed if it is subnormal when rounded to full precision, which doubling it shows. */
     if (modifiers & MOD(FTZ) &&

@@ -48,6 +48,7 @@ Frame *frame_begin(Warp *warp, Function *function, Frame *parent, Mask lanes) {
     frame->locals.generation++;
     frame->arguments.generation++;
     if (function->local_size || function->call_size) fill(frame, function->frame_address, address);
+    if (!parent && frame->primed_for != warp->launch->serial) frame_prime(warp, frame);
     NOTIFY(frame_begin, warp, frame);
     return frame;
 }

@@ -10,13 +10,23 @@
 
 /* How often a block's warps go round, some of them polling, before the block gives way to another. */
 enum { ROUNDS_PER_TURN = 3 };
+/* Rounds in which it writes its shared memory are work among its own threads, and count for far less. */
+enum { BUSY_ROUNDS_PER_ROUND = 1000 };
 /* How many turns in a row every block must spend polling before the launch gives way to the host. */
 enum { IDLE_TURNS = 8 };
 
-static const Checker *const no_checkers[] = {NULL};
-const Checker *const *sim_checkers = no_checkers;
+Checker sim_hooks[MOST_CHECKERS + 1];
 
 static LIST(Block *) spare_blocks;
+
+void sim_add_checker(const Checker *checker) {
+    typedef void (*Hook)(void);
+    for (size_t hook = 0; hook < sizeof(Checker) / sizeof(Hook); hook++) {
+        Checker *slot = sim_hooks;
+        while (((Hook *)slot)[hook]) slot++;
+        ((Hook *)slot)[hook] = ((const Hook *)checker)[hook];
+    }
+}
 
 static void fill_row(uint32_t row[static LANES], uint32_t value) {
     for (unsigned lane = 0; lane < LANES; lane++) row[lane] = value;
@@ -41,12 +51,12 @@ static void shape_warp(Warp *warp, Shape shape) {
     }
 }
 
-static void fill_block_specials(Block *block) {
+static void fill_launch_specials(Block *block) {
     const Launch *launch = block->launch;
-    fill_shape(&block->specials[SPECIAL_CTAID], shape_position(launch->plan.grid, block->index));
+    block->filled_for = launch->serial;
     fill_shape(&block->specials[SPECIAL_NTID], launch->plan.block);
     fill_shape(&block->specials[SPECIAL_NCTAID], launch->plan.grid);
-    fill_row(block->specials[SPECIAL_SMID], (uint32_t)(block->index % launch->multiprocessors));
+
     fill_row(block->specials[SPECIAL_NSMID], launch->multiprocessors);
     fill_row(block->specials[SPECIAL_DYNAMIC_SHARED], launch->plan.dynamic_shared);
     fill_row(block->specials[SPECIAL_ENVREG1], (uint32_t)(launch->grid_workspace >> 32));
@@ -63,7 +73,9 @@ static Block *block_begin(Launch *launch, uint64_t index) {
     block->generation = ++generations;
     block->shape = launch->plan.block;
     block->warp_count = (uint32_t)(shape_size(block->shape) + LANES - 1) / LANES;
-    fill_block_specials(block);
+    if (block->filled_for != launch->serial) fill_launch_specials(block);
+    fill_shape(&block->specials[SPECIAL_CTAID], shape_position(launch->plan.grid, index));
+    fill_row(block->specials[SPECIAL_SMID], (uint32_t)(index % launch->multiprocessors));
     NOTIFY(block_begin, block);
     for (uint32_t i = 0; i < block->warp_count; i++) {
         Warp *warp = &block->warps[i];
@@ -73,8 +85,9 @@ static Block *block_begin(Launch *launch, uint64_t index) {
         if (reshaped) shape_warp(warp, block->shape);
         warp->alive = warp->present;
         warp->traced = 0;
-        warp->instructions = warp->active_lanes = warp->copies = 0;
-        fill_row(warp->operations, 0);
+        warp->instructions = warp->active_lanes = warp->copies = warp->common_operations = 0;
+        if (warp->has_own_operations) fill_row(warp->operations, 0);
+        warp->has_own_operations = false;
         warp->polled = warp->waits_for_others = false;
         warp->path_count = 1;
         warp->paths[0] = (Path){.frame = frame_begin(warp, launch->plan.kernel, NULL, warp->present),
@@ -89,7 +102,8 @@ static Block *block_begin(Launch *launch, uint64_t index) {
 /* Returns whether the block has ended. */
 static bool block_run(Block *block) {
     Launch *launch = block->launch;
-    for (unsigned rounds = 0; rounds < ROUNDS_PER_TURN && !launch->halted;) {
+    for (unsigned rounds = 0; rounds < ROUNDS_PER_TURN * BUSY_ROUNDS_PER_ROUND && !launch->halted;) {
+        block->wrote_shared = false;
         bool alive = false, yielded = false;
         for (uint32_t turn = 0; turn < block->warp_count; turn++) {
             Warp *warp = &block->warps[launch->reversed ? block->warp_count - 1 - turn : turn];
@@ -106,7 +120,7 @@ static bool block_run(Block *block) {
         }
         launch->steps += 2 * (uint64_t)block->warp_count;
         if (yielded)
-            rounds++;
+            rounds += block->wrote_shared ? 1 : BUSY_ROUNDS_PER_ROUND;
         else if (!launch->halted)
             block_release(block);
     }
@@ -116,6 +130,7 @@ static bool block_run(Block *block) {
 static void begin_next_block(Launch *launch) {
     uint64_t turn = launch->blocks_begun++;
     Block *block = block_begin(launch, launch->reversed ? shape_size(launch->plan.grid) - 1 - turn : turn);
+    launch_keep_pace(launch);
     if (launch->steps > launch->deadline)
         fault_launch((Fault){.kind = FAULT_OUT_OF_STEPS, .path = block->warps[0].paths, .lanes = 1});
     if (!block_run(block)) LIST_ADD(launch->waiting, block);
@@ -137,7 +152,9 @@ static bool resume_waiting_blocks(Launch *launch) {
 
 bool sim_run(Launch *launch) {
     uint64_t blocks = shape_size(launch->plan.grid);
+    static uint64_t launches;
     if (launch->blocks_begun == 0) {
+        launch->serial = ++launches;
         launch_made_progress(launch);
         NOTIFY(launch_begin, launch);
     }

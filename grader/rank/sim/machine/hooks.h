@@ -5,6 +5,11 @@
 
 #include "rank/sim/machine/machine.h"
 
+/* How the addresses of a whole warp lie. In nearly all accesses each half of the warp has one of these two
+ * patterns. */
+typedef enum { SPREAD_ANYHOW, SPREAD_ROWS, SPREAD_POINTS } Spread;
+enum { HALF_WARP = LANES / 2 };
+
 /* One instruction's access to one region. An inactive lane repeats an active lane's offset. */
 typedef struct {
     const Path *path;
@@ -15,7 +20,8 @@ typedef struct {
     Mask lanes;
     uint32_t size;
     bool contiguous; /* all 32 lanes, one after the other */
-    bool continues;  /* the instruction has already been told of, with its lanes in another region */
+    Spread spread;
+    bool continues; /* the instruction has already been told of, with its lanes in another region */
     uint32_t lowest, highest;
     _Alignas(64) uint32_t offsets[LANES];
 } Access;
@@ -46,6 +52,9 @@ typedef enum {
     FAULT_TOO_DEEP,
     FAULT_BAD_FUNCTION,
     FAULT_BAD_FREE,
+    FAULT_BAD_TEXTURE,
+    FAULT_MISALIGNED,
+    FAULT_PARTIAL_WARP,
     FAULT_UNSUPPORTED
 } FaultKind;
 
@@ -74,6 +83,7 @@ typedef struct {
     void (*access)(const Access *access);
     void (*written)(const Access *access);
     void (*divided_by_zero)(const Path *path, Mask lanes);
+    void (*copy_group)(const Path *path, Mask lanes); /* at OP_COPY_COMMIT and OP_COPY_WAIT */
     void (*fence)(const Path *path, Mask lanes);
     void (*meeting)(const Meeting *meeting);
     void (*barrier)(Block *block);
@@ -83,13 +93,15 @@ typedef struct {
     void (*release)(Region *region);
 } Checker;
 
-/* The list ends with NULL. */
-extern const Checker *const *sim_checkers;
+enum { MOST_CHECKERS = 12 };
+void sim_add_checker(const Checker *checker);
+
+/* For each hook, the checkers' functions one after another, and then NULL. */
+extern Checker sim_hooks[MOST_CHECKERS + 1];
 
 #define NOTIFY(hook, ...)                                                                                    \
     do {                                                                                                     \
-        for (const Checker *const *checker = sim_checkers; *checker; checker++)                              \
-            if ((*checker)->hook) (*checker)->hook(__VA_ARGS__);                                             \
+        for (const Checker *checker = sim_hooks; checker->hook; checker++) checker->hook(__VA_ARGS__);       \
     } while (0)
 
 #endif

@@ -12,7 +12,9 @@ enum { LANES = 32 };
 static inline Mask lane_bit(unsigned lane) { return (Mask)1 << lane; }
 static inline unsigned first_lane(Mask lanes) { return (unsigned)__builtin_ctz(lanes); }
 static inline unsigned last_lane(Mask lanes) { return LANES - 1 - (unsigned)__builtin_clz(lanes); }
-static inline unsigned lane_count(Mask lanes) { return (unsigned)__builtin_popcount(lanes); }
+static inline unsigned lane_count(Mask lanes) {
+    return lanes == ALL_LANES ? LANES : (unsigned)__builtin_popcount(lanes);
+}
 
 #define FOR_LANES(lane, lanes)                                                                               \
     for (Mask lane##_left = (lanes), lane = 0; lane##_left && (lane = first_lane(lane##_left), 1);           \

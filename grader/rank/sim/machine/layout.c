@@ -1,5 +1,6 @@
 #include "rank/sim/machine/layout.h"
 
+#include "base/text.h"
 #include "rank/sim/machine/floats.h"
 
 #include <stdlib.h>
@@ -23,11 +24,11 @@ uint32_t function_offset_of(const Function *function, const PtxVariable *variabl
     return 0;
 }
 
-Layout layout_begin(Function *function) {
+Layout layout_begin(Function *function, const uint8_t *register_bits, size_t registers) {
     const PtxFunction *ptx = function->ptx;
-    Layout layout = {.function = function, .registers = allocate(ptx->register_bits.count, sizeof(Operand))};
-    for (size_t i = 0; i < ptx->register_bits.count; i++)
-        layout.registers[i] = add_register(function, ptx->register_bits.items[i] > 32 ? 8 : 4);
+    Layout layout = {.function = function, .registers = allocate(registers, sizeof(Operand))};
+    for (size_t i = 0; i < registers; i++)
+        layout.registers[i] = add_register(function, register_bits[i] > 32 ? 8 : 4);
     layout.sink = add_register(function, 8);
     layout.carry = add_register(function, 4);
     function->frame_address = add_register(function, 8);
@@ -92,7 +93,12 @@ static Operand special_register(Layout *layout, const char *name) {
         {"%dynamic_smem_size", BANK_BLOCK, SPECIAL_DYNAMIC_SHARED},
         {"%envreg1", BANK_BLOCK, SPECIAL_ENVREG1},
         {"%envreg2", BANK_BLOCK, SPECIAL_ENVREG2},
+        {"%clusterid", BANK_BLOCK, SPECIAL_CTAID},
+        {"%nclusterid", BANK_BLOCK, SPECIAL_NCTAID},
     };
+    /* Each block is a cluster of its own. */
+    if (starts_with(name, "%cluster_") || opcode_is(name, "%is_explicit_cluster"))
+        return layout_constant(layout, starts_with(name, "%cluster_n"), 4);
     const char *dot = strchr(name, '.');
     unsigned axis = dot ? (unsigned)(dot[1] - 'x') : 0;
     for (size_t i = 0; i < COUNT_OF(specials) && axis < 3; i++)
@@ -146,7 +152,7 @@ static Address variable_address(Layout *layout, const PtxVariable *variable) {
     }
     if (variable->space == PTX_GLOBAL || variable->space == PTX_CONSTANT) {
         uint64_t address = map_get(&function->module->addresses, (uintptr_t)variable).number;
-        layout->refused |= !address || variable->external;
+        layout->refused |= !address;
         return (Address){zero, address};
     }
     uint64_t offset = function_offset_of(function, variable);

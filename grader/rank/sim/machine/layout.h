@@ -24,7 +24,7 @@ typedef struct {
     uint64_t offset;
 } Address;
 
-Layout layout_begin(Function *function);
+Layout layout_begin(Function *function, const uint8_t *register_bits, size_t registers);
 void layout_end(Layout *layout);
 
 Operand layout_constant(Layout *layout, uint64_t value, unsigned width);

@@ -28,7 +28,15 @@ typedef struct {
     int number; /* among the launches of its case, from 1 */
 } LaunchPlan;
 
+/* One that a kernel has asked for. */
 typedef struct {
+    LaunchPlan plan;
+    Region *arguments;
+    const Instruction *call;
+    bool is_launched, comes_last; /* the second for cudaStreamTailLaunch */
+} ChildLaunch;
+
+typedef struct Launch {
     LaunchPlan plan;
     const struct Work *work; /* its place in a stream, which only the checkers know about */
     Region parameters;
@@ -45,6 +53,11 @@ typedef struct {
     uint64_t stall_steps; /* allowed without a block ending or reaching further into an array */
     uint64_t most_steps;
     uint64_t steps, deadline;
+    /* If there is one, it is called every so often, and returns false when time is up. A loop is then stopped
+     * sooner only if it is proved endless. */
+    bool (*report_pace)(struct Launch *launch);
+    uint64_t next_report;
+    double began_at, seconds_now; /* in seconds of CPU time */
     struct { /* a loop that has used up its steps gets a few more, to show whether it is endless */
         const Instruction *at;
         const struct Warp *warp;
@@ -52,8 +65,11 @@ typedef struct {
     } last_laps;
     bool failed; /* a thread faulted; the others go on briefly, to be counted */
     bool halted;
+    bool has_side_effects;      /* beyond memory: it printed, read a clock, allocated or launched */
+    LIST(ChildLaunch) children; /* for the runtime to run after it */
 
     /* Where it has got to, so that it can stop and go on later. */
+    uint64_t serial; /* among all launches */
     uint64_t blocks_begun, blocks_ended;
     LIST(struct Block *) waiting; /* blocks that have given way to others */
     bool stored, polled_host;     /* since the waiting blocks last all had a turn */
@@ -68,7 +84,8 @@ typedef struct Frame {
     struct Frame *parent; /* also links the spare frames */
     const Instruction *call;
     uint32_t depth;
-    Mask lanes; /* those that have not yet returned */
+    Mask lanes;          /* those that have not yet returned */
+    uint64_t primed_for; /* the serial of the launch whose invariant values its registers hold */
     Region locals, arguments;
     FrameNotes notes;
 } Frame;
@@ -100,15 +117,19 @@ typedef struct Warp {
     uint32_t path_count;
     Path paths[2 * LANES]; /* with room for those that are empty until the next tidying */
     _Alignas(64) uint32_t specials[WARP_SPECIALS][LANES];
-    uint32_t operations[LANES]; /* that each thread has done on data, */
-    uint64_t copies;            /* and how many of them all only stored a copy */
+    uint32_t common_operations; /* that every thread has done on data, */
+    uint32_t operations[LANES]; /* and that each has done besides */
+    bool has_own_operations;
+    uint64_t copies; /* how many of them all only stored a copy */
 } Warp;
 
 typedef struct Block {
     Launch *launch;
     uint64_t index, generation;
-    Shape shape; /* for which the warps' specials were filled */
+    uint64_t filled_for; /* the serial of the launch that its specials hold */
+    Shape shape;         /* for which the warps' specials were filled */
     uint32_t warp_count;
+    bool wrote_shared;     /* in this round of its warps */
     LIST(Region *) shared; /* by slot */
     BlockNotes notes;
     _Alignas(64) uint32_t specials[BLOCK_SPECIALS][LANES];
@@ -135,8 +156,5 @@ static inline void operand_set(const Frame *frame, Operand operand, unsigned lan
     else
         ((uint32_t *)lanes)[lane] = (uint32_t)value;
 }
-
-/* The lanes in which a predicate is true. */
-Mask predicate_lanes(const Frame *frame, Operand predicate);
 
 #endif

@@ -4,6 +4,7 @@
 #include "rank/sim/machine/hooks.h"
 
 #include <string.h>
+#include <sys/mman.h>
 
 /* How far outside host memory an address still counts as an overrun of it, and how many freed regions of host
  * memory are remembered. */
@@ -60,9 +61,18 @@ Region *memory_add_host(void *bytes, uint32_t size, MemoryKind kind) {
     return region;
 }
 
+void memory_export(Region *region, uint8_t *shared) {
+    NOTIFY(release, region);
+    pages_free(region->bytes, region->size);
+    region->bytes = shared;
+    region->is_exported = region->starts_defined = true;
+}
+
 void memory_retire(Region *region) {
     NOTIFY(release, region);
-    if (region->kind == MEMORY_DEVICE) {
+    if (region->is_exported) {
+        munmap(region->bytes, region->size);
+    } else if (region->kind == MEMORY_DEVICE) {
         pages_free(region->bytes, region->size);
     } else {
         size_t after = host_region_after(region->address);

@@ -40,6 +40,8 @@ typedef struct Region {
     MemoryKind kind;
     int device;
     bool starts_defined, freed;
+    bool is_exported;            /* to other processes, or from one, which may write it unseen */
+    uint64_t version;            /* changes whenever device memory may have been written */
     const PtxVariable *variable; /* NULL for an allocation */
     struct Region *twins;        /* a __device__ variable's copies, by device */
     Site *allocated_at, *freed_at;
@@ -63,6 +65,8 @@ static inline Allocation region_allocation(const Region *region) {
 Region *memory_add_device(uint32_t size, int copies);
 /* Lets kernels reach host memory. */
 Region *memory_add_host(void *bytes, uint32_t size, MemoryKind kind);
+/* Moves a device region to a mapping that other processes share. */
+void memory_export(Region *region, uint8_t *shared);
 /* The region stays, to explain stale pointers. Host bytes are the caller's to free. */
 void memory_retire(Region *region);
 

@@ -30,8 +30,8 @@ static const struct {
 };
 
 /* Cache hints, and scopes wider than a block: they change neither a result nor a verdict. */
-static const char *const ignored[] = {"ca", "cg", "cs", "lu",  "cv",  "wb",   "wt",     "nc",
-                                      "L1", "L2", "gl", "gpu", "sys", "weak", "aligned"};
+static const char *const ignored[] = {"ca", "cg", "cs", "lu",  "cv",  "wb",   "wt",      "nc",
+                                      "L1", "L2", "gl", "gpu", "sys", "weak", "aligned", "cluster"};
 
 bool opcode_is(const char *opcode, const char *name) {
     size_t length = strlen(name);

@@ -16,7 +16,7 @@
     X(SYNC, "sync") X(WARP, "warp") X(RED, "red") X(UP, "up") X(DOWN, "down") X(BFLY, "bfly") \
     X(IDX, "idx") X(ALL, "all") X(ANY, "any") X(UNI, "uni") X(BALLOT, "ballot") X(FINITE, "finite") \
     X(INFINITE, "infinite") X(NUMBER, "number") X(NOTANUMBER, "notanumber") X(NORMAL, "normal") \
-    X(SUBNORMAL, "subnormal")
+    X(SUBNORMAL, "subnormal") X(KEEPS_NAN, "NaN") X(RELU, "relu") X(RNA, "rna") X(TF32, "tf32")
 /* clang-format on */
 
 #define MODIFIER_INDEX(name, text) MODIFIER_##name,

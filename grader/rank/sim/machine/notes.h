@@ -16,12 +16,14 @@ typedef struct {
     struct HostUses *host_uses;
     struct Repeats *repeats;
     struct FollowedThreads *followed;
+    struct Footprint *footprint;
 } LaunchNotes;
 
 typedef struct {
     struct BlockOrder *order;
     struct BlockCosts *costs;
     struct RecentLoads *recent_loads;
+    struct AsyncCopies *async_copies;
 } BlockNotes;
 
 typedef struct {
@@ -39,6 +41,7 @@ typedef struct {
 typedef struct {
     struct Shadow *shadow;
     struct ByteStates *byte_states;
+    struct ContentHash *content_hash;
     struct RegionHistory *history; /* outlives the region's memory */
 } RegionNotes;
 

@@ -1,5 +1,11 @@
 /* The interpreter's loop: one instruction at a time, for all the lanes of a path. */
 #include "rank/sim/machine/execute.h"
+#include "rank/sim/machine/matrix.h"
+#include "rank/sim/machine/textures.h"
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 /* A loop that polls gives way after this many laps even if what it reads keeps changing. */
 enum { LAPS_PER_TURN = 4096 };
@@ -8,10 +14,19 @@ enum { LAST_LAPS_STEPS = 200000 };
 /* Large, so that a kernel that waits on the clock gets there soon. */
 enum { TICKS_PER_CLOCK_READ = 4096 };
 
-VECTORIZED Mask predicate_lanes(const Frame *frame, Operand predicate) {
-    const uint32_t *truths = operand_lanes(frame, predicate);
+/* Each lane of a predicate holds 0 or 1. */
+static inline Mask predicate_lanes(const Frame *frame, Operand predicate) {
     Mask lanes = 0;
+#ifdef __SSE2__
+    const __m128i *rows = operand_lanes(frame, predicate);
+    for (unsigned half = 0; half < 2; half++, rows += 4) {
+        __m128i bytes = _mm_packs_epi16(_mm_packs_epi32(rows[0], rows[1]), _mm_packs_epi32(rows[2], rows[3]));
+        lanes |= (Mask)_mm_movemask_epi8(_mm_slli_epi16(bytes, 7)) << half * HALF_WARP;
+    }
+#else
+    const uint32_t *truths = operand_lanes(frame, predicate);
     for (unsigned lane = 0; lane < LANES; lane++) lanes |= -(truths[lane] & 1) & lane_bits[lane];
+#endif
     return lanes;
 }
 
@@ -39,6 +54,30 @@ static inline void compute_warp(const Frame *frame, const Instruction *instructi
     if (!whole) blend(result, scratch, instruction->results[0].width, lanes);
 }
 
+static inline void compute_run(const Frame *frame, const Instruction *first) {
+    for (const Instruction *at = first + first->run.first_to_run; at < first + first->run.length; at++)
+        if (!at->is_invariant)
+            at->warp_function(frame->banks[BANK_REGISTERS] + at->results[0].offset,
+                              operand_lanes(frame, at->sources[0]), operand_lanes(frame, at->sources[1]),
+                              operand_lanes(frame, at->sources[2]));
+}
+
+void frame_prime(Warp *warp, Frame *frame) {
+    const Function *function = frame->function;
+    Mask lanes = frame->lanes;
+    frame->primed_for = warp->launch->serial;
+    frame->lanes = ALL_LANES;
+    for (Path path = {.frame = frame, .next = function->code, .warp = warp};
+         path.next < function->code + function->length; path.next++) {
+        if (!path.next->is_invariant) continue;
+        if (path.next->op == OP_PARAMETER)
+            load_parameter(&path, ALL_LANES);
+        else
+            compute_warp(frame, path.next, ALL_LANES);
+    }
+    frame->lanes = lanes;
+}
+
 static void compute_lanes(const Frame *frame, const Instruction *instruction, Mask lanes) {
     Lane values = {.mode = &instruction->mode};
     FOR_LANES(lane, lanes) {
@@ -62,8 +101,9 @@ static void set_result(const Path *path, Mask lanes, uint64_t value) {
     FOR_LANES(lane, lanes) operand_set(path->frame, path->next->results[0], lane, value);
 }
 
-static uint64_t read_clock(void) {
+static uint64_t read_clock(Launch *launch) {
     static uint64_t ticks;
+    launch->has_side_effects = true;
     return ticks += TICKS_PER_CLOCK_READ;
 }
 
@@ -90,13 +130,19 @@ static bool may_take_last_laps(const Path *path) {
                       (came_round && launch->last_laps.registers == digest_of_registers(path->frame));
     if (!is_endless && launch->steps <= launch->last_laps.until && launch->steps <= launch->most_steps)
         return true;
+    if (!is_endless && launch->report_pace && !launch->failed && launch->steps <= launch->most_steps) {
+        launch_made_progress(launch);
+        return true;
+    }
     fault_launch(
         (Fault){.kind = FAULT_OUT_OF_STEPS, .path = path, .lanes = path->lanes, .is_endless = is_endless});
     return false;
 }
 
 static bool within_budget(const Path *path) {
-    return path->warp->launch->steps <= path->warp->launch->deadline || may_take_last_laps(path);
+    Launch *launch = path->warp->launch;
+    launch_keep_pace(launch);
+    return launch->steps <= launch->deadline || may_take_last_laps(path);
 }
 
 static bool is_waiting_for_others(Warp *warp) {
@@ -155,9 +201,15 @@ static void leave_or_wait(Path *path, Mask lanes) {
     case OP_TRAP:
         fault_lanes(path, (Fault){.kind = FAULT_TRAP, .lanes = lanes});
         break;
-    case OP_BARRIER:
-        path->state = PATH_AT_BARRIER;
+    case OP_MISALIGNED:
+        fault_lanes(path, (Fault){.kind = FAULT_MISALIGNED,
+                                  .lanes = lanes,
+                                  .size = (uint32_t)operand_get(path->frame, instruction->sources[0], 0)});
         break;
+    case OP_MATRIX_PRODUCT:
+        execute_matrix_product(path);
+        break;
+
     case OP_UNSUPPORTED:
         fault_launch((Fault){
             .kind = FAULT_UNSUPPORTED, .path = path, .lanes = lanes, .text = instruction->ptx->opcode});
@@ -173,7 +225,7 @@ typedef struct {
 } Stretch;
 
 /* Runs a path until it splits, waits, or reaches `meet`, where another one stands. */
-static Stretch path_run(Path *path, const Instruction *meet) {
+static inline Stretch path_run(Path *path, const Instruction *meet) {
     Warp *warp = path->warp;
     Launch *launch = warp->launch;
     const Frame *frame = path->frame;
@@ -181,6 +233,15 @@ static Stretch path_run(Path *path, const Instruction *meet) {
     while (path->next < meet) {
         const Instruction *instruction = path->next;
         Mask lanes = path->lanes;
+        if (instruction->run.length && lanes == frame->lanes && !warp->traced &&
+            instruction + instruction->run.length <= meet) {
+            compute_run(frame, instruction);
+            launch->steps += instruction->run.length;
+            ran.instructions += instruction->run.length;
+            ran.operations += instruction->run.operations;
+            path->next += instruction->run.length;
+            continue;
+        }
         if (instruction->guarded)
             lanes &=
                 predicate_lanes(frame, instruction->guard) ^ (instruction->guard_negated ? ALL_LANES : 0);
@@ -204,7 +265,7 @@ static Stretch path_run(Path *path, const Instruction *meet) {
             load_parameter(path, lanes);
             break;
         case OP_CLOCK:
-            set_result(path, lanes, read_clock());
+            set_result(path, lanes, read_clock(launch));
             break;
         case OP_ACTIVE_MASK:
             set_result(path, lanes, path->lanes);
@@ -217,12 +278,24 @@ static Stretch path_run(Path *path, const Instruction *meet) {
             execute_access(path, lanes);
             if (!path->lanes) return ran;
             break;
+        case OP_TEXTURE:
+            execute_texture(path, lanes);
+            if (!path->lanes) return ran;
+            break;
+        case OP_COPY_COMMIT:
+        case OP_COPY_WAIT:
+            NOTIFY(copy_group, path, lanes);
+            break;
         case OP_FENCE:
             warp->polled = true;
             NOTIFY(fence, path, lanes);
             break;
         case OP_BRANCH:
             if (branch(path, lanes, instruction->target)) continue;
+            return ran;
+        case OP_BARRIER:
+            if (lanes != path->lanes) path_split(path, path->lanes & ~lanes)->next++;
+            path->state = PATH_AT_BARRIER;
             return ran;
         default:
             leave_or_wait(path, lanes);
@@ -238,23 +311,36 @@ VECTORIZED static void credit_lanes(uint32_t *restrict totals, Mask lanes, uint3
         totals[lane] += operations & -(uint32_t)((lanes & lane_bits[lane]) != 0);
 }
 
+static inline Path *choose(Warp *warp, const Instruction **meet) {
+    Path *only = warp->paths;
+    if (warp->path_count != 1 || !only->lanes || only->state != PATH_READY) return warp_choose(warp, meet);
+    *meet = only->frame->function->code + only->frame->function->length;
+    return only;
+}
+
 void warp_run(Warp *warp) {
     for (uint32_t i = 0; i < warp->path_count; i++)
         if (warp->paths[i].state == PATH_YIELDED) warp->paths[i].state = PATH_READY;
     while (!warp->launch->halted) {
         const Instruction *meet = NULL;
-        Path *path = warp_choose(warp, &meet);
+        Path *path = choose(warp, &meet);
         if (path) {
             Mask lanes = path->lanes;
             Stretch ran = path_run(path, meet);
             warp->instructions += ran.instructions;
-            uint64_t active = lanes == ALL_LANES ? LANES : lane_count(lanes);
+            uint64_t active = lane_count(lanes);
             warp->active_lanes += ran.instructions * active;
             warp->copies += ran.copies * active;
-            if (ran.operations) credit_lanes(warp->operations, lanes, ran.operations);
+            if (lanes == ALL_LANES) {
+                warp->common_operations += ran.operations;
+            } else if (ran.operations) {
+                credit_lanes(warp->operations, lanes, ran.operations);
+                warp->has_own_operations = true;
+            }
         }
         if (warp->path_count == 1 && warp->paths[0].state == PATH_AT_BARRIER)
             return; /* the usual end of a turn */
-        if (!path && !warp_release(warp)) return;
+        if (!warp->alive) warp->path_count = 0;
+        if (!warp->alive || (!path && !warp_release(warp))) return;
     }
 }

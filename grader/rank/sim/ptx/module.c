@@ -77,6 +77,7 @@ static void parse_tuning(Lexer *lexer, PtxFunction *function) {
             product *= lex_count(lexer, UINT16_MAX);
         if (token_is(directive, ".maxntid") || token_is(directive, ".reqntid"))
             function->most_threads = product;
+        function->needs_cluster |= token_is(directive, ".reqnctapercluster") && product > 1;
     }
 }
 
@@ -144,8 +145,9 @@ static void parse_file(Parser *parser) {
 static void parse_declaration(Parser *parser) {
     Lexer *lexer = &parser->lexer;
     bool external = lex_accept(lexer, ".extern");
-    while (lex_accept(lexer, ".visible") || lex_accept(lexer, ".weak") || lex_accept(lexer, ".common")) {
-    }
+    bool visible = false;
+    while (lex_accept(lexer, ".visible") || lex_accept(lexer, ".weak") || lex_accept(lexer, ".common"))
+        visible = true;
     bool kernel = lex_accept(lexer, ".entry");
     if (kernel || lex_accept(lexer, ".func")) {
         parse_function(parser, kernel);
@@ -153,6 +155,7 @@ static void parse_declaration(Parser *parser) {
     }
     PtxVariable *variable = parse_variable(parser);
     variable->external = external;
+    variable->visible = visible;
     LIST_ADD(parser->module->variables, variable);
     lex_expect(lexer, ";");
 }

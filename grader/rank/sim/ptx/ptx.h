@@ -70,7 +70,7 @@ struct PtxVariable {
     const char *name;
     PtxSpace space;
     PtxType type;
-    bool external, managed;
+    bool external, visible, managed; /* a visible one is the same variable in every file */
     uint64_t size, alignment;
     PtxOperand initial; /* a list of the leading elements; the rest are zero */
 };
@@ -87,7 +87,7 @@ typedef LIST(PtxVariable *) PtxVariables;
 
 struct PtxFunction {
     const char *name;
-    bool kernel, defined;
+    bool kernel, defined, needs_cluster;
     uint64_t most_threads;   /* from __launch_bounds__, or 0 */
     PtxVariables parameters; /* the results first */
     PtxVariables variables;  /* declared in the body */

@@ -20,7 +20,7 @@ typedef struct {
     bool inherited; /* from an earlier case, and so not counted as used */
 } LiveRegion;
 
-static const char registered_by[] = "cudaHostRegister";
+static const char registered_by[] = "cudaHostRegister", allocated_in_graph[] = "cudaMallocAsync, in a graph,";
 static LIST(LiveRegion) live;
 static size_t used[MOST_DEVICES];
 
@@ -32,6 +32,13 @@ PointerInfo pointer_info(const void *pointer) {
     if (is_live) return (PointerInfo){region->kind, region_allocation(region), true};
     if (!in_device_window(address)) return (PointerInfo){.kind = MEMORY_PAGEABLE};
     return (PointerInfo){MEMORY_DEVICE, region ? region_allocation(region) : (Allocation){0}, false};
+}
+
+size_t pooled_bytes(int device) {
+    size_t bytes = 0;
+    for (const LiveRegion *one = live.items; one < live.items + live.count; one++)
+        if (one->device == device && strstr(one->region->allocator, "Async")) bytes += one->region->size;
+    return bytes;
 }
 
 static Site *keep_site(void) {
@@ -71,6 +78,15 @@ static cudaError_t fail_allocation(MemoryKind kind, size_t size) {
     return set_error(cudaErrorMemoryAllocation);
 }
 
+Region *allocate_device_memory(size_t size) {
+    Region *region = new_region(size, MEMORY_DEVICE);
+    if (region)
+        adopt(region, runtime_call());
+    else
+        fail_allocation(MEMORY_DEVICE, size);
+    return region;
+}
+
 static cudaError_t allocate_in(MemoryKind kind, void **pointer, size_t size) {
     REQUIRE_POINTER(pointer);
     if (pointer_info(pointer).kind == MEMORY_DEVICE)
@@ -86,13 +102,16 @@ static cudaError_t allocate_in(MemoryKind kind, void **pointer, size_t size) {
     return cudaSuccess;
 }
 
-static void release(size_t index) {
-    scheduler_finish(NULL); /* queued work may still point at it */
-    Region *region = live.items[index].region;
+static void release(Region *region, Site site) {
+    size_t index = live.count;
+    while (index > 0 && live.items[index - 1].region != region) index--;
+    if (index-- == 0) return; /* another thread, or another stream, has freed it meanwhile */
+    refuse_free_under_mpi(region);
     void *bytes = region->bytes;
     size_t counted = live.items[index].inherited ? 0 : region->size;
     live.items[index] = live.items[--live.count];
-    region->freed_at = keep_site();
+    region->freed_at = allocate(1, sizeof(Site));
+    *region->freed_at = site;
     if (region->kind != MEMORY_DEVICE) unwritten_forget(bytes);
     memory_retire(region);
     if (region->kind == MEMORY_DEVICE)
@@ -106,12 +125,15 @@ cudaError_t cudaDeviceReset(void) {
     int device = current_device();
     wait_for_device(device);
     for (size_t i = live.count; i-- > 0;)
-        if (live.items[i].device == device) release(i);
+        if (live.items[i].device == device) release(live.items[i].region, site_here());
+    modules_reset(device);
     forget_peers(device);
     return cudaSuccess;
 }
 
 static const char *freeing_call(MemoryKind kind, const char *allocator) {
+    if (strstr(allocator, "Ipc")) return "cudaIpcCloseMemHandle";
+    if (strstr(allocator, "Array")) return "cudaFreeArray";
     return allocator == registered_by ? "cudaHostUnregister"
            : kind == MEMORY_PINNED    ? "cudaFreeHost"
                                       : "cudaFree";
@@ -137,18 +159,21 @@ static cudaError_t refuse_free(const void *pointer, const char *call) {
     return refuse_with(cudaErrorInvalidValue, &finding);
 }
 
-static cudaError_t free_with(const char *call, const void *pointer, bool waits) {
+static Region *freeable_by(const char *call, const void *pointer) {
+    Region *region = memory_find((uintptr_t)pointer, current_device());
+    bool is_start = region && !region->freed && region->allocated_at && region->address == (uintptr_t)pointer;
+    return is_start && strcmp(freeing_call(region->kind, region->allocator), call) == 0 ? region : NULL;
+}
+
+/* A graph's allocation comes back at each launch, so it is kept. */
+cudaError_t free_with(const char *call, const void *pointer) {
     if (!pointer) return cudaSuccess;
-    for (size_t i = live.count; i-- > 0;) {
-        const Region *region = live.items[i].region;
-        if (region->address != (uintptr_t)pointer ||
-            strcmp(freeing_call(region->kind, region->allocator), call) != 0)
-            continue;
-        if (waits) wait_for_device(region->device);
-        release(i);
-        return cudaSuccess;
-    }
-    return refuse_free(pointer, call);
+    TRY(refuse_unless_capture_is_relaxed());
+    Region *region = freeable_by(call, pointer);
+    if (!region) return refuse_free(pointer, call);
+    wait_for_device(region->device);
+    if (region->allocator != allocated_in_graph) release(region, site_here());
+    return cudaSuccess;
 }
 
 static void before_heap_free(const void *block) {
@@ -178,6 +203,7 @@ __attribute__((constructor)) static void install(void) {
 cudaError_t cudaMalloc(void **devPtr, size_t size) {
     ENTER;
     TRY(fail_if_planned(FAILING_MALLOC));
+    TRY(refuse_unless_capture_is_relaxed());
     return allocate_in(MEMORY_DEVICE, devPtr, size);
 }
 
@@ -186,7 +212,10 @@ cudaError_t cudaMallocAsync(void **devPtr, size_t size, cudaStream_t hStream) {
     TRY(fail_if_planned(FAILING_MALLOC));
     Stream *stream = NULL;
     TRY(find_stream(hStream, &stream));
-    return allocate_in(MEMORY_DEVICE, devPtr, size);
+    TRY(allocate_in(MEMORY_DEVICE, devPtr, size));
+    if (size && stream->capture)
+        memory_find((uintptr_t)*devPtr, current_device())->allocator = allocated_in_graph;
+    return cudaSuccess;
 }
 
 cudaError_t cudaMallocPitch(void **devPtr, size_t *pitch, size_t width, size_t height) {
@@ -238,24 +267,43 @@ cudaError_t cudaHostRegister(void *ptr, size_t size, unsigned flags) {
 
 cudaError_t cudaFree(void *devPtr) {
     ENTER;
-    return free_with("cudaFree", devPtr, true);
+    return free_with("cudaFree", devPtr);
+}
+
+typedef struct {
+    Work work;
+    Region *region;
+} FreeWork;
+
+/* Freeing races with other streams' work as a write does. */
+static bool advance_free(Work *work) {
+    Region *region = ((FreeWork *)work)->region;
+    if (!region->freed) checks_use(work, (RegionSpan){region, 0}, region->size, true);
+    release(region, work->site);
+    return true;
 }
 
 cudaError_t cudaFreeAsync(void *devPtr, cudaStream_t hStream) {
     ENTER;
     Stream *stream = NULL;
     TRY(find_stream(hStream, &stream));
-    return free_with("cudaFree", devPtr, pointer_info(devPtr).kind != MEMORY_DEVICE);
+    Region *region = freeable_by("cudaFree", devPtr);
+    if (!region || region->kind != MEMORY_DEVICE) return free_with("cudaFree", devPtr);
+    if (stream->capture || region->allocator == allocated_in_graph) return cudaSuccess;
+    FreeWork *item = allocate(1, sizeof *item);
+    *item = (FreeWork){{.name = runtime_call(), .site = site_here(), .advance = advance_free}, region};
+    scheduler_enqueue(stream, &item->work);
+    return cudaSuccess;
 }
 
 cudaError_t cudaFreeHost(void *ptr) {
     ENTER;
-    return free_with("cudaFreeHost", ptr, true);
+    return free_with("cudaFreeHost", ptr);
 }
 
 cudaError_t cudaHostUnregister(void *ptr) {
     ENTER;
-    return free_with("cudaHostUnregister", ptr, true);
+    return free_with("cudaHostUnregister", ptr);
 }
 
 cudaError_t cudaHostGetDevicePointer(void **pDevice, void *pHost, unsigned flags) {
@@ -265,6 +313,15 @@ cudaError_t cudaHostGetDevicePointer(void **pDevice, void *pHost, unsigned flags
     if (flags || kind == MEMORY_DEVICE || kind == MEMORY_PAGEABLE)
         return refuse(cudaErrorInvalidValue, "the memory is not pinned host memory");
     *pDevice = pHost;
+    return cudaSuccess;
+}
+
+cudaError_t cudaHostGetFlags(unsigned *pFlags, void *pHost) {
+    ENTER;
+    REQUIRE_POINTER(pFlags);
+    if (pointer_info(pHost).kind != MEMORY_PINNED)
+        return refuse(cudaErrorInvalidValue, "the memory is not pinned host memory");
+    *pFlags = cudaHostAllocMapped;
     return cudaSuccess;
 }
 

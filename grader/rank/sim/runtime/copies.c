@@ -33,16 +33,10 @@ BOTH_FORMS(cudaMemcpy2D,
                .kind = kind);
 }
 
-static Side side_at(struct cudaPitchedPtr memory, struct cudaPos at) {
-    size_t layer_pitch = memory.pitch * memory.ysize;
-    return (Side){(char *)memory.ptr + at.z * layer_pitch + at.y * memory.pitch + at.x, memory.pitch,
-                  layer_pitch};
-}
-
 BOTH_FORMS(cudaMemcpy3D, (const struct cudaMemcpy3DParms *p), p) {
-    return RUN(.to = side_at(p->dstPtr, p->dstPos), .from = side_at(p->srcPtr, p->srcPos),
-               .width = p->extent.width, .more_rows = p->extent.height - 1,
-               .more_layers = p->extent.depth - 1, .kind = p->kind);
+    Transfer transfer = {.stream = stream, .asynchronous = asynchronous};
+    TRY(describe_3d_copy(p, &transfer));
+    return run_transfer(transfer);
 }
 
 BOTH_FORMS(cudaMemset, (void *devPtr, int value, size_t count), devPtr, value, count) {
@@ -57,8 +51,9 @@ BOTH_FORMS(cudaMemset2D, (void *devPtr, size_t pitch, int value, size_t width, s
 
 BOTH_FORMS(cudaMemset3D, (struct cudaPitchedPtr pitchedDevPtr, int value, struct cudaExtent extent),
            pitchedDevPtr, value, extent) {
-    return RUN(.to = side_at(pitchedDevPtr, (struct cudaPos){0}), .width = extent.width,
-               .more_rows = extent.height - 1, .more_layers = extent.depth - 1, FILLING);
+    return RUN(.to = {pitchedDevPtr.ptr, pitchedDevPtr.pitch, pitchedDevPtr.pitch * pitchedDevPtr.ysize},
+               .width = extent.width, .more_rows = extent.height - 1, .more_layers = extent.depth - 1,
+               FILLING);
 }
 
 static cudaError_t symbol_pointer(const void *symbol, size_t offset, char **pointer) {
@@ -88,4 +83,78 @@ BOTH_FORMS(cudaMemcpyPeer, (void *dst, int dstDevice, const void *src, int srcDe
     TRY(check_device(dstDevice));
     TRY(check_device(srcDevice));
     return RUN(.to.pointer = dst, .from.pointer = src, .width = count, .kind = cudaMemcpyDeviceToDevice);
+}
+
+/* An array's offsets and widths are in bytes here. */
+static cudaError_t copy_rows(struct cudaMemcpy3DParms copy, size_t width, size_t height, cudaStream_t stream,
+                             bool asynchronous) {
+    size_t element = array_element_bytes(copy.dstArray ? copy.dstArray : copy.srcArray);
+    if (!element)
+        return refuse(cudaErrorInvalidResourceHandle, "the array was never allocated, or has been freed");
+    if (width % element || copy.dstPos.x % element || copy.srcPos.x % element)
+        return refuse(cudaErrorInvalidValue,
+                      "its width and its offset are in bytes, and must be multiples of an element's %zu",
+                      element);
+    copy.dstPos.x /= element;
+    copy.srcPos.x /= element;
+    copy.extent = (struct cudaExtent){width / element, height, 1};
+    return run_cudaMemcpy3D(&copy, stream, asynchronous);
+}
+
+#define COPY_ROWS(...)                                                                                       \
+    copy_rows((struct cudaMemcpy3DParms){.kind = kind, __VA_ARGS__}, width, height, stream, asynchronous)
+
+BOTH_FORMS(cudaMemcpy2DToArray,
+           (cudaArray_t dst, size_t wOffset, size_t hOffset, const void *src, size_t spitch, size_t width,
+            size_t height, enum cudaMemcpyKind kind),
+           dst, wOffset, hOffset, src, spitch, width, height, kind) {
+    return COPY_ROWS(.dstArray = dst, .dstPos = {wOffset, hOffset, 0},
+                     .srcPtr = {(void *)src, spitch, width, height});
+}
+
+BOTH_FORMS(cudaMemcpy2DFromArray,
+           (void *dst, size_t dpitch, cudaArray_const_t src, size_t wOffset, size_t hOffset, size_t width,
+            size_t height, enum cudaMemcpyKind kind),
+           dst, dpitch, src, wOffset, hOffset, width, height, kind) {
+    return COPY_ROWS(.srcArray = (cudaArray_t)src, .srcPos = {wOffset, hOffset, 0},
+                     .dstPtr = {dst, dpitch, width, height});
+}
+
+cudaError_t cudaMemcpy2DArrayToArray(cudaArray_t dst, size_t wOffsetDst, size_t hOffsetDst,
+                                     cudaArray_const_t src, size_t wOffsetSrc, size_t hOffsetSrc,
+                                     size_t width, size_t height, enum cudaMemcpyKind kind) {
+    ENTER;
+    return copy_rows((struct cudaMemcpy3DParms){.kind = kind,
+                                                .dstArray = dst,
+                                                .dstPos = {wOffsetDst, hOffsetDst, 0},
+                                                .srcArray = (cudaArray_t)src,
+                                                .srcPos = {wOffsetSrc, hOffsetSrc, 0}},
+                     width, height, NULL, false);
+}
+
+/* These older forms take an array as its rows end to end. */
+BOTH_FORMS(cudaMemcpyToArray,
+           (cudaArray_t dst, size_t wOffset, size_t hOffset, const void *src, size_t count,
+            enum cudaMemcpyKind kind),
+           dst, wOffset, hOffset, src, count, kind) {
+    Side side = {0};
+    TRY(array_side(dst, wOffset, hOffset, &side));
+    return RUN(.to = side, .from.pointer = src, .width = count, .kind = kind);
+}
+
+BOTH_FORMS(cudaMemcpyFromArray,
+           (void *dst, cudaArray_const_t src, size_t wOffset, size_t hOffset, size_t count,
+            enum cudaMemcpyKind kind),
+           dst, src, wOffset, hOffset, count, kind) {
+    Side side = {0};
+    TRY(array_side(src, wOffset, hOffset, &side));
+    return RUN(.to.pointer = dst, .from = side, .width = count, .kind = kind);
+}
+
+BOTH_FORMS(cudaMemcpy3DPeer, (const struct cudaMemcpy3DPeerParms *p), p) {
+    REQUIRE_POINTER(p);
+    return run_cudaMemcpy3D(&(struct cudaMemcpy3DParms){p->srcArray, p->srcPos, p->srcPtr, p->dstArray,
+                                                        p->dstPos, p->dstPtr, p->extent,
+                                                        cudaMemcpyDeviceToDevice},
+                            stream, asynchronous);
 }

@@ -34,8 +34,9 @@ void forget_peers(int device) { peers[device] = 0; }
 cudaError_t check_device(int device) {
     if (device >= 0 && device < device_count()) return cudaSuccess;
     Finding finding = refusal(KIND_CUDA_ERROR, "there is no device %d", device);
-    finding_say(finding.idea, "This node has %s, numbered from 0. A node may have fewer GPUs than ranks.",
-                counted((uint64_t)device_count(), "GPU").text);
+    finding_say(finding.idea, "This node has %s, numbered from 0. A node may have fewer GPUs than ranks.%s",
+                counted((uint64_t)device_count(), "GPU").text,
+                probe_settings()->seconds ? " To simulate more, give --devices N." : "");
     return refuse_with(cudaErrorInvalidDevice, &finding);
 }
 
@@ -86,6 +87,19 @@ cudaError_t cudaDeviceCanAccessPeer(int *canAccessPeer, int device, int peerDevi
     TRY(check_device(peerDevice));
     *canAccessPeer = device != peerDevice;
     return cudaSuccess;
+}
+
+cudaError_t cudaDeviceGetP2PAttribute(int *value, enum cudaDeviceP2PAttr attr, int srcDevice, int dstDevice) {
+    ENTER;
+    TRY(cudaDeviceCanAccessPeer(value, srcDevice, dstDevice));
+    if (attr == cudaDevP2PAttrPerformanceRank) *value = 0;
+    return cudaSuccess;
+}
+
+cudaError_t cudaInitDevice(int device, unsigned deviceFlags, unsigned flags) {
+    ENTER;
+    (void)deviceFlags, (void)flags;
+    return check_device(device);
 }
 
 cudaError_t cudaDeviceEnablePeerAccess(int peerDevice, unsigned flags) {

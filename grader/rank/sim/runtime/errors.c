@@ -1,6 +1,7 @@
 /* Failed calls: the error code for the program, and a finding for the student. */
 #include "rank/sim/runtime/runtime.h"
 
+#include "base/features.h"
 #include "rank/host/probe.h"
 #include "rank/queue/refusals.h"
 
@@ -35,6 +36,24 @@ static const struct {
     ERROR(cudaErrorHostMemoryNotRegistered, "pointer does not correspond to a registered memory region"),
     ERROR(cudaErrorLaunchFailure, "unspecified launch failure"),
     ERROR(cudaErrorCooperativeLaunchTooLarge, "too many blocks in cooperative launch"),
+    ERROR(cudaErrorLaunchOutOfResources, "too many resources requested for launch"),
+    ERROR(cudaErrorInvalidChannelDescriptor, "invalid channel descriptor"),
+    ERROR(cudaErrorInvalidFilterSetting, "linear filtering not supported for non-float type"),
+    ERROR(cudaErrorInvalidNormSetting, "read as normalized float not supported for data type"),
+    ERROR(cudaErrorDeviceUninitialized, "invalid device context"),
+    ERROR(cudaErrorIllegalState, "the operation cannot be performed in the present state"),
+    ERROR(cudaErrorStreamCaptureUnsupported, "operation not permitted when stream is capturing"),
+    ERROR(cudaErrorStreamCaptureInvalidated, "operation failed due to a previous error during capture"),
+    ERROR(cudaErrorStreamCaptureMerge, "operation would result in a merge of separate capture sequences"),
+    ERROR(cudaErrorStreamCaptureUnmatched, "capture was not ended in the same stream as it began"),
+    ERROR(cudaErrorStreamCaptureUnjoined, "capturing stream has unjoined work"),
+    ERROR(cudaErrorStreamCaptureIsolation, "dependency created on uncaptured work in another stream"),
+    ERROR(cudaErrorStreamCaptureImplicit,
+          "operation would make the legacy stream depend on a capturing blocking stream"),
+    ERROR(cudaErrorCapturedEvent, "operation not permitted on an event last recorded in a capturing stream"),
+    ERROR(cudaErrorGraphExecUpdateFailure,
+          "the graph update was not performed because it included changes which violated constraints "
+          "specific to instantiated graph update"),
     ERROR(cudaErrorUnknown, "unknown error"),
 };
 
@@ -74,7 +93,13 @@ const char *runtime_enter(const char *call) {
 void runtime_leave(const char *const *outer_call) {
     if (!*outer_call) scheduler_run();
     call_name = *outer_call;
-    streams_unlock(&(int){0});
+    streams_unlock(NULL);
+}
+
+/* Each function of the runtime and the driver that is defined nowhere else comes here: see refused_calls.sh.
+ */
+void refuse_unsupported_call(const char *name) {
+    probe_unsupported(site_caller(), "%s", describe_nvidia_function(name).text);
 }
 
 const char *runtime_call(void) { return call_name; }

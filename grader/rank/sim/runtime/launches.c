@@ -1,19 +1,20 @@
-/* Launching kernels: checking the configuration, packing the arguments, and keeping the budget of steps. */
+/* Launching kernels: checking the configuration, packing the arguments, and running a kernel with those that
+ * it launches. */
 #include "rank/sim/runtime/runtime.h"
 
 #include "base/phrase.h"
 #include "rank/host/host_time.h"
 #include "rank/host/probe.h"
 #include "rank/queue/launch_site.h"
+#include "rank/queue/names.h"
 #include "rank/queue/nvcc_abi.h"
 #include "rank/queue/unwaited.h"
+#include "rank/sim/checks/footprint.h"
 #include "rank/sim/checks/wording.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* In simulator steps. A launch costs some, so that an endless series of empty ones ends too. */
-static const int64_t default_stall_steps = 200000000, default_total_steps = 2000000000, launch_steps = 4000;
 /* The modelled card, in milliseconds. */
 static const double launch_time = 0.005, step_time = 2e-8;
 
@@ -30,13 +31,10 @@ typedef struct {
 /* A launch's arguments are evaluated after its configuration is pushed, and may launch kernels themselves. */
 static _Thread_local Configuration pushed[DEEPEST_CONFIGURATION];
 static _Thread_local unsigned push_depth;
-static uint64_t steps_spent;
+
 static int launches;
 
-static void begin_case(void) {
-    steps_spent = 0;
-    launches = 0;
-}
+static void begin_case(void) { launches = 0; }
 __attribute__((constructor)) static void install(void) { probe_listen(PROBE_CASE_BEGIN, begin_case); }
 
 static Shape shape_of(dim3 size) { return (Shape){size.x, size.y, size.z}; }
@@ -55,18 +53,25 @@ static Phrase launch_fault(const Kernel *kernel, const Configuration *asked, cud
         return phrase("a launch needs at least one block of at least one thread");
     if (threads > MOST_THREADS || block.x > MOST_THREADS || block.y > MOST_THREADS)
         return phrase("a block can have at most %s in all", counted(MOST_THREADS, "thread").text);
-    if (block.z > DEEPEST_BLOCK) return phrase("a block can be at most %d threads deep in z", DEEPEST_BLOCK);
+    if (block.z > (unsigned)LIMIT(MaxBlockDimZ))
+        return phrase("a block can be at most %d threads deep in z", LIMIT(MaxBlockDimZ));
     if (grid.x > INT32_MAX) return phrase("a grid can have at most 2,147,483,647 blocks in x");
-    if (grid.y > TALLEST_GRID || grid.z > TALLEST_GRID)
+    if (grid.y > (unsigned)LIMIT(MaxGridDimY) || grid.z > (unsigned)LIMIT(MaxGridDimZ))
         return phrase("a grid can have at most 65,535 blocks in y and in z");
-    if (threads > kernel_most_threads(kernel))
-        return phrase("its __launch_bounds__ allow %s in a block",
-                      counted(kernel_most_threads(kernel), "thread").text);
-    if (fixed > SHARED_PER_BLOCK || asked->shared > kernel_most_dynamic_shared(kernel))
+    uint64_t bound = kernel->function->ptx->most_threads;
+    if (bound && threads > bound)
+        return phrase("its __launch_bounds__ allow %s in a block", counted(bound, "thread").text);
+    if (fixed > (uint64_t)LIMIT(MaxSharedMemoryPerBlock) ||
+        asked->shared > kernel_most_dynamic_shared(kernel))
         return phrase("%s of shared memory are more than a block can have",
                       counted(fixed + asked->shared, "byte").text);
-    uint64_t resident =
-        (uint64_t)MULTIPROCESSORS * (uint64_t)blocks_per_multiprocessor(kernel, threads, asked->shared);
+    *error = cudaErrorLaunchOutOfResources;
+    if (threads > kernel_most_threads(kernel))
+        return phrase("each thread needs %d registers and a block has %s, which is enough for %s",
+                      kernel->registers, with_commas((uint64_t)LIMIT(MaxRegistersPerBlock)).text,
+                      counted(kernel_most_threads(kernel), "thread").text);
+    uint64_t resident = (uint64_t)LIMIT(MultiProcessorCount) *
+                        (uint64_t)blocks_per_multiprocessor(kernel, threads, asked->shared);
     *error = cudaErrorCooperativeLaunchTooLarge;
     if (asked->cooperative && shape_size(shape_of(grid)) > resident)
         return phrase("a cooperative launch must fit on the device at once, and only %s do",
@@ -74,119 +79,228 @@ static Phrase launch_fault(const Kernel *kernel, const Configuration *asked, cud
     return (Phrase){0};
 }
 
-static cudaError_t check_launch(const Kernel *kernel, const Configuration *asked, const Stream *stream) {
-    cudaError_t error = cudaErrorInvalidResourceHandle;
-    Phrase fault = !stream ? phrase("its stream was never created, or has been destroyed")
-                   : stream->device != current_device()
-                       ? phrase("its stream belongs to device %d, and device %d is current", stream->device,
-                                current_device())
-                       : launch_fault(kernel, asked, &error);
-    if (!fault.text[0]) return cudaSuccess;
-    Finding finding = {.kind = KIND_INVALID_LAUNCH, .place = site_place(&asked->site)};
+static Finding invalid_launch(const Kernel *kernel, const Configuration *asked, Phrase fault, Place place) {
+    Finding finding = {.kind = KIND_INVALID_LAUNCH, .place = place};
     finding_say(finding.message, "the kernel never ran: %s", fault.text);
     finding_say(finding.detail, "%.80s was launched with a grid of %s and blocks of %s", kernel->name,
                 name_shape(asked->grid).text, name_shape(asked->block).text);
     finding_say(finding.idea,
                 "The configuration is <<<blocks, threads in a block, bytes of shared memory, stream>>>. A "
                 "launch that breaks a limit does nothing, and only cudaGetLastError() says so.");
+    return finding;
+}
+
+static cudaError_t check_launch(const Kernel *kernel, const Configuration *asked, const Stream *stream) {
+    cudaError_t error = cudaErrorInvalidResourceHandle;
+    if (kernel->function->ptx->needs_cluster)
+        probe_unsupported(site_place(&asked->site), "thread block clusters");
+    Phrase fault = !stream ? phrase("its stream was never created, or has been destroyed")
+                   : stream->device != current_device()
+                       ? phrase("its stream belongs to device %d, and device %d is current", stream->device,
+                                current_device())
+                       : launch_fault(kernel, asked, &error);
+    if (!fault.text[0]) return cudaSuccess;
+    Finding finding = invalid_launch(kernel, asked, fault, site_place(&asked->site));
     return refuse_with(error, &finding);
 }
 
-static Region pack_arguments(const Function *function, void **arguments) {
+static Region parameter_region(const void *bytes, uint32_t size) {
     Region packed = {.address = LOCAL_WINDOW + slot_start(KERNEL_PARAMETER_SLOT, LOCAL_SLOT_BITS),
-                     .bytes = allocate(function->parameter_size, 1),
-                     .size = function->parameter_size,
+                     .bytes = allocate(size, 1),
+                     .size = size,
                      .space = PTX_PARAMETER,
                      .device = EVERY_DEVICE,
                      .starts_defined = true};
-    for (size_t i = 0; i < function->ptx->parameters.count; i++) {
-        const PtxVariable *parameter = function->ptx->parameters.items[i];
-        unchecked_copy(packed.bytes + function_offset_of(function, parameter), arguments[i], parameter->size);
-    }
+    memcpy(packed.bytes, bytes, size);
     return packed;
 }
 
-static Region *new_grid_workspace(void) {
+static Region *new_grid_workspace(int device) {
     Region *workspace = memory_add_device(GRID_WORKSPACE_BYTES, 1);
     if (!workspace) out_of_memory();
-    workspace->device = current_device();
+    workspace->device = device;
     workspace->starts_defined = true;
     return workspace;
 }
 
-static uint64_t steps_or(int64_t set, int64_t usual) { return (uint64_t)(set ? set : usual); }
+typedef struct {
+    GpuTask task;
+    const void *host_function;
+    const Kernel *kernel;
+    Configuration asked;
+    int device;
+    uint8_t arguments[];
+} KernelTask;
 
-static uint64_t steps_left(const Work *launch) {
-    uint64_t total = steps_or(probe_settings()->total_steps, default_total_steps);
-    steps_spent += (uint64_t)launch_steps;
-    if (steps_spent < total) return total - steps_spent;
-    probe_event((RankEvent){.kind = EVENT_BUDGET_SPENT});
-    Finding finding = {.kind = KIND_TIMEOUT, .place = site_place(&launch->site)};
-    finding_say(finding.message, "kernels are launched without end");
-    finding_say(finding.detail, "%.80s was still being launched when the simulator's budget ran out",
-                launch->name);
-    finding_say(
-        finding.idea,
-        "The loop around this launch never finds its reason to stop, or the input is too large to simulate.");
-    probe_fatal(&finding);
-}
-
+/* A kernel's children run after it, each with its own children, and those of the tail stream last. */
 typedef struct {
     Work work;
     Launch launch;
     Region *grid_workspace;
+    LIST(ChildLaunch) children; /* the next at the end */
+    bool may_be_replayed;
 } KernelWork;
+
+static Launch new_launch(const Work *work, const Kernel *kernel, LaunchPlan plan, const void *arguments,
+                         int device) {
+    uint32_t multiprocessors = (uint32_t)LIMIT(MultiProcessorCount);
+    uint32_t resident = multiprocessors * (uint32_t)blocks_per_multiprocessor(kernel, shape_size(plan.block),
+                                                                              plan.dynamic_shared);
+    /* With more blocks than fit at once, a kernel may count on their starting in order, as CUB's scan does.
+     */
+    return (Launch){.plan = plan,
+                    .work = work,
+                    .parameters = parameter_region(arguments, kernel->function->parameter_size),
+                    .device = device,
+                    .peers = reachable_devices(device),
+                    .reversed = probe_settings()->order % 2 && shape_size(plan.grid) <= resident,
+                    .multiprocessors = multiprocessors,
+                    .resident_blocks = resident,
+                    .heap_size = device_heap_size()};
+}
+
+static void adopt_children(KernelWork *item) {
+    Launch *parent = &item->launch;
+    for (int last = true; last >= false; last--)
+        for (size_t i = parent->children.count; i-- > 0;)
+            if (parent->children.items[i].is_launched && parent->children.items[i].comes_last == last)
+                LIST_ADD(item->children, parent->children.items[i]);
+    free(parent->children.items);
+}
+
+static bool begin_next_child(KernelWork *item) {
+    while (item->children.count) {
+        ChildLaunch child = item->children.items[--item->children.count];
+        Kernel kernel = {.name = plain_name(child.plan.kernel->ptx->name), .function = child.plan.kernel};
+        Shape grid = child.plan.grid, block = child.plan.block;
+        Configuration asked = {.grid = {grid.x, grid.y, grid.z},
+                               .block = {block.x, block.y, block.z},
+                               .shared = child.plan.dynamic_shared};
+        Phrase fault = launch_fault(&kernel, &asked, &(cudaError_t){0});
+        if (fault.text[0]) {
+            Finding finding = invalid_launch(&kernel, &asked, fault, place_of(child.call, NULL, &child.plan));
+            probe_report(&finding);
+        } else {
+            item->work.name = kernel.name;
+            item->launch =
+                new_launch(&item->work, &kernel, child.plan, child.arguments->bytes, item->launch.device);
+            item->may_be_replayed = false;
+        }
+        memory_retire(child.arguments);
+        if (!fault.text[0]) return true;
+    }
+    free(item->children.items);
+    return false;
+}
+
+static bool run_launch(KernelWork *item) {
+    Launch *launch = &item->launch;
+    uint64_t steps_before = launch->steps;
+    if (launch->blocks_begun == 0) pace_launch(launch);
+    launch->output = kernel_output();
+    host_time_pause();
+    bool ended = (launch->blocks_begun == 0 && item->may_be_replayed && footprint_replay(launch));
+    if (!ended && (ended = checks_run(launch)) && item->may_be_replayed) footprint_end(launch);
+    pace_note_steps(launch->steps - steps_before);
+    host_time_resume();
+    return ended;
+}
 
 static bool advance_kernel(Work *work) {
     KernelWork *item = (KernelWork *)work;
-    Launch *launch = &item->launch;
-    uint64_t steps_before = launch->steps;
-    if (launch->blocks_begun == 0) launch->most_steps = steps_left(work);
-    launch->output = kernel_output();
-    host_time_pause();
-    bool ended = checks_run(launch);
-    steps_spent += launch->steps - steps_before;
-    probe_announce_steps(steps_spent);
-    host_time_resume();
-    if (!ended) return false;
-    work->end += launch_time + (double)launch->steps * step_time;
-    free(launch->parameters.bytes);
+    do {
+        if (!run_launch(item)) return false;
+        work->end += launch_time + (double)item->launch.steps * step_time;
+        free(item->launch.parameters.bytes);
+        adopt_children(item);
+    } while (begin_next_child(item));
+    pace_launch_ended();
     if (item->grid_workspace) memory_retire(item->grid_workspace);
     return true;
 }
 
-static cudaError_t launch_kernel(const void *host_function, const Configuration *asked, void **arguments) {
-    Kernel *kernel = NULL;
-    Stream *stream = stream_named(asked->stream, current_device());
-    TRY(fail_if_planned(FAILING_LAUNCH));
-    note_device_used(current_device());
-    TRY(find_kernel(host_function, &kernel));
-    TRY(check_launch(kernel, asked, stream));
-    if (kernel->function->ptx->parameters.count && !arguments)
-        return refuse(cudaErrorInvalidValue, "the kernel's arguments are missing");
-    int resident = blocks_per_multiprocessor(kernel, shape_size(shape_of(asked->block)), asked->shared);
+/* Labs, profiles and followed threads need every step. */
+static bool may_replay(const Work *work) {
+    const Settings *settings = probe_settings();
+    Clock all = device_clock(EVERY_DEVICE);
+    for (uint32_t timeline = 0; timeline < TIMELINES; timeline++)
+        if (all.ticks[timeline] > work->after.ticks[timeline]) return false;
+    return settings->seconds && !settings->profile && !settings->inspection.thread_count;
+}
+
+static void enqueue_kernel(const GpuTask *task, Stream *stream) {
+    const KernelTask *described = (const KernelTask *)task;
+    const Configuration *asked = &described->asked;
     KernelWork *item = allocate(1, sizeof *item);
-    item->work = (Work){.name = kernel->name, .site = asked->site, .advance = advance_kernel};
-    item->grid_workspace = asked->cooperative ? new_grid_workspace() : NULL;
-    item->launch = (Launch){.plan = {kernel->function, shape_of(asked->grid), shape_of(asked->block),
-                                     (uint32_t)asked->shared, asked->site, ++launches},
-                            .work = &item->work,
-                            .parameters = pack_arguments(kernel->function, arguments),
-                            .device = current_device(),
-                            .peers = reachable_devices(current_device()),
-                            .multiprocessors = MULTIPROCESSORS,
-                            .resident_blocks = MULTIPROCESSORS * (uint32_t)resident,
-                            .grid_workspace = item->grid_workspace ? item->grid_workspace->address : 0,
-                            .stall_steps = steps_or(probe_settings()->stall_steps, default_stall_steps)};
-    cudaDeviceGetLimit(&item->launch.heap_size, cudaLimitMallocHeapSize);
-    /* With more blocks than fit at once, a kernel may count on their starting in order, as CUB's scan does.
-     */
-    item->launch.reversed =
-        probe_settings()->order % 2 && shape_size(item->launch.plan.grid) <= item->launch.resident_blocks;
+    item->work = (Work){.name = described->kernel->name,
+                        .site = asked->site,
+                        .advance = advance_kernel,
+                        .wait = memory_is_shared_with_others() ? nap_without_lock : NULL};
+    LaunchPlan plan = {described->kernel->function, shape_of(asked->grid), shape_of(asked->block),
+                       (uint32_t)asked->shared,     asked->site,           ++launches};
+    item->launch = new_launch(&item->work, described->kernel, plan, described->arguments, described->device);
+    item->grid_workspace = asked->cooperative ? new_grid_workspace(described->device) : NULL;
+    item->launch.grid_workspace = item->grid_workspace ? item->grid_workspace->address : 0;
     if (!stream->blocking) warn_of_overtaken_upload(&item->launch);
     scheduler_enqueue(stream, &item->work);
+    item->may_be_replayed = !asked->cooperative && may_replay(&item->work);
     unwaited_note_kernel(item->work.ticket, &asked->site);
+}
+
+static cudaError_t describe_launch(const void *host_function, const Configuration *asked, void **arguments,
+                                   GpuTask **task) {
+    Kernel *kernel = NULL;
+    TRY(find_kernel(host_function, &kernel));
+    TRY(check_launch(kernel, asked, stream_named(asked->stream, current_device())));
+    const Function *function = kernel->function;
+    if (function->ptx->parameters.count && !arguments)
+        return refuse(cudaErrorInvalidValue, "the kernel's arguments are missing");
+    size_t size = sizeof(KernelTask) + function->parameter_size;
+    KernelTask *described = allocate(size, 1);
+    *described = (KernelTask){
+        {size, cudaGraphNodeTypeKernel, enqueue_kernel}, host_function, kernel, *asked, current_device()};
+    for (size_t i = 0; i < function->ptx->parameters.count; i++) {
+        const PtxVariable *parameter = function->ptx->parameters.items[i];
+        unchecked_copy(described->arguments + function_offset_of(function, parameter), arguments[i],
+                       parameter->size);
+    }
+    *task = &described->task;
     return cudaSuccess;
+}
+
+cudaError_t make_kernel_task(const struct cudaKernelNodeParams *parameters, GpuTask **task) {
+    REQUIRE_POINTER(parameters);
+    Configuration asked = {.grid = parameters->gridDim,
+                           .block = parameters->blockDim,
+                           .shared = parameters->sharedMemBytes,
+                           .site = site_here()};
+    return describe_launch(parameters->func, &asked, parameters->kernelParams, task);
+}
+
+bool read_kernel_task(GpuTask *task, struct cudaKernelNodeParams *parameters) {
+    if (task->enqueue != enqueue_kernel) return false;
+    KernelTask *described = (KernelTask *)task;
+    const Function *function = described->kernel->function;
+    void **arguments = allocate(function->ptx->parameters.count, sizeof(void *));
+    for (size_t i = 0; i < function->ptx->parameters.count; i++)
+        arguments[i] =
+            described->arguments + function_offset_of(function, function->ptx->parameters.items[i]);
+    const Configuration *asked = &described->asked;
+    *parameters = (struct cudaKernelNodeParams){(void *)described->host_function, asked->grid, asked->block,
+                                                (unsigned)asked->shared,          arguments,   NULL};
+    return true;
+}
+
+static cudaError_t launch_kernel(const void *host_function, const Configuration *asked, void **arguments) {
+    GpuTask *task = NULL;
+    TRY(fail_if_planned(FAILING_LAUNCH));
+    note_device_used(current_device());
+    TRY(describe_launch(host_function, asked, arguments, &task));
+    launch_site_expect(asked->site); /* for a refusal, which would otherwise be at the kernel's own line */
+    cudaError_t error = submit(stream_named(asked->stream, current_device()), task);
+    launch_site_take();
+    free(task);
+    return error;
 }
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared, cudaStream_t stream) {
@@ -233,7 +347,8 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *fu
                            false,           site_here()};
     for (unsigned i = 0; i < config->numAttrs; i++) {
         const cudaLaunchAttribute *attribute = &config->attrs[i];
-        if (attribute->id == cudaLaunchAttributeClusterDimension)
+        if (attribute->id == cudaLaunchAttributeClusterDimension &&
+            attribute->val.clusterDim.x * attribute->val.clusterDim.y * attribute->val.clusterDim.z > 1)
             probe_unsupported(site_caller(), "thread block clusters");
         if (attribute->id == cudaLaunchAttributeCooperative) asked.cooperative = attribute->val.cooperative;
     }

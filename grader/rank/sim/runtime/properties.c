@@ -4,44 +4,71 @@
 #include "rank/host/probe.h"
 
 #include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
 
-enum { CLOCK_KHZ = 1500000, MEMORY_CLOCK_KHZ = 5000000 };
+#define CARD(name) static const char card_name[] = name;
+#define ATTRIBUTE(name, value)
+#include "rank/sim/runtime/h100.def"
+#undef CARD
+#undef ATTRIBUTE
+
+#define CARD(name)
+#define ATTRIBUTE(name, value) [cudaDevAttr##name] = (value),
+const int card_attributes[cudaDevAttrMax] = {
+#include "rank/sim/runtime/h100.def"
+};
+
+static int bus_of(int device) { return device + 1; }
 
 static struct cudaDeviceProp properties(int device) {
-    return (struct cudaDeviceProp){
-        .name = "Kernel Clinic simulator",
-        .major = 7,
-        .minor = 5,
-        .totalGlobalMem = device_memory(),
-        .totalConstMem = 64 << 10,
-        .sharedMemPerBlock = SHARED_PER_BLOCK,
-        .sharedMemPerBlockOptin = SHARED_PER_BLOCK_OPT_IN,
-        .sharedMemPerMultiprocessor = SHARED_PER_MULTIPROCESSOR,
-        .regsPerBlock = 1 << 16,
-        .regsPerMultiprocessor = 1 << 16,
-        .warpSize = LANES,
-        .memPitch = INT32_MAX,
-        .maxThreadsPerBlock = MOST_THREADS,
-        .maxThreadsDim = {MOST_THREADS, MOST_THREADS, DEEPEST_BLOCK},
-        .maxGridSize = {INT32_MAX, TALLEST_GRID, TALLEST_GRID},
-        .multiProcessorCount = MULTIPROCESSORS,
-        .maxThreadsPerMultiProcessor = THREADS_PER_MULTIPROCESSOR,
-        .maxBlocksPerMultiProcessor = BLOCKS_PER_MULTIPROCESSOR,
-        .textureAlignment = 512,
-        .texturePitchAlignment = 32,
-        .memoryBusWidth = 256,
-        .l2CacheSize = 4 << 20,
-        .pciBusID = device + 1,
-        .asyncEngineCount = 2,
-        .concurrentKernels = 1,
-        .canMapHostMemory = 1,
-        .unifiedAddressing = 1,
-        .managedMemory = 1,
-        .concurrentManagedAccess = 1,
-        .cooperativeLaunch = 1,
-        .streamPrioritiesSupported = 1,
-        .hostRegisterSupported = 1,
-        .canUseHostPointerForRegisteredMem = 1,
+    return (struct cudaDeviceProp) {
+        .uuid.bytes = {'c', 'l', 'i', 'n', 'i', 'c', (char)device}, .major = LIMIT(ComputeCapabilityMajor),
+        .minor = LIMIT(ComputeCapabilityMinor), .totalGlobalMem = device_memory(),
+        .totalConstMem = LIMIT(TotalConstantMemory), .sharedMemPerBlock = LIMIT(MaxSharedMemoryPerBlock),
+        .sharedMemPerBlockOptin = LIMIT(MaxSharedMemoryPerBlockOptin),
+        .sharedMemPerMultiprocessor = LIMIT(MaxSharedMemoryPerMultiprocessor),
+        .reservedSharedMemPerBlock = LIMIT(ReservedSharedMemoryPerBlock),
+        .regsPerBlock = LIMIT(MaxRegistersPerBlock),
+        .regsPerMultiprocessor = LIMIT(MaxRegistersPerMultiprocessor), .warpSize = LIMIT(WarpSize),
+        .memPitch = LIMIT(MaxPitch), .maxThreadsPerBlock = LIMIT(MaxThreadsPerBlock),
+        .maxThreadsDim = {LIMIT(MaxBlockDimX), LIMIT(MaxBlockDimY), LIMIT(MaxBlockDimZ)},
+        .maxGridSize = {LIMIT(MaxGridDimX), LIMIT(MaxGridDimY), LIMIT(MaxGridDimZ)},
+        .multiProcessorCount = LIMIT(MultiProcessorCount),
+        .maxThreadsPerMultiProcessor = LIMIT(MaxThreadsPerMultiProcessor),
+        .maxBlocksPerMultiProcessor = LIMIT(MaxBlocksPerMultiprocessor),
+        .textureAlignment = LIMIT(TextureAlignment), .texturePitchAlignment = LIMIT(TexturePitchAlignment),
+        .surfaceAlignment = LIMIT(SurfaceAlignment), .maxTexture1D = LIMIT(MaxTexture1DWidth),
+        .maxTexture2D = {LIMIT(MaxTexture2DWidth), LIMIT(MaxTexture2DHeight)},
+        .maxTexture3D = {LIMIT(MaxTexture3DWidth), LIMIT(MaxTexture3DHeight), LIMIT(MaxTexture3DDepth)},
+        .maxTexture2DLinear = {LIMIT(MaxTexture2DLinearWidth), LIMIT(MaxTexture2DLinearHeight),
+                               LIMIT(MaxTexture2DLinearPitch)},
+        .maxTextureCubemap = LIMIT(MaxTextureCubemapWidth),
+        .maxTexture1DLayered = {LIMIT(MaxTexture1DLayeredWidth), LIMIT(MaxTexture1DLayeredLayers)},
+        .maxTexture2DLayered = {LIMIT(MaxTexture2DLayeredWidth), LIMIT(MaxTexture2DLayeredHeight),
+                                LIMIT(MaxTexture2DLayeredLayers)},
+        .maxSurface1D = LIMIT(MaxSurface1DWidth),
+        .maxSurface2D = {LIMIT(MaxSurface2DWidth), LIMIT(MaxSurface2DHeight)},
+        .maxSurface3D = {LIMIT(MaxSurface3DWidth), LIMIT(MaxSurface3DHeight), LIMIT(MaxSurface3DDepth)},
+        .memoryBusWidth = LIMIT(GlobalMemoryBusWidth), .l2CacheSize = LIMIT(L2CacheSize),
+        .persistingL2CacheMaxSize = LIMIT(MaxPersistingL2CacheSize),
+        .accessPolicyMaxWindowSize = LIMIT(MaxAccessPolicyWindowSize), .pciBusID = bus_of(device),
+        .ECCEnabled = LIMIT(EccEnabled), .asyncEngineCount = LIMIT(AsyncEngineCount),
+        .concurrentKernels = LIMIT(ConcurrentKernels), .canMapHostMemory = LIMIT(CanMapHostMemory),
+        .unifiedAddressing = LIMIT(UnifiedAddressing), .managedMemory = LIMIT(ManagedMemory),
+        .concurrentManagedAccess = LIMIT(ConcurrentManagedAccess),
+        .cooperativeLaunch = LIMIT(CooperativeLaunch),
+        .computePreemptionSupported = LIMIT(ComputePreemptionSupported),
+        .globalL1CacheSupported = LIMIT(GlobalL1CacheSupported),
+        .localL1CacheSupported = LIMIT(LocalL1CacheSupported),
+        .streamPrioritiesSupported = LIMIT(StreamPrioritiesSupported),
+        .hostRegisterSupported = LIMIT(HostRegisterSupported),
+        .canUseHostPointerForRegisteredMem = LIMIT(CanUseHostPointerForRegisteredMem),
+        .memoryPoolsSupported = LIMIT(MemoryPoolsSupported), .ipcEventSupported = LIMIT(IpcEventSupport),
+#if CUDART_VERSION < 13000
+        .clockRate = LIMIT(ClockRate), .memoryClockRate = LIMIT(MemoryClockRate),
+        .deviceOverlap = LIMIT(GpuOverlap),
+#endif
     };
 }
 
@@ -50,6 +77,7 @@ cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *prop, int device) {
     REQUIRE_POINTER(prop);
     TRY(check_device(device));
     *prop = properties(device);
+    memcpy(prop->name, card_name, sizeof card_name);
     return cudaSuccess;
 }
 
@@ -57,51 +85,10 @@ cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int dev
     ENTER;
     REQUIRE_POINTER(value);
     TRY(check_device(device));
-    struct cudaDeviceProp card = properties(device);
-    /* The features that are not listed are ones that the card does not have. */
-    const int values[cudaDevAttrMax] = {
-        [cudaDevAttrComputeCapabilityMajor] = card.major,
-        [cudaDevAttrComputeCapabilityMinor] = card.minor,
-        [cudaDevAttrTotalConstantMemory] = (int)card.totalConstMem,
-        [cudaDevAttrMaxSharedMemoryPerBlock] = (int)card.sharedMemPerBlock,
-        [cudaDevAttrMaxSharedMemoryPerBlockOptin] = (int)card.sharedMemPerBlockOptin,
-        [cudaDevAttrMaxSharedMemoryPerMultiprocessor] = (int)card.sharedMemPerMultiprocessor,
-        [cudaDevAttrMaxRegistersPerBlock] = card.regsPerBlock,
-        [cudaDevAttrMaxRegistersPerMultiprocessor] = card.regsPerMultiprocessor,
-        [cudaDevAttrWarpSize] = card.warpSize,
-        [cudaDevAttrMaxPitch] = (int)card.memPitch,
-        [cudaDevAttrMaxThreadsPerBlock] = card.maxThreadsPerBlock,
-        [cudaDevAttrMaxBlockDimX] = card.maxThreadsDim[0],
-        [cudaDevAttrMaxBlockDimY] = card.maxThreadsDim[1],
-        [cudaDevAttrMaxBlockDimZ] = card.maxThreadsDim[2],
-        [cudaDevAttrMaxGridDimX] = card.maxGridSize[0],
-        [cudaDevAttrMaxGridDimY] = card.maxGridSize[1],
-        [cudaDevAttrMaxGridDimZ] = card.maxGridSize[2],
-        [cudaDevAttrMultiProcessorCount] = card.multiProcessorCount,
-        [cudaDevAttrMaxThreadsPerMultiProcessor] = card.maxThreadsPerMultiProcessor,
-        [cudaDevAttrMaxBlocksPerMultiprocessor] = card.maxBlocksPerMultiProcessor,
-        [cudaDevAttrTextureAlignment] = (int)card.textureAlignment,
-        [cudaDevAttrTexturePitchAlignment] = (int)card.texturePitchAlignment,
-        [cudaDevAttrGlobalMemoryBusWidth] = card.memoryBusWidth,
-        [cudaDevAttrL2CacheSize] = card.l2CacheSize,
-        [cudaDevAttrPciBusId] = card.pciBusID,
-        [cudaDevAttrAsyncEngineCount] = card.asyncEngineCount,
-        [cudaDevAttrGpuOverlap] = card.asyncEngineCount > 0,
-        [cudaDevAttrConcurrentKernels] = card.concurrentKernels,
-        [cudaDevAttrCanMapHostMemory] = card.canMapHostMemory,
-        [cudaDevAttrUnifiedAddressing] = card.unifiedAddressing,
-        [cudaDevAttrManagedMemory] = card.managedMemory,
-        [cudaDevAttrConcurrentManagedAccess] = card.concurrentManagedAccess,
-        [cudaDevAttrCooperativeLaunch] = card.cooperativeLaunch,
-        [cudaDevAttrStreamPrioritiesSupported] = card.streamPrioritiesSupported,
-        [cudaDevAttrHostRegisterSupported] = card.hostRegisterSupported,
-        [cudaDevAttrCanUseHostPointerForRegisteredMem] = card.canUseHostPointerForRegisteredMem,
-        [cudaDevAttrClockRate] = CLOCK_KHZ,
-        [cudaDevAttrMemoryClockRate] = MEMORY_CLOCK_KHZ,
-    };
+
     if (attr < 1 || attr >= cudaDevAttrMax)
         return refuse(cudaErrorInvalidValue, "there is no attribute %d", (int)attr);
-    *value = values[attr];
+    *value = attr == cudaDevAttrPciBusId ? bus_of(device) : card_attributes[attr];
     return cudaSuccess;
 }
 
@@ -109,8 +96,16 @@ cudaError_t cudaDeviceGetPCIBusId(char *pciBusId, int len, int device) {
     ENTER;
     REQUIRE_POINTER(pciBusId && len > 0);
     TRY(check_device(device));
-    snprintf(pciBusId, (size_t)len, "0000:%02x:00.0", (unsigned)properties(device).pciBusID);
+    snprintf(pciBusId, (size_t)len, "0000:%02x:00.0", (unsigned)bus_of(device));
     return cudaSuccess;
+}
+
+cudaError_t cudaDeviceGetByPCIBusId(int *device, const char *pciBusId) {
+    ENTER;
+    REQUIRE_POINTER(device && pciBusId);
+    const char *bus = strchr(pciBusId, ':');
+    *device = bus ? (int)strtol(bus + 1, NULL, 16) - bus_of(0) : -1;
+    return check_device(*device);
 }
 
 cudaError_t cudaRuntimeGetVersion(int *runtimeVersion) {
@@ -122,10 +117,12 @@ cudaError_t cudaRuntimeGetVersion(int *runtimeVersion) {
 
 cudaError_t cudaDriverGetVersion(int *driverVersion) { return cudaRuntimeGetVersion(driverVersion); }
 
-static size_t limits[] = {[cudaLimitStackSize] = 1 << 10,
-                          [cudaLimitPrintfFifoSize] = 1 << 20,
-                          [cudaLimitMallocHeapSize] = 8 << 20,
-                          [cudaLimitPersistingL2CacheSize] = 0};
+static size_t limits[] = {
+    [cudaLimitStackSize] = 1 << 10,        [cudaLimitPrintfFifoSize] = 1 << 20,
+    [cudaLimitMallocHeapSize] = 8 << 20,   [cudaLimitDevRuntimePendingLaunchCount] = 2048,
+    [cudaLimitMaxL2FetchGranularity] = 64, [cudaLimitPersistingL2CacheSize] = 0};
+
+size_t device_heap_size(void) { return limits[cudaLimitMallocHeapSize]; }
 
 cudaError_t cudaDeviceSetLimit(enum cudaLimit limit, size_t value) {
     ENTER;
@@ -157,3 +154,11 @@ HINT(cudaFuncSetCacheConfig)
 HINT(cudaFuncSetSharedMemConfig)
 HINT(cudaProfilerStart)
 HINT(cudaProfilerStop)
+HINT(cudaCtxResetPersistingL2Cache)
+
+cudaError_t cudaDeviceGetCacheConfig(enum cudaFuncCache *pCacheConfig) {
+    ENTER;
+    REQUIRE_POINTER(pCacheConfig);
+    *pCacheConfig = cudaFuncCachePreferNone;
+    return cudaSuccess;
+}

@@ -5,16 +5,15 @@
 #include "rank/queue/unwaited.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
-/* What a handle points to. It is never freed, so that a destroyed handle stays invalid. */
+enum { STREAM_ATTRIBUTES = 16, GREATEST_PRIORITY = -5 };
+
+/* What a stream's handle points to. It is never freed, so that a destroyed handle stays invalid. */
 struct CUstream_st {
     unsigned flags;
     int priority;
-};
-
-struct CUevent_st {
-    unsigned flags;
-    int device;
+    cudaStreamAttrValue attributes[STREAM_ATTRIBUTES]; /* all of them only hints */
 };
 
 static FILE *output;
@@ -35,9 +34,10 @@ FILE *kernel_output(void) {
     return output;
 }
 
-static void wait_for(const Clock *clock) {
-    scheduler_finish(clock);
-    host_wait(clock);
+void wait_for_clock(const Clock *awaited) {
+    Clock clock = *awaited; /* which another thread may change meanwhile */
+    scheduler_finish(&clock);
+    host_wait(&clock);
     forget_uploads();
     show_kernel_output();
 }
@@ -45,19 +45,27 @@ static void wait_for(const Clock *clock) {
 /* The clocks are read a second time, since work that ends meanwhile moves their modelled time on. */
 void wait_for_stream(Stream *stream) {
     scheduler_finish(stream_clock(stream));
-    wait_for(stream_clock(stream));
+    wait_for_clock(stream_clock(stream));
 }
 
 void wait_for_device(int device) {
     Clock all = device_clock(device);
     scheduler_finish(&all);
     all = device_clock(device);
-    wait_for(&all);
+    wait_for_clock(&all);
+}
+
+void nap_without_lock(Work *work) {
+    enum { NAP_MICROSECONDS = 100 };
+    (void)work;
+    int held = streams_release();
+    usleep(NAP_MICROSECONDS);
+    streams_retake(held);
 }
 
 static void end_program(void) {
     unwaited_check_exit();
-    scheduler_finish(NULL);
+    scheduler_drain();
     show_kernel_output();
 }
 
@@ -86,6 +94,7 @@ static cudaError_t find_event(cudaEvent_t handle, Event **event) {
 
 cudaError_t cudaDeviceSynchronize(void) {
     ENTER;
+    TRY(refuse_during_capture(NULL));
     wait_for_device(current_device());
     return cudaSuccess;
 }
@@ -96,7 +105,10 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t *pStream, unsigned flags, 
     if (flags & ~(unsigned)cudaStreamNonBlocking)
         return refuse(cudaErrorInvalidValue, "%#x is not a stream's flag", flags);
     *pStream = allocate(1, sizeof **pStream);
-    **pStream = (struct CUstream_st){flags, priority};
+    **pStream = (struct CUstream_st){.flags = flags,
+                                     .priority = priority < GREATEST_PRIORITY ? GREATEST_PRIORITY
+                                                 : priority > 0               ? 0
+                                                                              : priority};
     stream_create(*pStream, current_device(), !(flags & cudaStreamNonBlocking));
     return cudaSuccess;
 }
@@ -119,7 +131,7 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
     TRY(find_stream(stream, &found));
     if (is_default(stream))
         return refuse(cudaErrorInvalidResourceHandle, "the default stream cannot be destroyed");
-    stream_destroy(stream);
+    if (!found->capture) stream_destroy(stream); /* a capture keeps its streams */
     return cudaSuccess;
 }
 
@@ -150,9 +162,58 @@ cudaError_t cudaStreamGetDevice(cudaStream_t hStream, int *device) {
     return cudaSuccess;
 }
 
+static cudaError_t find_attribute(cudaStream_t stream, cudaStreamAttrID attribute, const void *value,
+                                  cudaStreamAttrValue **found) {
+    static struct CUstream_st default_stream;
+    Stream *queue = NULL;
+    REQUIRE_POINTER(value);
+    TRY(find_stream(stream, &queue));
+    if ((unsigned)attribute >= STREAM_ATTRIBUTES)
+        return refuse(cudaErrorInvalidValue, "a stream has no attribute %d", (int)attribute);
+    *found = &(is_default(stream) ? &default_stream : stream)->attributes[attribute];
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamSetAttribute(cudaStream_t hStream, cudaStreamAttrID attr,
+                                   const cudaStreamAttrValue *value) {
+    ENTER;
+    cudaStreamAttrValue *kept = NULL;
+    TRY(find_attribute(hStream, attr, value, &kept));
+    *kept = *value;
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamGetAttribute(cudaStream_t hStream, cudaStreamAttrID attr,
+                                   cudaStreamAttrValue *value_out) {
+    ENTER;
+    cudaStreamAttrValue *kept = NULL;
+    TRY(find_attribute(hStream, attr, value_out, &kept));
+    *value_out = *kept;
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamCopyAttributes(cudaStream_t dst, cudaStream_t src) {
+    ENTER;
+    cudaStreamAttrValue value;
+    for (cudaStreamAttrID attribute = 0; (int)attribute < STREAM_ATTRIBUTES; attribute++) {
+        TRY(cudaStreamGetAttribute(src, attribute, &value));
+        TRY(cudaStreamSetAttribute(dst, attribute, &value));
+    }
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamGetId(cudaStream_t hStream, unsigned long long *streamId) {
+    ENTER;
+    Stream *found = NULL;
+    REQUIRE_POINTER(streamId);
+    TRY(find_stream(hStream, &found));
+    *streamId = (uintptr_t)found;
+    return cudaSuccess;
+}
+
 cudaError_t cudaDeviceGetStreamPriorityRange(int *leastPriority, int *greatestPriority) {
     if (leastPriority) *leastPriority = 0;
-    if (greatestPriority) *greatestPriority = -1;
+    if (greatestPriority) *greatestPriority = GREATEST_PRIORITY;
     return cudaSuccess;
 }
 
@@ -160,6 +221,7 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
     ENTER;
     Stream *found = NULL;
     TRY(find_stream(stream, &found));
+    TRY(refuse_during_capture(found));
     wait_for_stream(found);
     return cudaSuccess;
 }
@@ -181,58 +243,17 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) {
     ENTER;
     Stream *found = NULL;
     TRY(find_stream(stream, &found));
+    TRY(refuse_during_capture(found));
     TRY(query(&found->clock));
     wait_for_stream(found);
     return cudaSuccess;
-}
-
-typedef struct {
-    Work work;
-    cudaHostFn_t function;
-    cudaStreamCallback_t callback; /* the older form, which is also told its stream */
-    cudaStream_t stream;
-    void *data;
-} HostFunctionWork;
-
-/* A host function may use what its stream has finished with, so it counts as the host waiting. */
-static bool call_host_function(Work *work) {
-    const HostFunctionWork *call = (HostFunctionWork *)work;
-    wait_for(&work->after);
-    if (call->callback)
-        call->callback(call->stream, cudaSuccess, call->data);
-    else
-        call->function(call->data);
-    return true;
-}
-
-static cudaError_t enqueue_host_function(HostFunctionWork call) {
-    Stream *stream = NULL;
-    TRY(find_stream(call.stream, &stream));
-    HostFunctionWork *item = allocate(1, sizeof *item);
-    *item = call;
-    item->work = (Work){.name = runtime_call(), .site = site_here(), .advance = call_host_function};
-    scheduler_enqueue(stream, &item->work);
-    return cudaSuccess;
-}
-
-cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t fn, void *userData) {
-    ENTER;
-    return enqueue_host_function((HostFunctionWork){.function = fn, .stream = stream, .data = userData});
-}
-
-cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void *userData,
-                                  unsigned flags) {
-    ENTER;
-    if (flags) return refuse(cudaErrorInvalidValue, "its flags must be 0");
-    return enqueue_host_function(
-        (HostFunctionWork){.callback = callback, .stream = stream, .data = userData});
 }
 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags) {
     ENTER;
     REQUIRE_POINTER(event);
     *event = allocate(1, sizeof **event);
-    **event = (struct CUevent_st){flags, current_device()};
+    **event = (struct CUevent_st){flags, current_device(), NULL};
     event_create(*event);
     return cudaSuccess;
 }
@@ -272,18 +293,23 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
         return refuse(cudaErrorInvalidResourceHandle,
                       "the event was created on device %d, and the stream is device %d's", event->device,
                       queue->device);
+    if (queue->capture) {
+        capture_record(queue, found);
+        return cudaSuccess;
+    }
+    if (event->shared) ipc_event_recorded(event->shared, queue);
     EventWork *item = allocate(1, sizeof *item);
     *item = (EventWork){{.name = runtime_call(), .advance = stamp_event}, event};
     scheduler_enqueue(queue, &item->work);
     forget_uploads();
-    *found = (Event){item->work.after, true};
+    *found = (Event){.clock = item->work.after, .recorded = true};
     return cudaSuccess;
 }
 
 cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
     ENTER;
-    return flags ? refuse(cudaErrorInvalidValue, "its flags must be 0 outside a graph")
-                 : cudaEventRecord(event, stream);
+    if (flags) probe_unsupported(site_caller(), "event nodes of graphs");
+    return cudaEventRecord(event, stream);
 }
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
@@ -292,23 +318,40 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
     Stream *queue = NULL;
     TRY(find_event(event, &found));
     TRY(find_stream(stream, &queue));
+    if (flags && queue->capture) probe_unsupported(site_caller(), "event nodes of graphs");
     if (flags) return refuse(cudaErrorInvalidValue, "its flags must be 0 outside a graph");
+    if (queue->capture || found->capture) return capture_wait(queue, found);
+    if (event->shared) ipc_event_awaited(event->shared, queue);
     scheduler_enqueue_wait(queue, &found->clock);
+    return cudaSuccess;
+}
+
+static cudaError_t find_event_to_await(cudaEvent_t handle, Event **event) {
+    TRY(find_event(handle, event));
+    if ((*event)->capture)
+        return refuse(cudaErrorCapturedEvent,
+                      "the event was last recorded during a capture, where it only orders the graph's nodes");
+    if (!handle->shared) return cudaSuccess;
+    Stream *stream = stream_create(handle, NO_DEVICE, false);
+    stream_wait(stream, &(*event)->clock);
+    ipc_event_awaited(handle->shared, stream);
+    (*event)->clock = stream->clock;
+    stream_destroy(handle);
     return cudaSuccess;
 }
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
     ENTER;
     Event *found = NULL;
-    TRY(find_event(event, &found));
-    wait_for(&found->clock);
+    TRY(find_event_to_await(event, &found));
+    wait_for_clock(&found->clock);
     return cudaSuccess;
 }
 
 cudaError_t cudaEventQuery(cudaEvent_t event) {
     ENTER;
     Event *found = NULL;
-    TRY(find_event(event, &found));
+    TRY(find_event_to_await(event, &found));
     return query(&found->clock);
 }
 

@@ -5,32 +5,14 @@
 #include "rank/host/probe.h"
 #include "rank/queue/names.h"
 #include "rank/queue/nvcc_abi.h"
+#include "rank/sim/runtime/fat_binary.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-/* A fat binary is a header and then entries, each a header of its own and a payload. */
 typedef struct {
-    uint32_t magic;
-    uint16_t version, header_size;
-    uint64_t size;
-} FatHeader;
-
-typedef struct {
-    uint16_t kind, version;
-    uint32_t header_size;
-    uint64_t size;
-} FatEntry;
-
-typedef struct {
-    uint32_t magic, version;
-    const FatHeader *binary;
-} FatWrapper;
-
-enum { ENTRY_PTX = 1 };
-
-typedef struct {
-    const FatHeader *binary;
-    Module *module;
+    const void *wrapper;
+    Module *module; /* the first, from which those linked with it are found */
 } Unit;
 
 typedef struct {
@@ -44,22 +26,15 @@ static Map registered; /* by host address */
 
 static Module *module_of(Unit *unit) {
     if (unit->module) return unit->module;
-    const char *at = (const char *)unit->binary + unit->binary->header_size, *end = at + unit->binary->size;
-    FatEntry entry = {0};
-    for (; at < end; at += entry.header_size + entry.size) {
-        memcpy(&entry, at, sizeof entry);
-        if (entry.kind == ENTRY_PTX) break;
-    }
-    if (at >= end) probe_unsupported(site_caller(), "device code that was compiled without PTX");
-    const char *text = at + entry.header_size;
-    const PtxModule *ptx = ptx_parse(text, strnlen(text, entry.size));
-    if (ptx->error[0]) probe_unsupported(site_caller(), "this file's PTX (%s)", ptx->error);
-    return unit->module = module_load(ptx, device_count());
+    PtxModules ptx = fat_binary_modules(unit->wrapper);
+    unit->module = modules_load(ptx.items, ptx.count, device_count())[0];
+    free(ptx.items);
+    return unit->module;
 }
 
 void **__cudaRegisterFatBinary(void *wrapper) {
     Unit *unit = allocate(1, sizeof *unit);
-    unit->binary = ((const FatWrapper *)wrapper)->binary;
+    unit->wrapper = wrapper;
     return (void **)unit;
 }
 
@@ -103,12 +78,17 @@ cudaError_t __cudaGetKernel(cudaKernel_t *kernel, const void *host_function) {
     return cudaSuccess;
 }
 
+cudaError_t cudaGetKernel(cudaKernel_t *kernelPtr, const void *entryFuncAddr) {
+    return __cudaGetKernel(kernelPtr, entryFuncAddr);
+}
+
 cudaError_t find_kernel(const void *host_function, Kernel **kernel) {
     Registered *entry = map_get(&registered, (uintptr_t)host_function).pointer;
     if (entry && entry->is_kernel && !entry->kernel.function)
         entry->kernel = (Kernel){.name = plain_name(entry->name),
+                                 .registers = fat_binary_registers(entry->unit->wrapper, entry->name),
                                  .function = module_function(module_of(entry->unit), entry->name)};
-    if (!entry || !entry->kernel.function)
+    if (!entry || !entry->kernel.function || !entry->kernel.function->ptx->defined)
         return refuse(cudaErrorInvalidDeviceFunction,
                       "the function is not a __global__ one that was compiled for the GPU");
     function_decode(entry->kernel.function);

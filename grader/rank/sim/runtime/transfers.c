@@ -5,6 +5,7 @@
 #include "rank/host/costs.h"
 #include "rank/host/probe.h"
 #include "rank/sim/checks/wording.h"
+#include "rank/sim/runtime/arguments.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -122,6 +123,7 @@ static size_t row_offset(const Transfer *transfer, const End *end, size_t row) {
 /* The GPU has the use of pinned memory until the host waits. Of pageable memory it has the use only during
  * the call. */
 static void claim(const TransferWork *item, const End *end, bool outlasts_call) {
+    refuse_freed(&item->work, end->span.region);
     const Transfer *transfer = &item->transfer;
     for (size_t row = 0; row < row_count(transfer) && !on_device(end); row++) {
         LoanTerms terms = {bytes_at(end, row_offset(transfer, end, row)),
@@ -130,7 +132,7 @@ static void claim(const TransferWork *item, const End *end, bool outlasts_call) 
                            BORROWER_GPU,
                            item->work.name,
                            item->work.site};
-        if (outlasts_call && end->span.region)
+        if (outlasts_call)
             stream_lend(item->work.ticket, &terms);
         else
             loan_permits(&terms);
@@ -144,9 +146,11 @@ static void stage_source(TransferWork *item) {
     item->from.side.pointer = item->staged;
 }
 
-static void fill(uint8_t *bytes, int value, size_t size) {
+static void fill(uint8_t *bytes, const Transfer *transfer, size_t size) {
     uint8_t pattern[4096];
-    memset(pattern, value, size < sizeof pattern ? size : sizeof pattern);
+    unsigned period = transfer->value_bytes ? transfer->value_bytes : 1;
+    for (size_t i = 0; i < size && i < sizeof pattern; i++)
+        pattern[i] = (uint8_t)((uint32_t)transfer->value >> 8 * (i & (period - 1)));
     for (size_t done = 0; done < size; done += sizeof pattern)
         unchecked_copy(bytes + done, pattern, size - done < sizeof pattern ? size - done : sizeof pattern);
 }
@@ -160,13 +164,15 @@ static bool advance_transfer(Work *work) {
     const Transfer *transfer = &item->transfer;
     const End *to = &item->to, *from = &item->from;
     size_t rows = row_count(transfer), width = transfer->width;
+    refuse_freed(work, to->span.region);
+    refuse_freed(work, from->span.region);
     for (size_t row = 0; row < rows; row++) {
         size_t to_offset = row_offset(transfer, to, row), from_offset = row_offset(transfer, from, row);
         CopyEnd target = copy_end(to, to_offset),
                 source = transfer->fills ? (CopyEnd){0} : copy_end(from, from_offset);
         checks_copy(work, target, source, (uint32_t)width);
         if (transfer->fills)
-            fill(bytes_at(to, to_offset), transfer->value, width);
+            fill(bytes_at(to, to_offset), transfer, width);
         else
             unchecked_copy(bytes_at(to, to_offset), bytes_at(from, from_offset), width);
         checks_copied(work, target, source, (uint32_t)width);
@@ -220,37 +226,74 @@ static void warn_of_wide_fill(int value) {
     probe_warn(&warning);
 }
 
-cudaError_t run_transfer(Transfer transfer) {
-    Stream *stream = NULL;
+typedef struct {
+    GpuTask task;
+    TransferWork item;
+    bool in_graph; /* which never waits, and so has the use even of pageable memory until the host does */
+} TransferTask;
+
+static void enqueue_transfer(const GpuTask *task, Stream *stream) {
+    const TransferTask *described = (const TransferTask *)task;
+    TransferWork *item = allocate(1, sizeof *item);
+    *item = described->item;
+    const Transfer *transfer = &item->transfer;
+    const End *to = &item->to, *from = &item->from;
+    bool in_graph = described->in_graph, waits = !in_graph && host_waits(transfer, to, from),
+         may_be_held_back = !scheduler_has_finished(NULL);
+    if (!transfer->asynchronous) join_owners(stream, to, from);
+    scheduler_enqueue(stream, &item->work);
+    if (!transfer->fills) {
+        claim(item, from, in_graph || (!waits && from->span.region));
+        count_copy(to, from, row_count(transfer) * transfer->width, &item->work.site);
+        if (may_be_held_back && !waits && !in_graph && !from->span.region) stage_source(item);
+    }
+    claim(item, to, in_graph || (!waits && to->span.region));
+    if (!transfer->asynchronous) join_owners(stream, to, from);
+}
+
+cudaError_t make_transfer_task(Transfer transfer, GpuTask **task) {
     End to = {.side = transfer.to, .writes = true, .memory = pointer_info(transfer.to.pointer)};
     End from = {.side = transfer.from, .memory = pointer_info(transfer.from.pointer)};
-    TRY(find_stream(transfer.stream, &stream));
+    *task = NULL;
     if (transfer.kind > cudaMemcpyDefault)
         return refuse(cudaErrorInvalidMemcpyDirection, "%d is not a direction", (int)transfer.kind);
     if (!transfer.width || transfer.more_rows == SIZE_MAX || transfer.more_layers == SIZE_MAX)
         return cudaSuccess;
-    if (transfer.fills) warn_of_wide_fill(transfer.value);
+    if (transfer.fills && !transfer.value_bytes) warn_of_wide_fill(transfer.value);
     TRY(check_direction(&to, &transfer));
     if (!transfer.fills) TRY(check_direction(&from, &transfer));
     TRY(locate(&to, &transfer));
     if (!transfer.fills) TRY(locate(&from, &transfer));
-
-    bool waits = host_waits(&transfer, &to, &from), may_be_held_back = !scheduler_has_finished(NULL);
-    TransferWork *item = allocate(1, sizeof *item);
-    *item = (TransferWork){
-        {.name = runtime_call(), .site = site_here(), .advance = advance_transfer}, transfer, to, from, NULL};
-    if (!transfer.asynchronous) join_owners(stream, &to, &from);
-    scheduler_enqueue(stream, &item->work);
-    if (!transfer.fills) {
-        claim(item, &from, !waits);
-        count_copy(&to, &from, row_count(&transfer) * transfer.width, &item->work.site);
-        if (may_be_held_back && !waits && !from.span.region) stage_source(item);
-    }
-    claim(item, &to, !waits);
-    if (!transfer.asynchronous) join_owners(stream, &to, &from);
-    Site site = item->work.site;
-    if (waits) wait_for_stream(stream);
-    if (!transfer.asynchronous && !transfer.fills && on_device(&to) && from.memory.kind == MEMORY_PAGEABLE)
-        note_pageable_upload(to.span.region, &site);
+    TransferTask *described = allocate(1, sizeof *described);
+    *described =
+        (TransferTask){{sizeof *described, transfer.fills ? cudaGraphNodeTypeMemset : cudaGraphNodeTypeMemcpy,
+                        enqueue_transfer},
+                       {{.name = runtime_call(), .site = site_here(), .advance = advance_transfer},
+                        transfer,
+                        to,
+                        from,
+                        NULL},
+                       true};
+    *task = &described->task;
     return cudaSuccess;
+}
+
+cudaError_t run_transfer(Transfer transfer) {
+    Stream *stream = NULL;
+    GpuTask *task = NULL;
+    TRY(find_stream(transfer.stream, &stream));
+    if (!transfer.asynchronous) TRY(refuse_during_capture(stream));
+    TRY(make_transfer_task(transfer, &task));
+    if (!task) return cudaSuccess;
+    TransferTask *described = (TransferTask *)task;
+    const TransferWork *item = &described->item;
+    described->in_graph = stream->capture != NULL;
+    cudaError_t error = submit(stream, task);
+    if (!error && !described->in_graph && host_waits(&transfer, &item->to, &item->from))
+        wait_for_stream(stream);
+    if (!error && !transfer.asynchronous && !transfer.fills && on_device(&item->to) &&
+        item->from.memory.kind == MEMORY_PAGEABLE)
+        note_pageable_upload(item->to.span.region, &item->work.site);
+    free(task);
+    return error;
 }

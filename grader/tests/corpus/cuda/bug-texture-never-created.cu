@@ -1,0 +1,12 @@
+// A surface is no texture.
+#include "../case.h"
+__global__ void clear(cudaSurfaceObject_t surface) { printf("%g", tex2D<float>(surface, 0, 0)); } // BUG: invalid-pointer
+int main() {
+    cudaResourceDesc where = {};
+    cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
+    cudaMallocArray(&where.res.array.array, &format, 8, 8, cudaArraySurfaceLoadStore);
+    cudaSurfaceObject_t surface;
+    cudaCreateSurfaceObject(&surface, &where);
+    clear<<<1, dim3(8, 8)>>>(surface);
+    return cudaDeviceSynchronize();
+}

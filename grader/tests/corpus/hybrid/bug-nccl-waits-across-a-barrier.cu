@@ -1,0 +1,28 @@
+// Rank 0 waits for a collective that the others queue only after a barrier.
+// RUN: --devices 3
+#include "../case.h"
+#include <mpi.h>
+#include <nccl.h>
+int main(int argc, char **argv) {
+    int rank, size, right = 1;
+    MPI_Init(&argc, &argv);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
+    int up = (rank + 1) % size, down = (rank + size - 1) % size;
+    cudaSetDevice(rank);
+    ncclUniqueId id;
+    if (rank == 0) ncclGetUniqueId(&id);
+    MPI_Bcast(&id, sizeof id, MPI_BYTE, 0, MPI_COMM_WORLD);
+    ncclComm_t comm;
+    ncclCommInitRank(&comm, size, id, rank);
+    cudaStream_t stream;
+    cudaStreamCreate(&stream);
+    int *mine = device_filled(32, rank + 1), *got = device_filled(32, 0);
+    if (rank != 0) MPI_Barrier(MPI_COMM_WORLD);
+    ncclBroadcast(mine, got, 32, ncclInt, up * down * 0, comm, stream); // BUG: deadlock
+    cudaStreamSynchronize(stream);
+    if (rank == 0) MPI_Barrier(MPI_COMM_WORLD);
+    MPI_Allreduce(MPI_IN_PLACE, &right, 1, MPI_INT, MPI_LAND, MPI_COMM_WORLD);
+    MPI_Finalize();
+    return rank == 0 ? answer(right) : 0;
+}
