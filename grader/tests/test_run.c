@@ -88,10 +88,10 @@ TEST_LOOP(shows_the_compilers_error_at_its_line, COUNT_OF(unbuildable)) {
 }
 
 TEST(a_missing_nvidia_function_is_not_the_programs_fault) {
-    Outcome run =
-        CLINIC("run", write_text("driver.c", "#include <cuda.h>\nint main(void) { return cuInit(0); }"));
+    Outcome run = CLINIC(
+        "run", write_text("fft.c", "int cufftDestroy(int);\nint main(void) { return cufftDestroy(0); }"));
     ASSERT_STATUS(run, 2);
-    ASSERT_CONTAINS(run.err, "cuInit is not supported");
+    ASSERT_CONTAINS(run.err, "cufftDestroy, which is for the cuFFT library");
 }
 
 static const struct {

@@ -20,7 +20,7 @@ CHOSEN = $(if $(ONLY),--only '$(ONLY)',--except '$(SLOW_TESTS)')
 EVERY_TEST = $(if $(TIMES),--times) $(TEST_PROGRAMS) $(wildcard labs/*/) $(CORPUS)
 
 test-tools: test-programs
-	@grader/tools/setup/setup.sh cmark-gfm patch
+	@grader/tools/setup/setup.sh cmark-gfm patch cmake
 
 test: test-tools
 	@build/tests/runner $(CHOSEN) $(EVERY_TEST)

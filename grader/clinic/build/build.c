@@ -57,9 +57,14 @@ static void add_card_flags(Words *words, const Build *build) {
                                      card_architecture() ? card_architecture() : OLDEST_ARCHITECTURE));
 }
 
-static void add_device_flags(Words *words, const Build *build) {
+static void add_device_flags(Words *words, const Build *build, const char *source) {
     WORDS_ADD(words, "-x", "cu", "-lineinfo", "--expt-relaxed-constexpr");
-    add_card_flags(words, build);
+    /* ptxas cannot read a path with a double quote. The simulator then does without the count of registers.
+     */
+    if (build->backend == BACKEND_SIM && (strchr(source, '"') || strchr(kit_path(""), '"')))
+        WORDS_ADD(words, "-arch=compute_90", "-code=compute_90", "--no-compress");
+    else
+        add_card_flags(words, build);
     words_extend(words, &build->asked.device);
     if (build->asked.relocatable) WORDS_ADD(words, "-rdc=true");
     if (build->asked.per_thread_streams && build->backend == BACKEND_GPU)
@@ -119,7 +124,7 @@ static Recipe recipe_for(const Build *build, const char *source) {
                                      recipe.is_cuda ? format_text("c%s", strstr(standard, "++")) : standard));
     if (recipe.is_foreign && !build->plain) keep_checks_on(&host_flags, &recipe.preprocessor);
     if (recipe.is_cuda) {
-        add_device_flags(words, build);
+        add_device_flags(words, build, source);
         if (may_need_device_lambdas(build, source)) WORDS_ADD(words, "--extended-lambda");
         for (size_t i = 0; i < host_flags.count; i++) WORDS_ADD(words, "-Xcompiler", host_flags.items[i]);
         return recipe;

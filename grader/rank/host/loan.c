@@ -25,6 +25,7 @@ size_t heap_size(const void *block) __asm__("__sanitizer_get_allocated_size");
 struct Loan {
     Range range;
     LoanTerms terms;
+    size_t began; /* its era */
 };
 
 typedef struct {
@@ -40,6 +41,7 @@ static Range *loans;
 static atomic_size_t live_count, breach_count;
 static atomic_size_t era; /* changes when a loan ends, after which its bytes may change or vanish */
 static _Thread_local WatchedRead watched[2];
+static _Thread_local size_t heeded_until = SIZE_MAX;
 
 static const char *const ideas[] = {
     [BORROWER_MPI] = "A nonblocking MPI call only starts the transfer. Until a wait or a successful test "
@@ -56,6 +58,10 @@ bool loans_exist(void) { return live_count > 0; }
 
 size_t loan_breaches(void) { return breach_count; }
 
+size_t loans_era(void) { return era; }
+
+void loans_heed_until(size_t last_era) { heeded_until = last_era; }
+
 void unchecked_copy(void *to, const void *from, size_t size) {
     static void *(*plain_memmove)(void *, const void *, size_t);
     if (!plain_memmove) *(void **)&plain_memmove = dlsym(dlopen(LIBC_SO, RTLD_LAZY), "memmove");
@@ -65,7 +71,8 @@ void unchecked_copy(void *to, const void *from, size_t size) {
 static bool forbids(Range *range, void *context) {
     const LoanTerms *terms = &((Loan *)range)->terms, *use = context;
     bool both_gpu = use->operation && use->borrower == BORROWER_GPU && terms->borrower == BORROWER_GPU;
-    return (terms->writes || use->writes) && !both_gpu;
+    bool comes_later = terms->borrower == BORROWER_GPU && ((Loan *)range)->began >= heeded_until;
+    return (terms->writes || use->writes) && !both_gpu && !comes_later;
 }
 
 static bool find_breach(const LoanTerms *use, LoanTerms *broken) {
@@ -151,10 +158,12 @@ Loan *loan_begin(const LoanTerms *terms) {
     ranges_add(&loans, &loan->range);
     mark_within(&loan->range, &loan->range);
     live_count++;
-    era++;
+    loan->began = era++;
     pthread_mutex_unlock(&lock);
     return loan;
 }
+
+void loan_renew(Loan *loan) { loan->began = era++; }
 
 static void report_vanished(const LoanTerms *terms) {
     Finding finding = {.kind = KIND_BUFFER_IN_USE, .place = site_place(&terms->site)};

@@ -22,6 +22,7 @@ typedef struct {
 typedef struct Loan Loan;
 
 Loan *loan_begin(const LoanTerms *terms);
+void loan_renew(Loan *loan); /* for later work on the same terms */
 void loan_end(Loan *loan);
 
 /* Reports, and returns false, if the use of memory that `use` describes breaks a loan. The GPU's loans are
@@ -36,6 +37,10 @@ void loan_watch_read(const void *start, size_t size, void *return_address);
 bool loans_exist(void);
 /* How many uses have broken a loan so far. */
 size_t loan_breaches(void);
+/* A host function may use memory that is already lent to work queued behind it. So its thread heeds only the
+ * GPU's loans from before the era in which it was queued. */
+size_t loans_era(void);
+void loans_heed_until(size_t last_era);
 
 /* For the checkers' own copies to and from memory that may be on loan: memmove, unseen by the sanitizer. */
 void unchecked_copy(void *to, const void *from, size_t size);

@@ -296,7 +296,7 @@ EntryId look_for_send(const Entry *wanted, EntryId take) {
 void stop_looking(void) { own_state()->wildcards.probing = false; }
 
 void log_choice(Entry *send, const Site *wildcard, bool places_by_arrival) {
-    if (send->rivals)
+    if (send->rivals || places_by_arrival)
         probe_choice((OrderChoice){site_place(wildcard), send->owner, places_by_arrival, send->rivals});
     send->rivals = 0;
 }

@@ -31,7 +31,7 @@ bool choose_now(void);
 void choose_own_wildcards(void);
 bool own_wildcard_awaits_choice(void);
 
-/* Writes an event if a wildcard chose this send over others. */
+/* Writes an event if a wildcard chose this send over others, or puts it in the next slot of an array. */
 void log_choice(Entry *send, const Site *wildcard, bool places_by_arrival);
 
 #endif

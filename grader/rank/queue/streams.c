@@ -175,6 +175,7 @@ void stream_lend(Ticket ticket, const LoanTerms *terms) {
             old->terms.size == terms->size && old->terms.writes == terms->writes &&
             memcmp(&old->terms.site, &terms->site, sizeof(Site)) == 0) {
             old->ticket = ticket;
+            loan_renew(old->loan);
             return;
         }
     }

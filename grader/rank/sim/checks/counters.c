@@ -110,6 +110,19 @@ static void on_access(const Access *access) {
         kernel->repeated_bytes += bytes;
 }
 
+/* A shift moves every lane by as many banks, so each load costs what the first does. */
+static void on_bundle(const Access *first) {
+    Counts *counts = &first->launch->notes.costs->kernel->counts;
+    uint64_t others = first->instruction->bundle.length - 1;
+    if (is_plain_shared(first)) {
+        counts->of[COUNT_SHARED_WAVEFRONTS] += others + 1;
+        return;
+    }
+    Traffic traffic = count_access(counts, first);
+    counts->of[COUNT_SHARED_WAVEFRONTS] += others * traffic.cost;
+    counts->of[COUNT_BANK_CONFLICTS] += others * (traffic.cost - traffic.least);
+}
+
 void counters_repeat(const LaunchPlan *plan, const KernelCosts *before, const KernelCosts *after) {
     KernelCosts *totals = plan->kernel->notes.costs;
     totals->launches++;
@@ -132,4 +145,5 @@ const Checker counter_checker = {.launch_begin = on_launch_begin,
                                  .block_begin = on_block_begin,
                                  .block_end = on_block_end,
                                  .barrier = on_barrier,
-                                 .access = on_access};
+                                 .access = on_access,
+                                 .bundle = on_bundle};

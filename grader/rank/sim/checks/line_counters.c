@@ -17,6 +17,7 @@ static unsigned arithmetic_of(const Instruction *instruction) {
         const char *name;
         unsigned operations;
     } arithmetic[] = {{"add", 1}, {"sub", 1}, {"mul", 1}, {"div", 1}, {"fma", 2}, {"mad", 2}};
+    if (instruction->op == OP_MATRIX_PRODUCT) return instruction->operations;
     for (size_t i = 0; i < COUNT_OF(arithmetic) && type_is_float(instruction->mode.type); i++)
         if (opcode_is(instruction->ptx->opcode, arithmetic[i].name))
             return arithmetic[i].operations << instruction->mode.type.paired;

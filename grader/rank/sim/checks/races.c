@@ -33,12 +33,13 @@ typedef struct {
     const Access *access;
     Shadow *shadow;
     AccessKind kind;
-    Stamp stamp;                   /* lane 0's */
-    Stamp floor;                   /* older ones are ordered before this access, whoever made them */
-    Stamp resumed;                 /* newer ones are this block's */
-    Stamp barrier;                 /* this block's older ones are ordered */
-    bool exclusive;                /* it goes in the write slot */
-    bool sees_write, sees_sharers; /* whether those slots can hold anything that matters */
+    Stamp stamp;                       /* lane 0's */
+    Stamp floor;                       /* older ones are ordered before this access, whoever made them */
+    Stamp resumed;                     /* newer ones are this block's */
+    Stamp barrier;                     /* this block's older ones are ordered */
+    Stamp telling_from, telling_until; /* see is_told_already; both 0 if this access must be kept */
+    bool exclusive;                    /* it goes in the write slot */
+    bool sees_write, sees_sharers;     /* whether those slots can hold anything that matters */
 } Visit;
 
 /* While nothing has written a shared array since the last barrier, its reads need no check, and matter only
@@ -48,8 +49,9 @@ typedef struct {
     Stamp stamp;
     Mask lanes;
     uint16_t size;
-    uint16_t spread;    /* a Spread. Where there is none, the offsets are kept beside the list */
-    uint32_t starts[2]; /* of its halves */
+    uint16_t spread;          /* a Spread. Where there is none, the offsets are kept beside the list */
+    uint32_t starts[2];       /* of its halves */
+    const Instruction *first; /* of a bundle, which this stands for; or NULL */
 } DeferredRead;
 
 enum { MOST_DEFERRED_READS = 1024 };
@@ -153,12 +155,20 @@ static bool settle(const Visit *visit, Stamp earlier, unsigned lane, size_t cell
     return false;
 }
 
+/* In a kernel with no flags, whatever races with a read also races with an earlier block's read of the same
+ * place. So an array that is only read is stamped once. */
+static inline bool is_told_already(const Visit *visit, Stamp sharer) {
+    return (sharer - visit->telling_from < visit->telling_until - visit->telling_from) &
+           (stamp_kind(sharer) == PLAIN_READ);
+}
+
 static inline void visit_cell(Visit *visit, size_t cell, unsigned lane) {
     Shadow *shadow = visit->shadow;
     Stamp stamp = visit->stamp + lane, same_value = 0;
     Stamp *write = &shadow->cells[SLOT_WRITE][cell], *sharer = &shadow->cells[SLOT_SHARER][cell];
     Stamp *far = &shadow->cells[SLOT_FAR_SHARER][cell];
     uint32_t thread = stamp_thread(stamp);
+    if (visit->telling_until && is_told_already(visit, *sharer)) return;
     if (visit->sees_write && in_doubt(visit, *write, thread) && settle(visit, *write, lane, cell))
         same_value = *write;
     if (visit->sees_sharers && *sharer >= visit->floor) {
@@ -259,6 +269,16 @@ static inline void expand_around(Shadow *shadow, size_t cell) {
     if (shadow->chunks && !shadow->chunks[cell / LANES].expanded) shadow_expand(shadow, cell / LANES);
 }
 
+static inline bool row_is_told_already(const Visit *visit, size_t cell) {
+    Stamp *known = &visit->shadow->chunks[cell / LANES].told_from[cell / HALF_WARP % 2];
+    if (cell % HALF_WARP == 0 && *known == visit->telling_from) return true;
+    uint64_t told = 0;
+    for (unsigned lane = 0; lane < HALF_WARP; lane++)
+        told += is_told_already(visit, visit->shadow->cells[SLOT_SHARER][cell + lane]);
+    if (cell % HALF_WARP == 0 && told == HALF_WARP) *known = visit->telling_from;
+    return told == HALF_WARP;
+}
+
 /* Returns false, having changed nothing, if some cell takes a closer look. */
 VECTORIZED static bool visit_row(const Visit *visit, unsigned half) {
     Shadow *shadow = visit->shadow;
@@ -266,6 +286,7 @@ VECTORIZED static bool visit_row(const Visit *visit, unsigned half) {
     Stamp stamp = visit->stamp + half;
     expand_around(shadow, cell);
     expand_around(shadow, cell + HALF_WARP - 1);
+    if (visit->telling_until && row_is_told_already(visit, cell)) return true;
     bool has_far = visit->sees_sharers && shadow->last_far_sharer >= stamp_time(visit->floor);
     if ((visit->sees_write && !row_is_ordered(visit, SLOT_WRITE, cell, stamp)) ||
         (visit->sees_sharers && !row_is_ordered(visit, SLOT_SHARER, cell, stamp)) ||
@@ -319,33 +340,45 @@ static void drop_deferred_reads(DeferredReads *deferred) {
     while (deferred->count) deferred->items[--deferred->count].shadow->has_deferred_reads = false;
 }
 
+static inline void record_read(const Visit *visit, const DeferredRead *read, const uint32_t *offsets,
+                               Stamp stamp, uint32_t shift) {
+    Shadow *shadow = visit->shadow;
+    if (read->spread == SPREAD_ROWS && keeps_rows(shadow, read->size)) {
+        for (unsigned half = 0; half < 2; half++)
+            add_row_of_sharers(visit, (read->starts[half] + shift) >> shadow->cell_bits,
+                               stamp + (Stamp)half * HALF_WARP);
+        return;
+    }
+    FOR_LANES(lane, read->lanes) {
+        uint32_t offset = read->spread == SPREAD_ANYHOW
+                              ? offsets[lane]
+                              : read->starts[lane / HALF_WARP] +
+                                    (read->spread == SPREAD_ROWS ? lane % HALF_WARP * read->size : 0);
+        size_t cell = (offset + shift) >> shadow->cell_bits;
+        for (size_t end = cell + (read->size >> shadow->cell_bits); cell < end; cell++)
+            add_sharer(visit, &shadow->cells[SLOT_SHARER][cell], &shadow->cells[SLOT_FAR_SHARER][cell],
+                       stamp + lane);
+    }
+}
+
 VECTORIZED static void record_deferred_reads(DeferredReads *deferred) {
     if (!deferred->count) return;
     Visit visit = visit_by(deferred->block, true);
     for (const DeferredRead *read = deferred->items; read < deferred->items + deferred->count; read++) {
-        Shadow *shadow = visit.shadow = read->shadow;
-        shadow->last_sharer = order_now;
-        if (read->spread == SPREAD_ROWS && keeps_rows(shadow, read->size)) {
-            for (unsigned half = 0; half < 2; half++)
-                add_row_of_sharers(&visit, read->starts[half] >> shadow->cell_bits,
-                                   read->stamp + (Stamp)half * HALF_WARP);
-            continue;
-        }
-        FOR_LANES(lane, read->lanes) {
-            uint32_t offset = read->spread == SPREAD_ANYHOW
-                                  ? deferred->offsets[read - deferred->items][lane]
-                                  : read->starts[lane / HALF_WARP] +
-                                        (read->spread == SPREAD_ROWS ? lane % HALF_WARP * read->size : 0);
-            size_t cell = offset >> shadow->cell_bits;
-            for (size_t end = cell + (read->size >> shadow->cell_bits); cell < end; cell++)
-                add_sharer(&visit, &shadow->cells[SLOT_SHARER][cell], &shadow->cells[SLOT_FAR_SHARER][cell],
-                           read->stamp + lane);
-        }
+        const uint32_t *offsets = deferred->offsets[read - deferred->items];
+        visit.shadow = read->shadow;
+        read->shadow->last_sharer = order_now;
+        record_read(&visit, read, offsets, read->stamp, 0);
+        for (uint32_t i = 1; read->first && i < read->first->bundle.length; i++)
+            record_read(&visit, read, offsets,
+                        stamp_make(stamp_time(read->stamp), read->first[i].site, PLAIN_READ,
+                                   stamp_thread(read->stamp)),
+                        (uint32_t)(read->first[i].displacement - read->first->displacement));
     }
     drop_deferred_reads(deferred);
 }
 
-static inline void defer_read(const Access *access, Shadow *shadow, Stamp stamp) {
+static inline void defer_read(const Access *access, Shadow *shadow, Stamp stamp, const Instruction *first) {
     DeferredReads *deferred = access->launch->notes.deferred_reads;
     if (deferred->count == MOST_DEFERRED_READS) record_deferred_reads(deferred);
     if (access->spread == SPREAD_ANYHOW)
@@ -355,7 +388,8 @@ static inline void defer_read(const Access *access, Shadow *shadow, Stamp stamp)
                                                         access->lanes,
                                                         (uint16_t)access->size,
                                                         (uint16_t)access->spread,
-                                                        {access->offsets[0], access->offsets[HALF_WARP]}};
+                                                        {access->offsets[0], access->offsets[HALF_WARP]},
+                                                        first};
     shadow->has_deferred_reads = true;
     deferred->block = access->path->warp->block;
 }
@@ -376,7 +410,13 @@ __attribute__((noinline)) static void check(const Access *access, Shadow *shadow
         shadow->has_block_atomics = true;
     visit.sees_write = shadow->last_write >= floor;
     visit.sees_sharers = (kind_reads(kind) ? shadow->last_sharing_write : shadow->last_sharer) >= floor;
-    if (!shadow->chunks || !visit_chunk(&visit)) visit_lanes(&visit);
+    if (shadow->chunks && visit_chunk(&visit)) return;
+    if (shadow->chunks && kind == PLAIN_READ && !visit.sees_write && !visit.sees_sharers &&
+        !kernel_uses_flags(access->launch->plan.kernel)) {
+        visit.telling_from = access->launch->notes.order->start << TIME_SHIFT;
+        visit.telling_until = block_order(access->path->warp->block)->start << TIME_SHIFT;
+    }
+    visit_lanes(&visit);
 }
 
 /* Of the copies that the host has not waited for, a region remembers this many. */
@@ -439,6 +479,23 @@ void races_copy(const Work *work, PendingFindings *findings, RegionSpan span, ui
     LIST_ADD(shadow->copies, copy);
 }
 
+static inline bool is_unwritten_since_barrier(const Shadow *shadow, const Warp *warp) {
+    Time barrier = block_order(warp->block)->barrier;
+    return shadow->last_write < barrier && shadow->last_sharing_write < barrier;
+}
+
+static bool allows_bundle(const Access *first) {
+    const Shadow *shadow = first->region->notes.shadow;
+    return shadow && shadow->cells[0] && first->size >= 1U << shadow->cell_bits &&
+           is_unwritten_since_barrier(shadow, first->path->warp);
+}
+
+static void on_bundle(const Access *first) {
+    Stamp stamp =
+        stamp_make(order_now, first->instruction->site, PLAIN_READ, thread_index(first->path->warp, 0));
+    defer_read(first, first->region->notes.shadow, stamp, first->instruction);
+}
+
 void races_take_access(const Access *access) {
     Region *region = access->region;
     const Warp *warp = access->path->warp;
@@ -447,10 +504,8 @@ void races_take_access(const Access *access) {
         shadow_fit(shadow, access);
     AccessKind kind = kind_of(access);
     Stamp stamp = stamp_make(order_now, access->instruction->site, kind, thread_index(warp, 0));
-    Time barrier = block_order(warp->block)->barrier;
-    if (region->space == PTX_SHARED && kind == PLAIN_READ && shadow->last_write < barrier &&
-        shadow->last_sharing_write < barrier) {
-        defer_read(access, shadow, stamp);
+    if (region->space == PTX_SHARED && kind == PLAIN_READ && is_unwritten_since_barrier(shadow, warp)) {
+        defer_read(access, shadow, stamp, NULL);
         return;
     }
     if (shadow->copies.count && shadow->copies_checked_for != work_of(access->path)->ticket.tick)
@@ -522,6 +577,8 @@ const Checker race_checker = {.launch_begin = on_launch_begin,
                               .block_end = on_block_end,
                               .step = on_step,
                               .access = on_access,
+                              .allows_bundle = allows_bundle,
+                              .bundle = on_bundle,
                               .fence = handoffs_fence,
                               .meeting = on_meeting,
                               .barrier = on_barrier,

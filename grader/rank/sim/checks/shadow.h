@@ -11,7 +11,11 @@
 enum { SLOT_WRITE, SLOT_SHARER, SLOT_FAR_SHARER, SLOTS };
 
 typedef struct {
-    Stamp stamps[SLOTS];
+    union {
+        Stamp stamps[SLOTS];
+        Stamp told_from[2]; /* once expanded, for each half: the start of a launch whose further reads add
+                               nothing */
+    };
     bool expanded;
 } Chunk;
 

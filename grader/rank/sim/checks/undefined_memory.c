@@ -145,6 +145,11 @@ static void on_access(const Access *access) {
     if (access->instruction->op == OP_STORE && is_traced(access->path->warp)) store_taints(access, bytes);
 }
 
+static bool allows_bundle(const Access *first) {
+    return first->highest + (uint32_t)first->instruction->bundle.highest_shift + first->size <=
+           byte_states(first->region)->defined_prefix;
+}
+
 static bool is_on_device(CopyEnd end) { return end.span.region && end.span.region->kind == MEMORY_DEVICE; }
 
 static void upload_unset_runs(const Work *work, RegionSpan to, const uint8_t *from, uint32_t size,
@@ -230,4 +235,5 @@ const Checker undefined_checker = {.frame_begin = undefined_frame_begin,
                                    .step = undefined_step,
                                    .meeting = undefined_meeting,
                                    .access = on_access,
+                                   .allows_bundle = allows_bundle,
                                    .release = byte_states_free};

@@ -1,6 +1,7 @@
 /* From a warp's addresses to offsets in regions. Nearly always all the lanes are in one region, and one
  * vectorized pass proves it. */
 #include "rank/sim/machine/execute.h"
+#include "rank/sim/machine/halves.h"
 
 #include <stdlib.h>
 
@@ -135,23 +136,27 @@ static inline uint64_t lane_address(const Path *path, unsigned lane) {
     return operand_get(path->frame, path->next->sources[0], lane) + path->next->displacement;
 }
 
-static bool try_together(Path *path, Mask lanes, bool continues) {
+static bool locate_anyhow(const Path *path, Mask lanes, Access *access) {
     const Instruction *instruction = path->next;
+    access->path = path;
+    access->launch = path->warp->launch;
+    access->instruction = instruction;
+    access->region = find_region(path, lane_address(path, first_lane(lanes)));
+    access->op = instruction->op;
+    access->lanes = lanes;
+    access->continues = false;
+    access->spread = SPREAD_ANYHOW;
+    access->size = instruction->size;
+    return may_touch(access->launch, access->region, access->size, instruction->op != OP_LOAD) &&
+           measure(access, operand_lanes(path->frame, instruction->sources[0]), instruction->sources[0].width,
+                   instruction->displacement - access->region->address);
+}
+
+static bool try_together(Path *path, Mask lanes, bool continues) {
     uint64_t address = lane_address(path, first_lane(lanes));
-    Access access; /* not zeroed: measure fills the rest */
-    access.path = path;
-    access.launch = path->warp->launch;
-    access.instruction = instruction;
-    access.region = find_region(path, address);
-    access.op = instruction->op;
-    access.lanes = lanes;
+    Access access; /* not zeroed, which would take as long as the rest */
+    if (!locate_anyhow(path, lanes, &access)) return false;
     access.continues = continues;
-    access.spread = SPREAD_ANYHOW;
-    access.size = instruction->size;
-    if (!may_touch(access.launch, access.region, access.size, instruction->op != OP_LOAD) ||
-        !measure(&access, operand_lanes(path->frame, instruction->sources[0]), instruction->sources[0].width,
-                 instruction->displacement - access.region->address))
-        return false;
     if (access.region->lane_stride) spread_over_lanes(&access);
     NOTIFY(access, &access);
     transfer(&access);
@@ -194,35 +199,9 @@ static void execute_irregular(Path *path, Mask lanes) {
     if (bad) fault_at(path, bad, lane_address(path, first_lane(bad)), instruction->size);
 }
 
-/* Whether each half of a warp's addresses goes up from its first by `step`. */
-#define DEFINE_HALVES(bits)                                                                                  \
-    static inline bool halves_step##bits(const uint##bits##_t *row, uint32_t step) {                         \
-        uint##bits##_t gaps = 0;                                                                             \
-        for (uint32_t lane = 0; lane < HALF_WARP; lane++)                                                    \
-            gaps |= (row[lane] - row[0] - half_warp_lanes[lane] * step) |                                    \
-                    (row[HALF_WARP + lane] - row[HALF_WARP] - half_warp_lanes[lane] * step);                 \
-        return !gaps;                                                                                        \
-    }                                                                                                        \
-    static inline void load_halves##bits(uint##bits##_t *restrict row, const uint8_t *restrict first,        \
-                                         const uint8_t *restrict second, Spread spread) {                    \
-        typedef struct {                                                                                     \
-            uint##bits##_t lanes[HALF_WARP];                                                                 \
-        } Half;                                                                                              \
-        if (spread == SPREAD_ROWS) {                                                                         \
-            ((Half *)row)[0] = *(const Half *)first;                                                         \
-            ((Half *)row)[1] = *(const Half *)second;                                                        \
-            return;                                                                                          \
-        }                                                                                                    \
-        for (unsigned lane = 0; lane < HALF_WARP; lane++) row[lane] = *(const uint##bits##_t *)first;        \
-        for (unsigned lane = HALF_WARP; lane < LANES; lane++) row[lane] = *(const uint##bits##_t *)second;   \
-    }
-static const uint32_t half_warp_lanes[HALF_WARP] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-DEFINE_HALVES(32)
-DEFINE_HALVES(64)
-
 /* A whole warp whose halves each touch a row or a point. Two addresses then say all that there is to check.
  */
-static inline __attribute__((always_inline)) bool try_regular(const Path *path) {
+static inline __attribute__((always_inline)) bool locate_regular(const Path *path, Access *access) {
     const Instruction *instruction = path->next;
     const Frame *frame = path->frame;
     Operand base = instruction->sources[0];
@@ -241,43 +220,47 @@ static inline __attribute__((always_inline)) bool try_regular(const Path *path) 
         (address | (second - first)) & (size - 1))
         return false;
 
-    Access access; /* field by field, since zeroing it all would take as long as the rest */
-    access.path = path;
-    access.launch = launch;
-    access.instruction = instruction;
-    access.region = region;
-    access.op = instruction->op;
-    access.lanes = ALL_LANES;
-    access.size = size;
-    access.contiguous = step && second == first + HALF_WARP * step;
-    access.spread = step ? SPREAD_ROWS : SPREAD_POINTS;
-    access.continues = false;
-    access.lowest = (uint32_t)(first + second - last_start);
-    access.highest = (uint32_t)(last_start + reach);
+    access->path = path;
+    access->launch = launch;
+    access->instruction = instruction;
+    access->region = region;
+    access->op = instruction->op;
+    access->lanes = ALL_LANES;
+    access->size = size;
+    access->contiguous = step && second == first + HALF_WARP * step;
+    access->spread = step ? SPREAD_ROWS : SPREAD_POINTS;
+    access->continues = false;
+    access->lowest = (uint32_t)(first + second - last_start);
+    access->highest = (uint32_t)(last_start + reach);
     for (unsigned lane = 0; lane < HALF_WARP; lane++) {
-        access.offsets[lane] = (uint32_t)first + half_warp_lanes[lane] * (uint32_t)step;
-        access.offsets[HALF_WARP + lane] = (uint32_t)second + half_warp_lanes[lane] * (uint32_t)step;
+        access->offsets[lane] = (uint32_t)first + half_warp_lanes[lane] * (uint32_t)step;
+        access->offsets[HALF_WARP + lane] = (uint32_t)second + half_warp_lanes[lane] * (uint32_t)step;
     }
-    NOTIFY(access, &access);
-    Operand result = instruction->results[0];
-    bool fills_register =
-        instruction->op == OP_LOAD && instruction->mode.results == 1 && result.width == size;
-    if (fills_register && size == 4)
-        load_halves32(operand_lanes(frame, result), region->bytes + first, region->bytes + second,
-                      step ? SPREAD_ROWS : SPREAD_POINTS);
-    else if (fills_register)
-        load_halves64(operand_lanes(frame, result), region->bytes + first, region->bytes + second,
-                      step ? SPREAD_ROWS : SPREAD_POINTS);
-    else
-        transfer(&access);
-    if (instruction->op != OP_LOAD) NOTIFY(written, &access);
-    note_reads(path->warp, &access, address);
-    if (region->space == PTX_GLOBAL) note_progress(path->warp, &access);
     return true;
 }
 
+VECTORIZED bool locate_access(const Path *path, Mask lanes, Access *access) {
+    return (lanes == ALL_LANES && locate_regular(path, access)) || locate_anyhow(path, lanes, access);
+}
+
 VECTORIZED void execute_access(Path *path, Mask lanes) {
-    if (lanes != ALL_LANES || !try_regular(path)) execute_irregular(path, lanes);
+    Access access;
+    if (lanes != ALL_LANES || !locate_regular(path, &access)) {
+        execute_irregular(path, lanes);
+        return;
+    }
+    const Instruction *instruction = access.instruction;
+    const Region *region = access.region;
+    NOTIFY(access, &access);
+    Operand result = instruction->results[0];
+    if (access.op == OP_LOAD && instruction->mode.results == 1 && result.width == access.size)
+        load_halves(operand_lanes(path->frame, result), access.size, region->bytes + access.offsets[0],
+                    region->bytes + access.offsets[HALF_WARP], access.spread);
+    else
+        transfer(&access);
+    if (access.op != OP_LOAD) NOTIFY(written, &access);
+    note_reads(path->warp, &access, region->address + access.offsets[0]);
+    if (region->space == PTX_GLOBAL) note_progress(path->warp, &access);
 }
 
 Access uniform_access(const Path *path, const Instruction *instruction, Region *region, uint32_t offset,

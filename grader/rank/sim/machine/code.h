@@ -75,12 +75,16 @@ typedef struct Module Module;
 typedef struct {
     uint8_t op; /* an Op */
     bool guarded, guard_negated;
-    bool divides;       /* by an integer, which is its second source */
-    uint8_t operations; /* on data, in each lane (see rank/sim/machine/dataflow.c). Storing a copy is one */
-    bool is_invariant;  /* its result is the same in every thread of a launch, so a frame computes it once */
+    bool divides;        /* by an integer, which is its second source */
+    uint16_t operations; /* on data, in each lane (see rank/sim/machine/dataflow.c). Storing a copy is one */
+    bool is_invariant;   /* its result is the same in every thread of a launch, so a frame computes it once */
     struct { /* the plain arithmetic that starts here, which runs with no checks between its instructions */
         uint8_t length, operations, first_to_run;
     } run;
+    struct { /* the loads that start here (bundles.h), and how far their addresses are from this one's */
+        uint32_t length;
+        int32_t lowest_shift, highest_shift;
+    } bundle;
     uint32_t target; /* of a branch */
     WarpFunction warp_function;
     Operand results[MOST_RESULTS];

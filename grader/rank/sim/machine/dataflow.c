@@ -3,6 +3,8 @@
  * register's values can come from, without asking when. */
 #include "rank/sim/machine/dataflow.h"
 
+#include "rank/sim/machine/matrix.h"
+
 #include <stdlib.h>
 
 enum {
@@ -42,15 +44,15 @@ static uint8_t origin_of_result(const uint8_t *origins, const Instruction *instr
     return computes(instruction) && only_moves(instruction) ? origin : origin | FROM_WORK;
 }
 
-static uint8_t operations_of(const uint8_t *origins, const Instruction *instruction) {
+static uint16_t operations_of(const uint8_t *origins, const Instruction *instruction) {
     if (instruction->op == OP_ATOMIC || instruction->op == OP_REDUCE) return 1;
-    if (instruction->op == OP_MATRIX_PRODUCT) return UINT8_MAX; /* a lane does about 256 in most shapes */
+    if (instruction->op == OP_MATRIX_PRODUCT) return matrix_operations(instruction);
     if (!computes(instruction) || only_moves(instruction)) return 0;
     if (!type_is_float(instruction->mode.type) && !(origin_of_sources(origins, instruction) & FROM_MEMORY))
         return 0;
     const char *opcode = instruction->ptx->opcode;
-    return (uint8_t)((opcode_is(opcode, "fma") || opcode_is(opcode, "mad") ? 2 : 1)
-                     << instruction->mode.type.paired);
+    return (uint16_t)((opcode_is(opcode, "fma") || opcode_is(opcode, "mad") ? 2 : 1)
+                      << instruction->mode.type.paired);
 }
 
 static bool stores_copy(const uint8_t *origins, const Instruction *instruction) {

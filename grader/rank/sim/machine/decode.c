@@ -1,5 +1,6 @@
 /* From PTX instructions to the simulator's. One that is not understood in every part becomes OP_UNSUPPORTED,
  * which stops the run if a thread reaches it. */
+#include "rank/sim/machine/bundles.h"
 #include "rank/sim/machine/dataflow.h"
 #include "rank/sim/machine/layout.h"
 #include "rank/sim/machine/lowering.h"
@@ -312,6 +313,9 @@ void function_decode(Function *function) {
     }
     layout_end(&layout);
     free(lowered.register_bits.items);
+    find_bundles(function);
+    for (const Instruction *at = function->code; at < function->code + function->length; at++)
+        if (at->site) sites.items[at->site - 1] = at; /* which may have moved */
     trace_dataflow(function);
     find_runs(function);
 }

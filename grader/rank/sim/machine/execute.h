@@ -39,6 +39,8 @@ void frame_prime(Warp *warp, Frame *frame); /* computes a kernel's invariant val
 
 /* access.c */
 void execute_access(Path *path, Mask lanes);
+/* Fills in an access, if all its lanes are rightly inside one region. */
+bool locate_access(const Path *path, Mask lanes, Access *access);
 
 /* One lane's access on behalf of a built-in function. False if the lane faulted. */
 bool access_for_lane(Path *path, unsigned lane, Op op, uint64_t address, uint32_t size, uint64_t *value);

@@ -82,6 +82,10 @@ typedef struct {
     void (*step)(const Path *path, Mask lanes); /* only in a warp that is traced */
     void (*access)(const Access *access);
     void (*written)(const Access *access);
+    /* These are given the first load of a bundle (bundles.h). If all allow it, `bundle` stands for `access`
+     * in every load. */
+    bool (*allows_bundle)(const Access *first);
+    void (*bundle)(const Access *first);
     void (*divided_by_zero)(const Path *path, Mask lanes);
     void (*copy_group)(const Path *path, Mask lanes); /* at OP_COPY_COMMIT and OP_COPY_WAIT */
     void (*fence)(const Path *path, Mask lanes);

@@ -121,15 +121,24 @@ VECTORIZED_FMA static void multiply(MatrixShape shape, Matrix a, Matrix b, Matri
                 c[row][column] = __builtin_fma(a[row][k], b[k][column], c[row][column]);
 }
 
+static MatrixProduct product_of(const Instruction *instruction) {
+    MatrixProduct product;
+    memcpy(&product, &instruction->ptx->operands[3].value, sizeof product);
+    return product;
+}
+
+uint16_t matrix_operations(const Instruction *instruction) {
+    MatrixShape shape = product_of(instruction).shape;
+    return (uint16_t)(2 * shape.m * shape.n * shape.k / LANES);
+}
+
 void execute_matrix_product(Path *path) {
     enum { COST_OF_PRODUCT = 200 };
     if (path->lanes != ALL_LANES) {
         fault_launch((Fault){.kind = FAULT_PARTIAL_WARP, .path = path, .lanes = path->lanes});
         return;
     }
-    MatrixProduct product;
-    uint64_t bytes = operand_get(path->frame, path->next->sources[3], 0);
-    memcpy(&product, &bytes, sizeof product);
+    MatrixProduct product = product_of(path->next);
     Matrix a, b, c;
     gather(path, product.shape, MATRIX_A, product.a, a);
     gather(path, product.shape, MATRIX_B, product.b, b);

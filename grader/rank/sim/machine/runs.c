@@ -42,7 +42,7 @@ void find_runs(Function *function) {
         if (!at->is_invariant && !is_plain_arithmetic(at)) continue;
         if (at[1].run.length < LONGEST_RUN) at->run = at[1].run;
         at->run.length++;
-        at->run.operations += at->operations;
+        at->run.operations += (uint8_t)at->operations;
         at->run.first_to_run = at->is_invariant ? at->run.first_to_run + 1 : 0;
     }
 }

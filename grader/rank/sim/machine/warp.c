@@ -1,4 +1,5 @@
 /* The interpreter's loop: one instruction at a time, for all the lanes of a path. */
+#include "rank/sim/machine/bundles.h"
 #include "rank/sim/machine/execute.h"
 #include "rank/sim/machine/matrix.h"
 #include "rank/sim/machine/textures.h"
@@ -240,6 +241,13 @@ static inline Stretch path_run(Path *path, const Instruction *meet) {
             ran.instructions += instruction->run.length;
             ran.operations += instruction->run.operations;
             path->next += instruction->run.length;
+            continue;
+        }
+        if (instruction->bundle.length > 1 && lanes == frame->lanes && !warp->traced &&
+            execute_bundle(path)) {
+            launch->steps += (uint64_t)instruction->bundle.length * (1 + COST_OF_ACCESS);
+            ran.instructions += instruction->bundle.length;
+            path->next += instruction->bundle.length;
             continue;
         }
         if (instruction->guarded)

@@ -110,6 +110,7 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t graphExec, cudaStream_t stream) {
         return cudaSuccess;
     }
     stream_wait(found, &graphExec->latest);
+    forget_uploads(); /* the streams of its branches only seem to be non-blocking */
     enqueue_graph(graphExec->graph, found);
     graphExec->latest = found->clock;
     return cudaSuccess;

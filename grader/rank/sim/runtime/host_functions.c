@@ -31,6 +31,7 @@ typedef struct {
     HostTask call;
     Clock before; /* the work that it comes after, less itself */
     pid_t queued_by;
+    size_t queued_in; /* an era of the loans */
     bool has_thread, returned;
     atomic_bool is_awaited;
 } HostWork;
@@ -58,6 +59,7 @@ static void *run_host_function(void *subject) {
     for (int sleepy = 0; !item->is_awaited && sleepy < 2 && cpu_microseconds() < until;
          usleep(LOOK_MICROSECONDS))
         sleepy = is_asleep_or_gone(item->queued_by) ? sleepy + 1 : 0;
+    loans_heed_until(item->queued_in);
     pthread_mutex_lock(&one_at_a_time);
     streams_lock();
     wait_for_clock(&item->before);
@@ -97,6 +99,7 @@ static void enqueue_host_function(const GpuTask *task, Stream *stream) {
                         .advance = advance_host_function,
                         .wait = await_host_function};
     item->queued_by = gettid();
+    item->queued_in = loans_era();
     item->before = *stream_clock(stream);
     scheduler_enqueue(stream, &item->work);
 }

@@ -1,4 +1,5 @@
 #include "../case.h"
+// RUN: --mpi plain
 #include <mpi.h>
 int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);

@@ -37,7 +37,8 @@ int main(int argc, char **argv) {
     ncclComm_t half;
     ncclCommSplit(comm, rank % 2, -rank, &half, NULL);
     ncclAllGather(mine, got, 1, ncclInt, half, stream);
-    right &= device_value(got) == (rank % 2 ? 1 : 2);
+    right &= device_value(got) == (size == 1 || rank % 2 ? 1 : 2);
+    cudaGraphExecDestroy(step), cudaGraphDestroy(graph); // NCCL waits for the graphs that use a communicator
     ncclCommDestroy(half), ncclCommDestroy(comm);
     MPI_Allreduce(MPI_IN_PLACE, &right, 1, MPI_INT, MPI_LAND, MPI_COMM_WORLD);
     MPI_Finalize();
