@@ -126,7 +126,7 @@ static int line_of_finding(const Starter *starter, const Planting *planting) {
 Starter plant_bugs(const char *lab_folder, const char *solution_folder) {
     Manifest manifest = manifest_read(lab_folder);
     Starter starter = {.folder = lab_folder};
-if (manifest.files.count == 0) fail("%s/lab.json names no \"files\"", lab_folder);
+    if (manifest.files.count == 0) fail("%s/lab.json names no \"files\"", lab_folder);
     for (size_t i = 0; i < manifest.files.count; i++) {
         Words lines = file_lines(format_text("%s/%s", solution_folder, manifest.files.items[i]));
         LIST_ADD(starter.files, (StarterFile){manifest.files.items[i], join_lines(&lines, "\n"), lines});
