@@ -59,10 +59,10 @@ static void add_card_flags(Words *words, const Build *build) {
 
 static void add_device_flags(Words *words, const Build *build, const char *source) {
     WORDS_ADD(words, "-x", "cu", "-lineinfo", "--expt-relaxed-constexpr");
-    /* ptxas cannot read a path with a double quote. The simulator then does without the count of registers.
-     */
+    /* ptxas cannot read a path with a double quote. It is then only asked for its version, and the simulator
+     * does without the count of registers. */
     if (build->backend == BACKEND_SIM && (strchr(source, '"') || strchr(kit_path(""), '"')))
-        WORDS_ADD(words, "-arch=compute_90", "-code=compute_90", "--no-compress");
+        WORDS_ADD(words, "-arch=compute_90", "-code=compute_90", "--no-compress", "-Xptxas", "--version");
     else
         add_card_flags(words, build);
     words_extend(words, &build->asked.device);

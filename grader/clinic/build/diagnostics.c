@@ -103,10 +103,11 @@ void refuse_wide_text(const char *path) {
 void diagnose_compiler(const char *log, const char *source, Findings *errors) {
     refuse_machine_trouble(log);
     Match header;
-    if (pattern_find(
-            "fatal error: ((cublas|cufft|curand|cusolver|cusparse|cudnn|npp|nvrtc|nvml|nvtx3/|nvToolsExt)[^ "
-            ":]*): No such file",
-            log, &header))
+    if (pattern_find("fatal error: "
+                     "((cublas|cufft|curand|cusolver|cusparse|cudnn|npp|nvrtc|nvml|nvtx3/"
+                     "|nvToolsExt|nvfunctional|cuda_profiler_api|cuda_gl_interop)[^ "
+                     ":]*): No such file",
+                     log, &header))
         fail("%s includes %s, which this CUDA toolkit does not have. That is no fault of your program. The "
              "whole toolkit, from NVIDIA or as conda-forge's cuda-toolkit, has it",
              name_of(source), header.group[1]);

@@ -53,9 +53,9 @@ static const struct {
 /* nvcc rewrites the layout of a file before gcc sees it, and has its own forms of these. */
 static const char *const plain_file_warnings[] = {"misleading-indentation", "empty-body", "unused-value"};
 
-/* nvcc's numbers for: never used, set but never used, unreachable, a change of sign, and a pointless
- * comparison. */
-static const char harmless_nvcc_warnings[] = "177 550 111 128 68 186";
+/* nvcc's numbers for: never used, set but never used, unreachable, a change of sign, a pointless comparison,
+ * and the constructor of a __shared__ barrier, which is meant not to run. */
+static const char harmless_nvcc_warnings[] = "177 550 111 128 68 186 20054";
 
 void add_warning_flags(Words *host_flags, bool is_cuda) {
     for (size_t i = 0; i < COUNT_OF(gcc_warnings); i++)

@@ -79,7 +79,10 @@ static int command_run(const Options *options) {
     }
     build.asked = options->compiler_flags;
     words_extend(&build.flags, &build.asked.preprocessor);
-    if (options->backend == BACKEND_GPU) card_require();
+    if (options->backend == BACKEND_GPU)
+        card_require();
+    else
+        unsetenv("CUDA_VISIBLE_DEVICES"); /* which is about this machine's own GPUs */
 
     Findings findings = {0}, warnings = {0};
     build.warnings = &warnings;

@@ -35,7 +35,8 @@ Words session_begin(const char *folder, ExecOptions options) {
               format_text(EXEC_FOLDER_VARIABLE "=%s", folder),
               format_text(EXEC_LAUNCHER_VARIABLE "=%s", stand_in_path("mpiexec")),
               format_text("CUDA_HOME=%s", folder_of(bin)), format_text("CUDA_PATH=%s", folder_of(bin)),
-              format_text("MPI_HOME=%s", folder_of(bin)), "CUDACXX", "CUDAHOSTCXX", "CC", "CXX");
+              format_text("MPI_HOME=%s", folder_of(bin)), "CUDA_VISIBLE_DEVICES", "CUDACXX", "CUDAHOSTCXX",
+              "CC", "CXX");
     return variables;
 }
 

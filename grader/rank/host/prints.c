@@ -26,7 +26,7 @@ static void check_arguments(const char *format, va_list arguments) {
     for (size_t i = 0; i < count && i < MOST_ARGUMENTS; i++) {
         int base = types[i] & ~PA_FLAG_MASK;
         if (types[i] == (PA_DOUBLE | PA_FLAG_LONG_DOUBLE))
-            (void)va_arg(arguments, long double);
+            (void)va_arg(arguments, long double); // NOLINT(bugprone-branch-clone): the types differ
         else if (base == PA_DOUBLE)
             check_printed(&(double){va_arg(arguments, double)}, sizeof(double), true);
         else if (types[i] == PA_INT)

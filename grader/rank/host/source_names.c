@@ -68,6 +68,14 @@ static bool is_returned(Place place, Phrase name) {
     return found;
 }
 
+/* The innermost line that is known may only call a shared library, which then allocates. */
+static bool line_allocates(Place place) {
+    char *line = lines_up_to(place, place.line);
+    bool allocates = strcasestr(line, "alloc") || strcasestr(line, "new") || strstr(line, "cuda");
+    free(line);
+    return allocates;
+}
+
 /* A helper's own variable would be the name of every array, so its caller's is taken. */
 Phrase name_allocated_at(const Site *site, Place *named_at) {
     Phrase name = {0};
@@ -75,7 +83,9 @@ Phrase name_allocated_at(const Site *site, Place *named_at) {
     for (int i = 0; i < SITE_DEPTH && site->returns[i]; i++) {
         Place place = site_place(&(Site){{site->returns[i]}});
         if (file_owner(place.file) == OWNER_SYSTEM) continue;
-        name = name_set_at(*named_at = place);
+        bool is_innermost = !named_at->file;
+        *named_at = place;
+        name = is_innermost && !line_allocates(place) ? (Phrase){0} : name_set_at(place);
         if (!name.text[0] || !is_returned(place, name)) break;
     }
     return name;

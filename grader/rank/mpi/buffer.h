@@ -30,7 +30,7 @@ typedef struct {
 
 bool buffer_next(const Buffer *buffer, BufferStretch *stretch);
 
-void check_declared_type(const Call *call, const Buffer *buffer, DeclaredBuffer declared);
+void check_declared_type(const Call *call, const Buffer *buffer, DeclaredBuffer argument);
 /* The part of that for a buffer of structs. */
 void check_struct_type(const Call *call, const Buffer *buffer, const char *argument);
 /* That the memory is there, is large enough, and is not on loan. Device memory joins the call's device uses.

@@ -7,7 +7,9 @@
 #include "rank/mpi/meeting.h"
 #include "rank/mpi/message.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 static Site init_site;
@@ -70,12 +72,30 @@ static void settle_accounts(Call *call) {
     meet_at_end(call);
 }
 
+static ssize_t pass_on_all_but_leaks(void *stream, const char *text, size_t size) {
+    return (ssize_t)(memmem(text, size, "] yaksa: ", strlen("] yaksa: ")) ? size
+                                                                          : fwrite(text, 1, size, stream));
+}
+
+/* MPICH warns of datatypes that were never freed, which is legal, in words that mean nothing to a student. */
+static int finalize_quietly(void) {
+    FILE *usual = stderr,
+         *filter = fopencookie(usual, "w", (cookie_io_functions_t){.write = pass_on_all_but_leaks});
+    if (!filter) out_of_memory();
+    setvbuf(filter, NULL, _IOLBF, 0);
+    stderr = filter;
+    int error = REAL(Finalize)();
+    stderr = usual;
+    fflush(filter); /* it stays open, since another thread may be using it */
+    return error;
+}
+
 ENTRY(Finalize, void) {
     CALL(Finalize);
     settle_accounts(&call);
     sanitizer_trusts_caller++;
     host_time_pause();
-    int error = REAL(Finalize)();
+    int error = finalize_quietly();
     host_time_resume();
     sanitizer_trusts_caller--;
     mpi_stage = STAGE_AFTER;

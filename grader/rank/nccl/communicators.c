@@ -51,13 +51,13 @@ static ncclComm_t new_comm(uint64_t id, int rank, int count, int device) {
 static NcclOperation join(ncclComm_t comm, int color, int key) {
     if (!match_table) match_table_open_alone();
     own_state()->uses_nccl = true;
-    return (NcclOperation){
-        .terms = {.kind = NCCL_JOIN, .count = (size_t)comm->count},
-        .comm = comm,
-        .name = runtime_call(),
-        .site = site_here(),
-        .own = {world_rank, probe_settings()->conditions.nodes[probe_rank()], comm->device, color, key},
-        .all = allocate((size_t)comm->count, sizeof(NcclMember))};
+    return (NcclOperation){.terms = {.kind = NCCL_JOIN, .count = (size_t)comm->count},
+                           .comm = comm,
+                           .name = runtime_call(),
+                           .site = site_here(),
+                           .own = {world_rank, probe_settings()->conditions.nodes[probe_rank()],
+                                   device_in_node(comm->device), color, key},
+                           .all = allocate((size_t)comm->count, sizeof(NcclMember))};
 }
 
 static void finish_joining(const NcclOperation *operation) {

@@ -123,7 +123,8 @@ static void explain_address(Finding *finding, const Fault *fault, const char *wh
         explain(finding, KIND_INVALID_POINTER,
                 phrase("a kernel on device %d uses memory of device %d", launch->device, region->device).text,
                 "Memory belongs to the device that was current when it was allocated, and a kernel runs on "
-                "the one that is current when it is launched.");
+                "the one that is current when it is launched. To use another's memory on purpose, call "
+                "cudaDeviceEnablePeerAccess first.");
         finding_relate(finding, site_place(&launch->plan.site), "launched here, on device %d",
                        launch->device);
     } else if (offset < 0 || offset + fault->size > region->size) {
@@ -133,8 +134,11 @@ static void explain_address(Finding *finding, const Fault *fault, const char *wh
         picture_add_arrow(&finding->picture, who, did, (offset < 0 ? offset - size + 1 : offset) / size);
     } else if (fault->address % fault->size) {
         explain(finding, KIND_INVALID_POINTER, phrase("misaligned %s of %u bytes", verb, fault->size).text,
-                "A GPU loads and stores a value only at an address that is a multiple of its size. Casting a "
-                "pointer to a wider type does not make it one.");
+                region->allocator && strstr(region->allocator, "Array")
+                    ? "A surface's x counts bytes, and not elements. Multiply it by the element's size."
+                    : "A GPU loads and stores a value only at an address that is a multiple of its size. "
+                      "Casting a "
+                      "pointer to a wider type does not make it one.");
     } else {
         explain(finding, KIND_INVALID_POINTER, "write to constant memory",
                 "Kernels may only read a __constant__ variable. The host sets it.");
@@ -228,14 +232,19 @@ static void explain_crash(Finding *finding, const Fault *fault, const char *who)
         [FAULT_BAD_TEXTURE] = {KIND_INVALID_POINTER, "a kernel reads a texture that does not exist",
                                "A texture object is valid from cudaCreateTextureObject until it is "
                                "destroyed. Follow this one back to the launch."},
-        [FAULT_MISALIGNED] =
-            {KIND_INVALID_POINTER, "misaligned access by an instruction that moves 16 bytes at a time",
-             "Each row that ldmatrix or stmatrix moves must start at a multiple of 16 bytes, and so must a "
-             "bulk copy's size be. Check the array's alignment and its padding."},
+        [FAULT_MISALIGNED] = {KIND_INVALID_POINTER,
+                              "misaligned access by an instruction that moves 16 bytes at a time",
+                              "Each row that wmma, ldmatrix or stmatrix moves must start at a multiple of 16 "
+                              "bytes. So wmma's leading dimension must be a multiple of 8 halves or 4 "
+                              "floats. A bulk copy's size must be a multiple of 16 too."},
         [FAULT_PARTIAL_WARP] = {KIND_DIVERGENT_SYNC, "only part of a warp takes part in a matrix product",
                                 "A fragment is spread over all 32 lanes of a warp, and every one of them "
                                 "must make each wmma or mma call. So a block's size must be a multiple of "
                                 "32, and a condition around the call must be the same in a whole warp."},
+        [FAULT_PRIVATE_POINTER] = {KIND_INVALID_POINTER,
+                                   "a child kernel is given a pointer to shared or local memory",
+                                   "Shared memory belongs to one block, and a local array to one thread. A "
+                                   "kernel that they launch can reach neither. Pass it global memory."},
         [FAULT_BAD_FREE] = {KIND_INVALID_POINTER, "free of a pointer that malloc in a kernel did not give",
                             "A kernel may free only what a kernel allocated, and only once."},
     };

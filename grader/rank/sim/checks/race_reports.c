@@ -4,7 +4,8 @@
 #include "rank/sim/checks/wording.h"
 
 static const char between_streams[] = "Work in different streams may run in any order, or at once, unless an "
-                                      "event or a synchronize puts one first.";
+                                      "event or a synchronize puts one first. The same holds for a graph's "
+                                      "nodes, unless one depends on the other.";
 
 static const char beside_mpi[] =
     "MPI knows nothing of CUDA's streams. The host must wait for the GPU's work on a buffer before it hands "

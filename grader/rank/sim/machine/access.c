@@ -20,6 +20,7 @@ static Region *shared_region(Block *block, uint32_t slot) {
                            .size = size,
                            .space = PTX_SHARED,
                            .device = EVERY_DEVICE,
+                           .starts_defined = variable && variable->is_reserved,
                            .variable = variable};
     }
     region->generation = block->generation;

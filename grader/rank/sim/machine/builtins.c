@@ -159,6 +159,14 @@ static void call_prepare_launch(BuiltinCall *call) {
     give_result(call, arguments->address, 8);
 }
 
+static bool holds_private_pointer(const Region *arguments) {
+    for (uint64_t at = 0, word = 0; at + sizeof word <= arguments->size; at += sizeof word) {
+        memcpy(&word, arguments->bytes + at, sizeof word);
+        if (in_window(word, SHARED_WINDOW) || in_window(word, LOCAL_WINDOW)) return true;
+    }
+    return false;
+}
+
 static void call_launch(BuiltinCall *call) {
     enum { TAIL_LAUNCH_STREAM = 3 };
     Launch *launch = call->path->warp->launch;
@@ -166,6 +174,10 @@ static void call_launch(BuiltinCall *call) {
     for (size_t i = launch->children.count; i-- > 0;) {
         ChildLaunch *child = &launch->children.items[i];
         if (child->arguments->address != arguments) continue;
+        if (holds_private_pointer(child->arguments)) {
+            fault_lanes(call->path, (Fault){.kind = FAULT_PRIVATE_POINTER, .lanes = lane_bit(call->lane)});
+            return;
+        }
         child->is_launched = true;
         child->comes_last = parameter(call, 2) == TAIL_LAUNCH_STREAM;
         break;

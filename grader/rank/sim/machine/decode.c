@@ -284,7 +284,8 @@ static bool decode(Layout *layout, Instruction *instruction) {
         instruction->guard_negated = ptx->guard.negated;
         instruction->guard = layout->registers[ptx->guard.index];
     }
-    if (opcode_is(ptx->opcode, "tex")) return decode_texture(layout, instruction);
+    if (opcode_is(ptx->opcode, "tex") || opcode_is(ptx->opcode, "tld4"))
+        return decode_texture(layout, instruction);
     if (!mode_parse(ptx->opcode, &instruction->mode)) return false;
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         if (!opcode_is(ptx->opcode, forms[i].name)) continue;

@@ -96,6 +96,11 @@ static Operand special_register(Layout *layout, const char *name) {
         {"%clusterid", BANK_BLOCK, SPECIAL_CTAID},
         {"%nclusterid", BANK_BLOCK, SPECIAL_NCTAID},
     };
+    static const PtxVariable reserved = {
+        .name = "the reserved part", .space = PTX_SHARED, .is_reserved = true, .size = 1024};
+    if (starts_with(name, "%reserved_smem_offset_1"))
+        return layout_constant(
+            layout, slot_start(shared_slot(layout->function->module, &reserved), SHARED_SLOT_BITS), 4);
     /* Each block is a cluster of its own. */
     if (starts_with(name, "%cluster_") || opcode_is(name, "%is_explicit_cluster"))
         return layout_constant(layout, starts_with(name, "%cluster_n"), 4);

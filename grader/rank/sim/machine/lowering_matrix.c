@@ -96,6 +96,7 @@ static void locate_lane(Lowering *lowering, Tile *tile, PtxOperand address, PtxO
                                runs_lie_in_lines ? along : across);
     tile->start = VALUE(64, "mad.wide.u32", element, bytes, address_register(lowering, address));
     tile->line_bytes = VALUE(32, "mul.lo.u32", stride, bytes);
+    require_alignment(lowering, VALUE(64, "cvt.u64.u32", tile->line_bytes), ROW_BYTES);
 }
 
 bool lower_tile_transfer(Lowering *lowering) {

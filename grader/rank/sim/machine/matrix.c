@@ -139,7 +139,7 @@ void execute_matrix_product(Path *path) {
         return;
     }
     MatrixProduct product = product_of(path->next);
-    Matrix a, b, c;
+    static Matrix a, b, c; /* only one warp runs at a time */
     gather(path, product.shape, MATRIX_A, product.a, a);
     gather(path, product.shape, MATRIX_B, product.b, b);
     gather(path, product.shape, MATRIX_C, product.c, c);

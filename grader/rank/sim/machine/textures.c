@@ -7,6 +7,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { CHANNELS = 4, CUBE_FACES = 6, OUTSIDE = -1, WEIGHT_STEPS = 256 };
 enum { SURFACE_SIZE = 0xff, SURFACE_CLAMPS = 0x100, SURFACE_GIVES_ZERO = 0x200 };
@@ -110,7 +111,8 @@ static unsigned project_on_cube(double at[static 3]) {
     return face;
 }
 
-static void find_spans(const Path *path, unsigned lane, const Texture *texture, Span spans[static 3]) {
+static void find_spans(const Path *path, unsigned lane, const Texture *texture, bool filters,
+                       Span spans[static 3]) {
     const Instruction *instruction = path->next;
     Geometry geometry = instruction->target;
     bool is_cube = geometry >= GEOMETRY_CUBE,
@@ -130,15 +132,21 @@ static void find_spans(const Path *path, unsigned lane, const Texture *texture, 
     spans[2].indices[0] = clamped(layer, texture->extent[2]);
     for (unsigned axis = 0; axis < axes; axis++) {
         bool scales = is_real && (is_cube || texture->normalized_coordinates);
-        spans[axis] = span_at(texture, axis, scales ? at[axis] * texture->extent[axis] : at[axis],
-                              is_real && texture->filters);
+        spans[axis] =
+            span_at(texture, axis, scales ? at[axis] * texture->extent[axis] : at[axis], is_real && filters);
     }
+}
+
+static void give(const Path *path, unsigned lane, const Texture *texture, unsigned result, double value) {
+    bool gives_floats = texture->kind == CHANNEL_FLOAT || texture->normalized_values;
+    operand_set(path->frame, path->next->results[result], lane,
+                gives_floats ? float_pack(value, single_type, 0) : (uint64_t)(int64_t)value);
 }
 
 static void sample(Path *path, unsigned lane, const Texture *texture) {
     Span spans[3] = {0};
     double sums[CHANNELS] = {-0.0, -0.0, -0.0, -0.0};
-    find_spans(path, lane, texture, spans);
+    find_spans(path, lane, texture, texture->filters, spans);
     for (unsigned corner = 0; corner < 8; corner++) {
         int64_t at[3];
         double weight = 1;
@@ -148,11 +156,22 @@ static void sample(Path *path, unsigned lane, const Texture *texture) {
         }
         if (weight != 0 && !add_texel(path, lane, texture, at, weight, sums)) return;
     }
-    bool gives_floats = texture->kind == CHANNEL_FLOAT || texture->normalized_values;
-    for (unsigned channel = 0; channel < CHANNELS; channel++) {
-        double value = channel < texture->channels ? sums[channel] : 0;
-        operand_set(path->frame, path->next->results[channel], lane,
-                    gives_floats ? float_pack(value, single_type, 0) : (uint64_t)(int64_t)value);
+    for (unsigned channel = 0; channel < CHANNELS; channel++)
+        give(path, lane, texture, channel, channel < texture->channels ? sums[channel] : 0);
+}
+
+/* tex2Dgather: one channel of the four texels around a place, anticlockwise from the lower left. */
+static void gather(Path *path, unsigned lane, const Texture *texture) {
+    static const char channels[] = "rgba";
+    size_t channel = (size_t)(strchr(channels, path->next->ptx->opcode[strlen("tld4.")]) - channels);
+    Span spans[3] = {0};
+    find_spans(path, lane, texture, true, spans);
+    for (unsigned corner = 0; corner < CHANNELS; corner++) {
+        int64_t at[] = {spans[0].indices[corner == 1 || corner == 2], spans[1].indices[corner < 2],
+                        spans[2].indices[0]};
+        double values[CHANNELS] = {0};
+        if (!add_texel(path, lane, texture, at, 1, values)) return;
+        give(path, lane, texture, corner, values[channel]);
     }
 }
 
@@ -161,7 +180,7 @@ void execute_texture(Path *path, Mask lanes) {
     FOR_LANES(lane, lanes) {
         const Texture *texture = texture_named(operand_get(path->frame, path->next->sources[0], lane));
         if (texture && !texture->is_surface)
-            sample(path, lane, texture);
+            (opcode_is(path->next->ptx->opcode, "tld4") ? gather : sample)(path, lane, texture);
         else
             fault_lanes(path, (Fault){.kind = FAULT_BAD_TEXTURE, .lanes = lane_bit(lane)});
     }

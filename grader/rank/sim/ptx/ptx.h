@@ -71,6 +71,7 @@ struct PtxVariable {
     PtxSpace space;
     PtxType type;
     bool external, visible, managed; /* a visible one is the same variable in every file */
+    bool is_reserved;                /* the shared memory that the card keeps for libraries */
     uint64_t size, alignment;
     PtxOperand initial; /* a list of the leading elements; the rest are zero */
 };

@@ -98,6 +98,7 @@ static cudaError_t allocate_in(MemoryKind kind, void **pointer, size_t size) {
     if (!region) return fail_allocation(kind, size);
     adopt(region, runtime_call());
     if (kind != MEMORY_DEVICE) watch_fresh_host_region(region);
+    if (strstr(region->allocator, "Async")) pools_note_use(region->device);
     memcpy((void *)pointer, &region->address, sizeof *pointer);
     return cudaSuccess;
 }

@@ -172,9 +172,10 @@ static cudaError_t view_resource(const struct cudaResourceDesc *resource, Textur
         return cudaSuccess;
     case cudaResourceTypeLinear:
         TRY(read_format(&resource->res.linear.desc, view));
+        size_t bytes = element_bytes_of(view);
+        if (!bytes) return cudaErrorInvalidChannelDescriptor;
         view->is_linear_memory = true;
-        return view_memory(resource->res.linear.devPtr,
-                           resource->res.linear.sizeInBytes / element_bytes_of(view), 1, 0, view);
+        return view_memory(resource->res.linear.devPtr, resource->res.linear.sizeInBytes / bytes, 1, 0, view);
     case cudaResourceTypePitch2D:
         TRY(read_format(&rows->desc, view));
         if (rows->pitchInBytes % (size_t)LIMIT(TexturePitchAlignment) ||

@@ -4,6 +4,7 @@
 #include "base/phrase.h"
 #include "rank/host/probe.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static _Thread_local int current;
@@ -14,13 +15,30 @@ static unsigned device_flags;
 static void begin_case(void) { memset(peers, 0, sizeof peers); }
 __attribute__((constructor)) static void install(void) { probe_listen(PROBE_CASE_BEGIN, begin_case); }
 
-int device_count(void) {
-    static int count;
-    if (!count) count = conditions_devices(&probe_settings()->conditions);
+/* The node's devices that CUDA_VISIBLE_DEVICES leaves, up to its first entry that is none. A lab's marks must
+ * not depend on the environment. */
+static int visible[MOST_DEVICES], visible_count = -1;
+
+static void find_visible_devices(void) {
+    int count = conditions_devices(&probe_settings()->conditions);
+    const char *list = probe_settings()->seconds ? getenv("CUDA_VISIBLE_DEVICES") : NULL;
     if (count < 1 || count > MOST_DEVICES)
         probe_unsupported((Place){0}, "more than %d simulated devices", MOST_DEVICES);
-    return count;
+    for (visible_count = 0; visible_count < count; visible_count++) {
+        char *end = NULL;
+        long device = list ? strtol(list, &end, 10) : visible_count;
+        if (list && (end == list || device < 0 || device >= count)) return;
+        visible[visible_count] = (int)device;
+        if (list) list = end + (*end == ',');
+    }
 }
+
+int device_count(void) {
+    if (visible_count < 0) find_visible_devices();
+    return visible_count;
+}
+
+int device_in_node(int device) { return device < device_count() ? visible[device] : device; }
 
 size_t device_memory(void) {
     int64_t bytes = probe_settings()->conditions.device_memory;
@@ -44,7 +62,7 @@ cudaError_t cudaGetDeviceCount(int *count) {
     ENTER;
     REQUIRE_POINTER(count);
     *count = device_count();
-    return cudaSuccess;
+    return *count ? cudaSuccess : set_error(cudaErrorNoDevice);
 }
 
 cudaError_t cudaGetDevice(int *device) {

@@ -13,6 +13,7 @@ struct CUgraphNode_st {
     GpuTask *task;     /* NULL for a node that only orders others */
     cudaGraph_t child; /* or else a whole graph */
     GraphNodes dependencies;
+    bool is_disabled; /* in an instantiated graph */
 };
 
 struct CUgraph_st {

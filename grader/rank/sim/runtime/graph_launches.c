@@ -66,7 +66,7 @@ static void enqueue_graph(cudaGraph_t graph, Stream *stream) {
         Stream *own = branch_for(node, branches, stream, &start)->stream;
         for (size_t j = 0; j < node->dependencies.count; j++)
             stream_wait(own, &ends[node->dependencies.items[j]->index]);
-        if (node->task) node->task->enqueue(node->task, own);
+        if (node->task && !node->is_disabled) node->task->enqueue(node->task, own);
         if (node->child) enqueue_graph(node->child, own);
         ends[node->index] = own->clock;
     }
@@ -122,14 +122,34 @@ cudaError_t cudaGraphUpload(cudaGraphExec_t graphExec, cudaStream_t stream) {
     return check_executable(graphExec);
 }
 
+/* The instantiated graph's own copy of a node; NULL after refusing the call. */
+static cudaGraphNode_t copy_of(cudaGraphExec_t executable, cudaGraphNode_t node) {
+    if (check_executable(executable) || check_node(node, NULL)) return NULL;
+    if (node->index < executable->graph->nodes.count) return executable->graph->nodes.items[node->index];
+    refuse(cudaErrorInvalidValue, "the node is newer than the instantiated graph");
+    return NULL;
+}
+
 cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t hGraphExec, cudaGraphNode_t node,
                                              const struct cudaKernelNodeParams *pNodeParams) {
     ENTER;
-    TRY(check_executable(hGraphExec));
-    TRY(check_node(node, NULL));
-    if (node->index >= hGraphExec->graph->nodes.count)
-        return refuse(cudaErrorInvalidValue, "the node is newer than the instantiated graph");
-    return cudaGraphKernelNodeSetParams(hGraphExec->graph->nodes.items[node->index], pNodeParams);
+    cudaGraphNode_t copy = copy_of(hGraphExec, node);
+    return copy ? cudaGraphKernelNodeSetParams(copy, pNodeParams) : cudaErrorInvalidValue;
+}
+
+cudaError_t cudaGraphNodeSetEnabled(cudaGraphExec_t hGraphExec, cudaGraphNode_t hNode, unsigned isEnabled) {
+    ENTER;
+    cudaGraphNode_t copy = copy_of(hGraphExec, hNode);
+    if (copy) copy->is_disabled = !isEnabled;
+    return copy ? cudaSuccess : cudaErrorInvalidValue;
+}
+
+cudaError_t cudaGraphNodeGetEnabled(cudaGraphExec_t hGraphExec, cudaGraphNode_t hNode, unsigned *isEnabled) {
+    ENTER;
+    REQUIRE_POINTER(isEnabled);
+    cudaGraphNode_t copy = copy_of(hGraphExec, hNode);
+    if (copy) *isEnabled = !copy->is_disabled;
+    return copy ? cudaSuccess : cudaErrorInvalidValue;
 }
 
 static bool have_one_shape(cudaGraph_t a, cudaGraph_t b) {

@@ -1,6 +1,7 @@
 /* Memory pools. They decide only how soon the card reuses memory, and the simulator never does, so a pool is
  * its attributes and no more. */
 #include "rank/host/probe.h"
+#include "rank/sim/checks/checkers.h"
 #include "rank/sim/runtime/runtime.h"
 
 #include <string.h>
@@ -24,6 +25,17 @@ static void open_pool(cudaMemPool_t pool, int device) {
                                          [cudaMemPoolReuseAllowInternalDependencies] = 1}};
 }
 
+/* What is freed stays reserved, up to the pool's threshold. */
+static void note_use(cudaMemPool_t pool) {
+    uint64_t *values = pool->attributes, used = pooled_bytes(pool->device),
+             kept = values[cudaMemPoolAttrReleaseThreshold];
+    if (kept > values[cudaMemPoolAttrReservedMemCurrent]) kept = values[cudaMemPoolAttrReservedMemCurrent];
+    values[cudaMemPoolAttrUsedMemCurrent] = used;
+    values[cudaMemPoolAttrReservedMemCurrent] = used > kept ? used : kept;
+    raise_to(&values[cudaMemPoolAttrUsedMemHigh], used);
+    raise_to(&values[cudaMemPoolAttrReservedMemHigh], values[cudaMemPoolAttrReservedMemCurrent]);
+}
+
 static cudaError_t check_pool(cudaMemPool_t pool) {
     return pool && pool->is_alive
                ? cudaSuccess
@@ -44,6 +56,11 @@ cudaError_t cudaDeviceGetMemPool(cudaMemPool_t *memPool, int device) {
     TRY(cudaDeviceGetDefaultMemPool(memPool, device));
     if (chosen_pools[device] && chosen_pools[device]->is_alive) *memPool = chosen_pools[device];
     return cudaSuccess;
+}
+
+void pools_note_use(int device) {
+    cudaMemPool_t pool = NULL;
+    if (cudaDeviceGetMemPool(&pool, device) == cudaSuccess) note_use(pool);
 }
 
 cudaError_t cudaDeviceSetMemPool(int device, cudaMemPool_t memPool) {
@@ -98,19 +115,17 @@ cudaError_t cudaMemPoolGetAttribute(cudaMemPool_t memPool, enum cudaMemPoolAttr 
     ENTER;
     size_t size = 0;
     TRY(attribute_size(memPool, attr, value, &size));
-    if (attr > cudaMemPoolAttrReleaseThreshold) {
-        uint64_t *high = &memPool->attributes[attr + attr % 2], now = pooled_bytes(memPool->device);
-        if (now > *high) *high = now;
-        if (attr % 2) memPool->attributes[attr] = now;
-    }
+    note_use(memPool);
     memcpy(value, &memPool->attributes[attr], size);
     return cudaSuccess;
 }
 
 cudaError_t cudaMemPoolTrimTo(cudaMemPool_t memPool, size_t minBytesToKeep) {
     ENTER;
-    (void)minBytesToKeep;
-    return check_pool(memPool);
+    TRY(check_pool(memPool));
+    uint64_t *reserved = &memPool->attributes[cudaMemPoolAttrReservedMemCurrent];
+    if (*reserved > minBytesToKeep) *reserved = minBytesToKeep;
+    return cudaSuccess;
 }
 
 cudaError_t cudaMallocFromPoolAsync(void **ptr, size_t size, cudaMemPool_t memPool, cudaStream_t stream) {
@@ -119,6 +134,7 @@ cudaError_t cudaMallocFromPoolAsync(void **ptr, size_t size, cudaMemPool_t memPo
     int current = current_device();
     cudaSetDevice(memPool->device);
     cudaError_t error = cudaMallocAsync(ptr, size, stream);
+    note_use(memPool);
     cudaSetDevice(current);
     return error;
 }

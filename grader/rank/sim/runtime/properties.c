@@ -19,13 +19,14 @@ const int card_attributes[cudaDevAttrMax] = {
 #include "rank/sim/runtime/h100.def"
 };
 
-static int bus_of(int device) { return device + 1; }
+static int bus_of(int device) { return device_in_node(device) + 1; }
 
 static struct cudaDeviceProp properties(int device) {
     return (struct cudaDeviceProp) {
-        .uuid.bytes = {'c', 'l', 'i', 'n', 'i', 'c', (char)device}, .major = LIMIT(ComputeCapabilityMajor),
-        .minor = LIMIT(ComputeCapabilityMinor), .totalGlobalMem = device_memory(),
-        .totalConstMem = LIMIT(TotalConstantMemory), .sharedMemPerBlock = LIMIT(MaxSharedMemoryPerBlock),
+        .uuid.bytes = {'c', 'l', 'i', 'n', 'i', 'c', (char)bus_of(device)},
+        .major = LIMIT(ComputeCapabilityMajor), .minor = LIMIT(ComputeCapabilityMinor),
+        .totalGlobalMem = device_memory(), .totalConstMem = LIMIT(TotalConstantMemory),
+        .sharedMemPerBlock = LIMIT(MaxSharedMemoryPerBlock),
         .sharedMemPerBlockOptin = LIMIT(MaxSharedMemoryPerBlockOptin),
         .sharedMemPerMultiprocessor = LIMIT(MaxSharedMemoryPerMultiprocessor),
         .reservedSharedMemPerBlock = LIMIT(ReservedSharedMemoryPerBlock),
@@ -104,7 +105,8 @@ cudaError_t cudaDeviceGetByPCIBusId(int *device, const char *pciBusId) {
     ENTER;
     REQUIRE_POINTER(device && pciBusId);
     const char *bus = strchr(pciBusId, ':');
-    *device = bus ? (int)strtol(bus + 1, NULL, 16) - bus_of(0) : -1;
+    *device = device_count() - 1;
+    while (*device >= 0 && (!bus || strtol(bus + 1, NULL, 16) != bus_of(*device))) --*device;
     return check_device(*device);
 }
 

@@ -89,7 +89,8 @@ cudaError_t find_stream(cudaStream_t handle, Stream **stream) {
 static cudaError_t find_event(cudaEvent_t handle, Event **event) {
     *event = event_named(handle);
     if (*event) return cudaSuccess;
-    return refuse(cudaErrorInvalidResourceHandle, "the event was never created, or has been destroyed");
+    refuse(cudaErrorInvalidResourceHandle, "the event was never created, or has been destroyed");
+    return cudaErrorInvalidResourceHandle;
 }
 
 cudaError_t cudaDeviceSynchronize(void) {

@@ -27,7 +27,7 @@ static Map registered; /* by host address */
 static Module *module_of(Unit *unit) {
     if (unit->module) return unit->module;
     PtxModules ptx = fat_binary_modules(unit->wrapper);
-    unit->module = modules_load(ptx.items, ptx.count, device_count())[0];
+    unit->module = modules_load(ptx.items, ptx.count, conditions_devices(&probe_settings()->conditions))[0];
     free(ptx.items);
     return unit->module;
 }

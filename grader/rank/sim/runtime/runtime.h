@@ -50,6 +50,7 @@ void note_device_used(int device);
 
 /* devices.c */
 int device_count(void);
+int device_in_node(int device); /* its number among all the node's, visible or not */
 int current_device(void);
 cudaError_t check_device(int device);
 uint32_t reachable_devices(int device); /* a bit for itself and each peer */
@@ -60,6 +61,9 @@ size_t device_memory(void);
 Region *allocate_device_memory(size_t size); /* NULL, with the error set, if there is no room */
 size_t pooled_bytes(int device);             /* that its asynchronous allocations hold */
 cudaError_t free_with(const char *call, const void *pointer);
+
+/* pools.c */
+void pools_note_use(int device);
 
 /* Work as the program described it, whole in `size` bytes. A stream makes a Work of it at once, and a graph
  * keeps it. */
