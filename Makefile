@@ -28,4 +28,5 @@ demo: all
 
 include common/course.mk grader/grader.mk grader/tools/ship/ship.mk
 -include grader/tests/tests.mk grader/tests/lint.mk
+-include grader/tools/calibrate/calibrate.mk
 -include grader/tools/benchmarks/benchmarks.mk grader/tools/ship/site/site.mk grader/class/class.mk grader/clinic/timing/speed.mk

@@ -14,13 +14,15 @@
 #   make reset                        bring the starter back; your work is kept in saved/
 #   make blank                        the same, with empty functions for you to write
 #   make run [ARGS=...] [RANKS=N]     run the program once, with every check on; PROFILE=1 shows its costliest lines
+#   make profile [ARGS=...] [RANKS=N] the same, with modelled times, and a timeline in profile.html; TRACE=FILE for Perfetto
+#   make scale [RANKS=N]              its modelled time on 1 to 64 ranks, with plots in scale.html
 #   make explain [KIND=race]          read about a kind of finding
 #   make doctor                       find out what is wrong with the machine
 #   make program                      build an ordinary program, for plain mpiexec on a GPU
 #
 # Add BACKEND=gpu to use a real GPU, or SOURCE=FOLDER to use another copy of your files.
 MAKEFLAGS += --no-print-directory
-.PHONY: check debug tune submit bench watch hint skip reset blank run explain doctor program help kit
+.PHONY: check debug tune submit bench watch hint skip reset blank run profile scale explain doctor program help kit
 
 KIT := ../..
 CLINIC := $(KIT)/build/bin/clinic
@@ -31,11 +33,15 @@ CASE :=
 RANK :=
 THREAD :=
 export CASE
+CARD :=
+TRACE :=
+SCALE ?= -- $(ARGS)
 SOURCE := .
 export CLINIC_FROM_MAKE := 1
 
 JUDGED = . --source "$(SOURCE)" --backend $(BACKEND) $(if $(SEED),--seed $(SEED))
 FOLLOWED = $(if $(THREAD),--thread "$(THREAD)" $(if $(RANK),--rank "$(RANK)"))
+MODELLED = --lab . --source "$(SOURCE)" $(if $(CARD),--card "$(CARD)")
 PAGE = $(if $(HTML),--html "$(HTML)")
 
 check: kit
@@ -65,6 +71,13 @@ reset blank: kit
 run: kit
 	@$(CLINIC) run --lab . --source "$(SOURCE)" --backend $(BACKEND) -n $(RANKS) $(if $(PROFILE),--profile) \
 	    $(if $(ORDERS),--orders $(ORDERS)) $(FOLLOWED) -- $(ARGS)
+
+profile: kit
+	@$(CLINIC) run $(MODELLED) -n $(RANKS) --profile --html "$(or $(HTML),profile.html)" \
+	    $(if $(TRACE),--trace "$(TRACE)") -- $(ARGS)
+
+scale: kit
+	@$(CLINIC) scale $(MODELLED) $(if $(filter command,$(origin RANKS)),-n $(RANKS)) --html "$(or $(HTML),scale.html)" $(SCALE)
 
 explain: kit
 	@$(CLINIC) explain $(KIND)

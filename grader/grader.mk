@@ -1,6 +1,6 @@
 # Builds the command, and the libraries that it links with a lab's suite and with a student's program.
 COMMAND_PARTS := base $(addprefix clinic/,system build launch judge report course timing doctor exec cli)
-HOT_PARTS := $(addprefix rank/sim/,ptx machine checks)
+HOT_PARTS := $(addprefix rank/sim/,ptx machine checks time)
 RANK_PARTS := base rank/host rank/queue rank/mpi
 SIM_PARTS := $(RANK_PARTS) $(HOT_PARTS) rank/sim/runtime rank/sim/libraries rank/nccl
 GPU_PARTS := $(RANK_PARTS) rank/gpu
@@ -40,7 +40,7 @@ build/lib/suite-in-program.o: $(patsubst %,build/obj/grader/%.o,suite/in_program
 # A back end is one object in which only the interfaces stay global, so that a student's own `allocate`
 # cannot clash with ours. The folders are prerequisites so that a deleted file leaves the object too.
 # Without line numbers its code can never be blamed for a finding, wherever the kit is moved or installed.
-PUBLIC_SYMBOLS := _* cuda* cu[A-Z]* cublas* curand* nccl[A-Z]* clinic_* MPI_* MPIX_* PMPI_*
+PUBLIC_SYMBOLS := _* bench_* cuda* cu[A-Z]* cublas* curand* nccl[A-Z]* clinic_* MPI_* MPIX_* PMPI_*
 build/lib/sim.o: $(call objects_of,$(SIM_PARTS)) $(call folders_of,$(SIM_PARTS))
 build/lib/sim.o build/ubsan/sim.o: build/obj/refused_calls.o
 build/lib/gpu.o: $(call objects_of,$(GPU_PARTS)) $(call folders_of,$(GPU_PARTS)) $(INTERPOSER)

@@ -90,6 +90,8 @@ void kernels_add(Kernels *kernels, const KernelCosts *more) {
     if (i == kernels->count) LIST_ADD(*kernels, (KernelCosts){.name = more->name});
     KernelCosts *sum = &kernels->items[i];
     sum->simulated |= more->simulated;
+    sum->milliseconds += more->milliseconds;
+    if (more->longest.milliseconds > sum->longest.milliseconds) sum->longest = more->longest;
     counts_add(&sum->counts, &more->counts);
     for (size_t row = 0; row < COUNT_OF(kernel_totals); row++) {
         uint64_t *total = kernel_total(sum, row), added = *kernel_total(more, row);
@@ -107,6 +109,12 @@ json_t *kernel_costs_to_json(const KernelCosts *kernel) {
         if (kernel->simulated || kernel_totals[row].on_gpu_too)
             json_object_set_new(json, kernel_totals[row].key,
                                 json_integer((json_int_t)*kernel_total(kernel, row)));
+    if (kernel->milliseconds > 0)
+        json_object_set_new(json, "modelled",
+                            json_pack("{sf sf ss si}", "total_ms", kernel->milliseconds, "longest_ms",
+                                      kernel->longest.milliseconds, "bound",
+                                      bound_name(kernel->longest.bound), "occupancy",
+                                      kernel->longest.occupancy));
     return json;
 }
 
@@ -116,6 +124,11 @@ KernelCosts kernel_costs_from_json(const json_t *json) {
         .name = text_at(json, "name"), .simulated = counters != NULL, .counts = counts_from_json(counters)};
     for (size_t row = 0; row < COUNT_OF(kernel_totals); row++)
         *kernel_total(&kernel, row) = count_at(json, kernel_totals[row].key);
+    const json_t *modelled = json_object_get(json, "modelled");
+    kernel.milliseconds = number_at(modelled, "total_ms");
+    kernel.longest = (KernelTime){.milliseconds = number_at(modelled, "longest_ms"),
+                                  .bound = bound_named(text_at(modelled, "bound")),
+                                  .occupancy = int_at(modelled, "occupancy")};
     return kernel;
 }
 

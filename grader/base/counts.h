@@ -4,6 +4,7 @@
 #define CLINIC_BASE_COUNTS_H
 
 #include "base/finding.h"
+#include "base/timeline.h"
 
 typedef enum {
     /* Of a kernel. */
@@ -69,6 +70,8 @@ typedef struct KernelCosts {
     uint64_t longest_stretch; /* the most that a thread did, on average, from one barrier to the next */
     uint64_t repeated_bytes;  /* loaded by several lanes of a warp, all from one place */
     uint64_t steps;
+    double milliseconds; /* modelled, or 0 */
+    KernelTime longest;  /* launch */
 } KernelCosts;
 
 typedef LIST(KernelCosts) Kernels;

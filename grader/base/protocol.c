@@ -60,13 +60,29 @@ static Inspection inspection_from_json(const json_t *json) {
     return inspection;
 }
 
+static json_t *time_model_to_json(const TimeModel *time) {
+    return json_pack("{so so sb sb sb}", "card", card_to_json(&time->card), "cluster",
+                     cluster_to_json(&time->cluster), "is_used", time->is_used, "counts_host",
+                     time->counts_host, "writes_spans", time->writes_spans);
+}
+
+static TimeModel time_model_from_json(const json_t *json) {
+    TimeModel time = {.is_used = flag_at(json, "is_used"),
+                      .counts_host = flag_at(json, "counts_host"),
+                      .writes_spans = flag_at(json, "writes_spans")};
+    card_from_json(json_object_get(json, "card"), &time.card);
+    cluster_from_json(json_object_get(json, "cluster"), &time.cluster);
+    return time;
+}
+
 static json_t *settings_to_json(const Settings *settings) {
     return json_pack(
-        "{si sb so sI sI sb sb so si sI sb so so so so}", "seconds", settings->seconds, "plain_mpi",
-        settings->plain_mpi, "conditions", conditions_to_json(&settings->conditions), "stall_steps",
-        (json_int_t)settings->stall_steps, "total_steps", (json_int_t)settings->total_steps, "profile",
-        settings->profile, "pace", settings->pace, "trial", trial_to_json(&settings->trial), "order",
-        settings->order, "seed", (json_int_t)settings->seed, "zero_fill", settings->zero_fill, "inspection",
+        "{so si sb so sI sI sb sb so si sI sb so so so so}", "time", time_model_to_json(&settings->time),
+        "seconds", settings->seconds, "plain_mpi", settings->plain_mpi, "conditions",
+        conditions_to_json(&settings->conditions), "stall_steps", (json_int_t)settings->stall_steps,
+        "total_steps", (json_int_t)settings->total_steps, "profile", settings->profile, "pace",
+        settings->pace, "trial", trial_to_json(&settings->trial), "order", settings->order, "seed",
+        (json_int_t)settings->seed, "zero_fill", settings->zero_fill, "inspection",
         inspection_to_json(&settings->inspection), "student_files", words_to_json(&settings->student_files),
         "student_folders", words_to_json(&settings->student_folders), "system_folders",
         words_to_json(&settings->system_folders));
@@ -96,6 +112,7 @@ Settings settings_read(const char *run_folder) {
                       .profile = flag_at(json, "profile"),
                       .pace = flag_at(json, "pace"),
                       .trial = trial_from_json(json_object_get(json, "trial")),
+                      .time = time_model_from_json(json_object_get(json, "time")),
                       .order = int_at(json, "order"),
                       .seed = (uint32_t)count_at(json, "seed"),
                       .zero_fill = flag_at(json, "zero_fill"),
@@ -123,6 +140,8 @@ static const char *const event_names[EVENT_KINDS] = {
     [EVENT_LOOP] = "loop",
     [EVENT_KERNEL] = "kernel",
     [EVENT_PROFILE] = "profile",
+    [EVENT_ELAPSED] = "elapsed",
+    [EVENT_SPAN] = "span",
 };
 
 char *rank_log_path(const char *run_folder, int rank) {
@@ -158,6 +177,10 @@ static json_t *event_fields(const RankEvent *event) {
         return kernel_costs_to_json(&event->kernel);
     case EVENT_PROFILE:
         return profile_to_json(&event->profile);
+    case EVENT_ELAPSED:
+        return elapsed_to_json(&event->elapsed);
+    case EVENT_SPAN:
+        return span_to_json(&event->span);
     default:
         return json_object();
     }
@@ -208,6 +231,12 @@ bool event_from_json(json_t *json, RankEvent *event) {
         break;
     case EVENT_PROFILE:
         event->profile = profile_from_json(json);
+        break;
+    case EVENT_ELAPSED:
+        event->elapsed = elapsed_from_json(json);
+        break;
+    case EVENT_SPAN:
+        event->span = span_from_json(json);
         break;
     default:
         break;

@@ -4,6 +4,7 @@
 #ifndef CLINIC_BASE_PROTOCOL_H
 #define CLINIC_BASE_PROTOCOL_H
 
+#include "base/hardware.h"
 #include "base/profile.h"
 #include "base/words.h"
 
@@ -100,6 +101,15 @@ typedef struct {
  * one, and those after these three are drawn from the seed. */
 enum { ORDER_FAIR, ORDER_REVERSED, ORDER_GREEDY };
 
+/* The model of time. Without a card, clocks are real. */
+typedef struct {
+    CardFigures card;
+    ClusterFigures cluster;
+    bool is_used;     /* from the start; otherwise only once the rank has looked at a clock */
+    bool counts_host; /* the host's own computing, by its CPU time */
+    bool writes_spans;
+} TimeModel;
+
 /* Zero gives the default for each. */
 typedef struct {
     Conditions conditions;
@@ -110,6 +120,7 @@ typedef struct {
     bool plain_mpi; /* MPI is not CUDA-aware */
     bool profile;   /* costs are counted line by line */
     bool pace;      /* the ranks are kept in step */
+    TimeModel time;
     Trial trial;
     int order;
     uint32_t seed;
@@ -165,6 +176,8 @@ typedef enum {
     EVENT_LOOP,            /* where the rank was when it was stopped */
     EVENT_KERNEL,          /* one for each kernel that ran, at the end of a case and at exit */
     EVENT_PROFILE,         /* at the same times */
+    EVENT_ELAPSED,         /* likewise, if time is used */
+    EVENT_SPAN,
     EVENT_KINDS
 } RankEventKind;
 
@@ -186,6 +199,8 @@ typedef struct {
         ThreadStep step;
         KernelCosts kernel;
         Profile profile;
+        Elapsed elapsed;
+        TimeSpan span;
     };
 } RankEvent;
 

@@ -19,6 +19,7 @@ suite
 rank/nccl
 rank/sim/libraries
 rank/sim/runtime rank/gpu rank/mpi
+rank/sim/time
 rank/sim/checks
 rank/sim/machine
 rank/sim/ptx

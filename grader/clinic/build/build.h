@@ -15,6 +15,7 @@ typedef struct {
     Words student_files; /* in a lab: those whose code must not get around the checks (see checks_off.h) */
     Words link_flags;
     bool zero_locals;   /* in place of the pattern that shows an unset one (see rank/host/unset.h) */
+    bool *reads_clock;  /* if it is not NULL, is set if the program may read one */
     Findings *warnings; /* gains the compilers', if it is not NULL */
     const char *suite;  /* a lab's suite.c, to be linked in if the program calls on it; never for grading */
 } Build;

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "clinic/build/toolchain.h"
+#include "clinic/system/files.h"
 #include "clinic/system/paths.h"
 #include "clinic/system/pattern.h"
 #include "clinic/system/room.h"
@@ -9,6 +10,7 @@
 #include <ctype.h>
 #include <dlfcn.h>
 #include <gnu/lib-names.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define PRIVATE "student.own."
@@ -125,4 +127,21 @@ char *with_public_names(const char *log) {
     for (char *at = text; (at = strstr(at, PRIVATE));)
         memmove(at, at + strlen(PRIVATE), strlen(at + strlen(PRIVATE)) + 1);
     return text;
+}
+
+/* std::chrono's name is in C++, and so is not among an object's `needed`. */
+bool objects_read_a_clock(const Objects *objects) {
+    static const char clocks[] =
+        "MPI_Wtime omp_get_wtime clock clock_gettime gettimeofday timespec_get cudaEventElapsedTime",
+                      chrono[] = "_clock3nowEv";
+    bool found = false;
+    for (const Object *object = objects->items; object < objects->items + objects->count && !found;
+         object++) {
+        size_t size = 0;
+        char *bytes = read_file(object->path, &size);
+        found = bytes && memmem(bytes, size, chrono, strlen(chrono));
+        free(bytes);
+        for (size_t i = 0; i < object->needed.count; i++) found |= has_word(clocks, object->needed.items[i]);
+    }
+    return found;
 }

@@ -40,9 +40,12 @@ static const OptionRule rules[] = {
     {"--all", OPTION_ALL, SETS_FLAG, FIELD(all), 0, 0},
     {"--backend", OPTION_BACKEND, SETS_BACKEND, FIELD(backend), 0, 0},
     {"--bug", OPTION_BUG, SETS_INT, FIELD(bug), 1, MOST_BUGS},
+    {"--card", OPTION_HARDWARE, SETS_TEXT, FIELD(card), 0, 0},
     {"--case", OPTION_CASE, SETS_TEXT, FIELD(lab_case), 0, 0},
+    {"--cluster", OPTION_HARDWARE, SETS_TEXT, FIELD(cluster), 0, 0},
     {"--debug", OPTION_INSPECT, SETS_FLAG, FIELD(debug), 0, 0},
     {"--devices", OPTION_DEVICES, SETS_INT, FIELD(devices), 1, MOST_DEVICES},
+    {"--dimensions", OPTION_SIZE, SETS_INT, FIELD(dimensions), 1, 4},
     {"--given-only", OPTION_GIVEN_ONLY, SETS_FLAG, FIELD(given_only), 0, 0},
     {"--hints", OPTION_HINTS, SETS_INT, FIELD(hints), 0, HINT_STEPS},
     {"--html", OPTION_HTML, SETS_TEXT, FIELD(html), 0, 0},
@@ -51,13 +54,16 @@ static const OptionRule rules[] = {
     {"--memory-limit", OPTION_MEMORY_LIMIT, SETS_INT, FIELD(memory_limit), 1, MOST_MEBIBYTES},
     {"--mpi", OPTION_MPI, SETS_MPI, FIELD(plain_mpi), 0, 0},
     {"--orders", OPTION_ORDERS, SETS_INT, FIELD(orders), 1, MOST_ORDERS},
+    {"--per-node", OPTION_HARDWARE, SETS_INT, FIELD(per_node), 1, MOST_RANKS},
     {"--profile", OPTION_PROFILE, SETS_FLAG, FIELD(profile), 0, 0},
     {"--rank", OPTION_INSPECT, SETS_INT, FIELD(rank), 0, MOST_RANKS - 1},
     {"--seed", OPTION_SEED, SETS_SEED, FIELD(seed), 0, UINT32_MAX},
+    {"--size", OPTION_SIZE, SETS_INT, FIELD(size), 1, INT32_MAX},
     {"--source", OPTION_SOURCE, SETS_TEXT, FIELD(source), 0, 0},
     {"--stop-after", OPTION_STOP_AFTER, SETS_INT, FIELD(stop_after), 1, MOST_SECONDS},
     {"--thread", OPTION_INSPECT, SETS_TEXT, FIELD(thread), 0, 0},
     {"--time-limit", OPTION_TIME_LIMIT, SETS_INT, FIELD(time_limit), 1, MOST_SECONDS},
+    {"--trace", OPTION_TRACE, SETS_TEXT, FIELD(trace), 0, 0},
     {"--tune", OPTION_TUNE, SETS_FLAG, FIELD(tune), 0, 0},
 
     {"-n", OPTION_RANKS, SETS_INT, FIELD(ranks), 1, MOST_RANKS},
@@ -76,6 +82,7 @@ int64_t option_number(const char *option, const char *text, int64_t least, int64
 
 static void take(Options *options, const OptionRule *rule, const char *value) {
     void *field = (char *)options + rule->field;
+    options->has_ranks |= rule->option == OPTION_RANKS;
     if (rule->effect == SETS_FLAG) *(bool *)field = true;
     if (rule->effect == SETS_TEXT) *(const char **)field = value;
     if (rule->effect == SETS_INT)

@@ -34,13 +34,19 @@ typedef enum {
     OPTION_CASE = 1 << 20,
     OPTION_INSPECT = 1 << 21, /* --thread, --rank and --debug */
     OPTION_ORDERS = 1 << 22,
-    OPTIONS_PASSED_ON = 1 << 23, /* nothing is parsed: `arguments` has the command's name and all after it */
+    OPTION_HARDWARE = 1 << 23, /* --card, --cluster and --per-node */
+    OPTION_TRACE = 1 << 24,
+    OPTION_SIZE = 1 << 25,       /* --size and --dimensions */
+    OPTIONS_PASSED_ON = 1 << 26, /* nothing is parsed: `arguments` has the command's name and all after it */
 } OptionSet;
 
 typedef struct {
     Backend backend;
     const char *lab, *source, *json, *output, *html;
     const char *lab_case, *thread;
+    const char *card, *cluster, *trace;
+    int per_node, size, dimensions; /* 0 if not given */
+    bool has_ranks;
     bool plain_mpi, all, tune, profile, given_only, debug;
     int rank; /* to look into; -1 for the one with the finding */
     int orders;

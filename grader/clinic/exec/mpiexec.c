@@ -72,6 +72,7 @@ int stand_in_for_mpiexec(const Words *arguments) {
     RankLaunch launch = plan_program_launch(ranks, options.seconds, options.mebibytes);
     launch.command = command;
     launch.any_status = true;
+    launch.settings.time.is_used = ranks > 1; /* one rank may be timing the others */
     launch.settings.conditions.devices = options.devices;
     launch.settings.plain_mpi = options.plain_mpi;
     WORDS_ADD(&launch.settings.student_folders, "/");

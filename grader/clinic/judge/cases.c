@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "clinic/judge/blame.h"
 #include "clinic/judge/conditions.h"
+#include "clinic/launch/run_time.h"
 
 #include <stdlib.h>
 
@@ -62,6 +63,7 @@ static bool record_case(const Grading *grading, CaseAttempt *attempt, size_t ind
                             .trace = *trace,
                             .order = grading->order,
                             .profile = trace_profile(trace, number),
+                            .elapsed = trace_elapsed(trace, number),
                             .efforts = efforts_in_case(trace, number, (uint64_t)lab_case->kernel_bytes),
                             .kernels = kernels_in_case(trace, number),
                             .host_seconds = trace->host_seconds,

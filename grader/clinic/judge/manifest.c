@@ -166,15 +166,19 @@ static void read_tune_case(Manifest *manifest, const char *where, json_t *json, 
     LabCase one = {.number = (int)manifest->tune_cases.count, .seconds = TUNE_SECONDS};
     json_t *budgets = NULL, *settings = NULL;
     json_error_t error;
-    if (json_unpack_ex(json, &error, JSON_STRICT, "{ss si so sI s?I s?o so}", "name", &one.name, "ranks",
-                       &one.ranks, "input", &one.input, "kernel_bytes", &one.kernel_bytes, "float_operations",
-                       &one.operations, "settings", &settings, "budgets", &budgets) != 0)
+    if (json_unpack_ex(json, &error, JSON_STRICT, "{ss si so sI s?I s?o so s?{sF sF!}}", "name", &one.name,
+                       "ranks", &one.ranks, "input", &one.input, "kernel_bytes", &one.kernel_bytes,
+                       "float_operations", &one.operations, "settings", &settings, "budgets", &budgets,
+                       "tuned", "kernel_microseconds", &one.tuned.kernels, "call_microseconds",
+                       &one.tuned.total) != 0)
         fail("%s: %s", where, plain_json_error(&error));
     if (one.kernel_bytes < 1 || one.operations < 0)
         fail("%s needs a positive \"kernel_bytes\", and no negative \"float_operations\"", where);
     if (json_array_size(budgets) == 0) fail("%s: \"budgets\" must list at least one", where);
+    one.tuned = (Elapsed){.total = from_microseconds(one.tuned.total),
+                          .kernels = from_microseconds(one.tuned.kernels)};
     settle_case(&one, lab_settings, settings, where);
-    one.settings.profile = true;
+    one.settings.profile = one.settings.time.is_used = true;
     one.settings.stall_steps = TUNE_STALL_STEPS;
     one.settings.total_steps = TUNE_TOTAL_STEPS;
     for (size_t i = 0; i < json_array_size(budgets); i++)

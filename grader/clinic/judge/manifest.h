@@ -30,6 +30,7 @@ typedef struct {
     json_int_t operations;        /* the least arithmetic that they do; in a tune case, on floats */
     json_int_t thread_operations; /* the most of it that one thread may do */
     Sharing sharing;
+    Elapsed tuned;     /* in a tune case: the tuned solution's modelled time, or 0 */
     json_t *input;     /* for the suite, which alone knows its keys */
     Settings settings; /* the lab's, and then its own */
 } LabCase;

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "clinic/judge/remarks.h"
 
+#include <math.h>
 #include <string.h>
 
 static const Measure measures[] = {
@@ -63,12 +64,26 @@ static const Measure measures[] = {
      COUNTER(BYTES_TO_DEVICE) | COUNTER(BYTES_TO_HOST) | COUNTER(HOST_MEMORY_BYTES), PICTURE_NONE,
      remark_on_copies, "The bus between host and device is tens of times slower than the device's memory.",
      "Upload the input once, keep it in device memory, and download only the answer."},
+    {"kernel_microseconds", "microseconds in kernels, modelled", 0, PICTURE_NONE, NULL,
+     "This is the time that the kernels would take on the card, by the kit's model of it.",
+     "Start with the longest kernel, and with what limits it. `make profile` shows both."},
+    {"call_microseconds", "microseconds in all, modelled", 0, PICTURE_NONE, NULL,
+     "This is the modelled time of your whole function, on the slowest rank: kernels, copies, messages, and "
+     "the waits between them.",
+     "Let copies, messages and kernels overlap, and give the ranks equal work. `make profile` draws the "
+     "critical path."},
     {"mpi_messages", "MPI messages", COUNTER(MPI_MESSAGES), PICTURE_NONE, remark_on_messages,
      "A message takes a microsecond or more, however small it is.",
      "Send whole arrays, and not their elements or rows one by one."},
     {"mpi_bytes", "bytes sent by MPI", COUNTER(MPI_BYTES), PICTURE_NONE, remark_on_messages,
      "The network is the slowest road in a cluster.", "Send each rank only the part that it will use."},
 };
+
+uint64_t measure_spent(const Measure *measure, const Counts *counts, Elapsed elapsed) {
+    if (measure->counters) return counts_sum(counts, measure->counters);
+    return (uint64_t)ceil(
+        1000 * (measure == measure_named("kernel_microseconds") ? elapsed.kernels : elapsed.total));
+}
 
 const Measure *measure_named(const char *name) {
     for (size_t i = 0; i < COUNT_OF(measures); i++)

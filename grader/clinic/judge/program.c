@@ -19,6 +19,7 @@ RankLaunch plan_program_launch(int ranks, int seconds, int mebibytes) {
     return (RankLaunch){
         .ranks = ranks,
         .settings = {.seconds = seconds,
+                     .time.counts_host = true,
                      .stall_steps = (int64_t)(seconds < USUAL_SECONDS ? seconds : USUAL_SECONDS) *
                                     STALL_STEPS_PER_SECOND},
         .limits = {.seconds = seconds,

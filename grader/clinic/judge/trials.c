@@ -33,7 +33,7 @@ static const Effort *run_trial(const Grading *grading, size_t index, int ranks, 
     trial.is_trial = true;
     trial.spoiled_steps = 2 * (int64_t)total.steps + SPARE_STEPS;
     launch.settings.trial = trial;
-    launch.settings.profile = false;
+    launch.settings.profile = launch.settings.time.is_used = false;
     launch.settings.total_steps += trial.spoiled_steps;
     if (ranks != launch.ranks) launch.settings.conditions.placed_ranks = 0;
     launch.ranks = ranks;

@@ -51,14 +51,17 @@ static Verdict with_stage_cases(const Verdict *own, const Verdict *measured) {
 
 static Finding over_budget(const Spending *spending, const Profile *profile) {
     const Measure *measure = spending->budget->measure;
-    CostlyLines lines = profile_ranked(profile, measure->counters);
-    Finding finding = {.kind = KIND_OVER_BUDGET,
-                       .place = lines.items[0].place,
-                       .picture = picture_of_line(&lines.items[0], measure->picture)};
+    CostlyLines lines =
+        profile_ranked(profile, measure->counters ? measure->counters : COUNTER(INSTRUCTIONS));
+    Finding finding = {.kind = KIND_OVER_BUDGET};
+    if (lines.count) {
+        finding.place = lines.items[0].place;
+        finding.picture = picture_of_line(&lines.items[0], measure->picture);
+    }
     finding_say(finding.message, "%s %s, on a budget of %s", with_commas(spending->spent).text,
                 measure->words, with_commas((uint64_t)spending->budget->limit).text);
     finding_say(finding.idea, "%s", measure->idea);
-    for (size_t i = 0; i < lines.count && i <= MOST_OTHER_LINES; i++) {
+    for (size_t i = 0; measure->counters && i < lines.count && i <= MOST_OTHER_LINES; i++) {
         const LineCosts *line = &lines.items[i];
         double percent =
             100.0 * (double)counts_sum(&line->counts, measure->counters) / (double)spending->spent;
@@ -82,12 +85,14 @@ static void report_misses(Tuning *tuning, const Profile *profiles, bool of_guard
     }
 }
 
-static void settle_budgets(Tuning *tuning, const Manifest *manifest, const Profile *profiles) {
+static void settle_budgets(Tuning *tuning, const Manifest *manifest, const Profile *profiles,
+                           const CaseVerdict *measured) {
     for (const Budget *budget = manifest->budgets.items;
          budget < manifest->budgets.items + manifest->budgets.count; budget++) {
         Counts total = profile_total(&profiles[budget->case_index]);
-        uint64_t spent = counts_sum(&total, budget->measure->counters);
-        LIST_ADD(tuning->spendings, (Spending){budget, &manifest->tune_cases.items[budget->case_index], spent,
+        uint64_t spent = measure_spent(budget->measure, &total, measured[budget->case_index].elapsed);
+        LIST_ADD(tuning->spendings, (Spending){measured[budget->case_index].elapsed, budget,
+                                               &manifest->tune_cases.items[budget->case_index], spent,
                                                spent <= (uint64_t)budget->limit, 0});
     }
     report_misses(tuning, profiles, true);
@@ -124,7 +129,7 @@ Tuning tune_lab(const Lab *lab, Backend backend, uint32_t seed) {
         finding_relate(&measured.findings.items[0], (Place){0},
                        "this case is large, so code that is only very slow is stopped too");
     tuning.verdict = with_stage_cases(&tuning.verdict, &measured);
-    if (measured.findings.count == 0) settle_budgets(&tuning, &lab->manifest, profiles);
+    if (measured.findings.count == 0) settle_budgets(&tuning, &lab->manifest, profiles, measured.cases);
     free(profiles);
     return tuning;
 }

@@ -7,6 +7,7 @@
 #include "clinic/judge/judge.h"
 
 typedef struct {
+    Elapsed elapsed; /* in its case */
     const Budget *budget;
     const LabCase *lab_case;
     uint64_t spent;

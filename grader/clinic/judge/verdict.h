@@ -15,6 +15,7 @@ typedef struct {
     json_t *evidence;         /* of a wrong answer: see clinic/judge/evidence.h */
     const LabCase *judged_in; /* for a fault of method: the case that showed it, which may be a larger one */
     Profile profile;
+    Elapsed elapsed;
     const Effort *efforts;              /* one for each rank */
     const char *kernels;                /* see kernels_in_case */
     double host_seconds, sleep_seconds; /* the most that a case of its launch took */

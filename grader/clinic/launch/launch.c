@@ -1,5 +1,6 @@
 #include "clinic/launch/launch.h"
 
+#include "clinic/launch/hardware_files.h"
 #include "clinic/launch/memcheck.h"
 #include "clinic/launch/shortage.h"
 #include "clinic/launch/supervisor.h"
@@ -21,6 +22,10 @@
 static void write_settings(const RankLaunch *launch, const char *folder) {
     Settings settings = launch->settings;
     settings.system_folders = toolchain_system_folders();
+    if (launch->backend == BACKEND_GPU)
+        settings.time = (TimeModel){0};
+    else if (settings.time.card.gigahertz == 0)
+        read_hardware(NULL, NULL, &settings.time);
     if (!settings_write(&settings, folder)) heed_advice(temporary_folder_fails(strerror(errno)));
 }
 

@@ -4,6 +4,7 @@
 #include "clinic/report/annotated.h"
 #include "clinic/report/scorecard.h"
 #include "clinic/report/terminal.h"
+#include "clinic/report/timeline.h"
 
 #include <stdlib.h>
 
@@ -42,6 +43,23 @@ static void print_spendings(FILE *stream, const Tuning *tuning) {
     fputc('\n', stream);
 }
 
+const char *tuning_times(const Tuning *tuning) {
+    const char *text = "";
+    for (size_t i = 0; i < tuning->spendings.count; i++) {
+        const Spending *spending = &tuning->spendings.items[i];
+        Elapsed own = spending->elapsed, tuned = spending->lab_case->tuned;
+        if (i && spending->lab_case == spending[-1].lab_case) continue;
+        text = format_text("%s  %s: %s in kernels, %s in all%s\n", text, spending->lab_case->name,
+                           time_phrase(own.kernels).text, time_phrase(own.total).text,
+                           tuned.total > 0
+                               ? phrase(" (the tuned solution: %s and %s)", time_phrase(tuned.kernels).text,
+                                        time_phrase(tuned.total).text)
+                                     .text
+                               : "");
+    }
+    return format_text("Modelled time:\n%s", text);
+}
+
 static const char *next_step(const Tuning *tuning) {
     bool from_make = getenv("CLINIC_FROM_MAKE");
     if (tuning->score == LAB_POINTS)
@@ -65,7 +83,10 @@ void print_tuning(FILE *stream, const Tuning *tuning, bool in_full) {
         }
         if (in_full) print_profile(stream, &tuning->profile, &tuning->verdict.kernels);
         if (in_full) fputc('\n', stream);
+        if (in_full) print_kernel_times(stream, &tuning->verdict.kernels);
+        if (in_full) fputc('\n', stream);
         print_spendings(stream, tuning);
+        fprintf(stream, "%s\n", tuning_times(tuning));
     }
     fprintf(stream, "%sTune score: %d / %d.%s %s\n%s\n",
             style(stream, tuning->score == LAB_POINTS ? STYLE_GOOD : STYLE_BOLD), tuning->score, LAB_POINTS,

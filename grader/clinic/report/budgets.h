@@ -14,4 +14,7 @@ const char *spending_points(const Spending *spending);
 /* Where the work stands, in a sentence. */
 const char *tuning_standing(const Tuning *tuning);
 
+/* A line for each large case, beside the tuned solution's. */
+const char *tuning_times(const Tuning *tuning);
+
 #endif

@@ -166,8 +166,11 @@ static void write_accesses(FILE *page, const void *subject) {
     }
 }
 
+static void write_times(FILE *page, const void *subject) { fputs(escaped(tuning_times(subject)), page); }
+
 static void write_budgets(FILE *page, const void *subject) {
-    static const Gap gaps[] = {{"rows", write_budget_rows}, {"accesses", write_accesses}};
+    static const Gap gaps[] = {
+        {"rows", write_budget_rows}, {"times", write_times}, {"accesses", write_accesses}};
     const Tuning *tuning = ((const Graded *)subject)->tuning;
     if (tuning && tuning->spendings.count)
         fill_template(page, kit_path("grader/clinic/report/budgets.html"), gaps, COUNT_OF(gaps), tuning);

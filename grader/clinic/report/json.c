@@ -67,11 +67,12 @@ json_t *report_tuning_json(const Tuning *tuning) {
     json_t *report = report_verdict_json(&tuning->verdict), *budgets = json_array();
     for (size_t i = 0; i < tuning->spendings.count; i++) {
         const Spending *spending = &tuning->spendings.items[i];
-        json_array_append_new(budgets,
-                              json_pack("{ss ss sI sI sb si si}", "case", spending->lab_case->name, "measure",
-                                        spending->budget->measure->name, "spent", (json_int_t)spending->spent,
-                                        "limit", spending->budget->limit, "met", spending->met, "score",
-                                        spending->score, "max_score", spending->budget->points));
+        json_array_append_new(
+            budgets,
+            json_pack("{so ss ss sI sI sb si si}", "modelled", elapsed_to_json(&spending->elapsed), "case",
+                      spending->lab_case->name, "measure", spending->budget->measure->name, "spent",
+                      (json_int_t)spending->spent, "limit", spending->budget->limit, "met", spending->met,
+                      "score", spending->score, "max_score", spending->budget->points));
     }
     json_object_update_new(report, json_pack("{si si so}", "score", tuning->score, "correctness_score",
                                              tuning->verdict.score, "budgets", budgets));

@@ -19,6 +19,17 @@ char *escaped(const char *text) {
     return safe;
 }
 
+void write_escaped(FILE *page, void (*print)(FILE *stream, const void *subject), const void *subject) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&text, &size);
+    if (!stream) out_of_memory();
+    print(stream, subject);
+    fclose(stream);
+    fputs(escaped(text), page);
+    free(text);
+}
+
 void fill_template(FILE *page, const char *template_path, const Gap *gaps, size_t gap_count,
                    const void *subject) {
     const char *rest = read_file(template_path, NULL);

@@ -7,6 +7,9 @@
 /* Safe between tags and in a quoted attribute. */
 char *escaped(const char *text);
 
+/* Writes what `print` prints, escaped. */
+void write_escaped(FILE *page, void (*print)(FILE *stream, const void *subject), const void *subject);
+
 /* Fills the gap {{name}}. */
 typedef struct {
     const char *name;

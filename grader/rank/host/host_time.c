@@ -1,5 +1,6 @@
 #include "rank/host/host_time.h"
 
+#include "rank/host/model_clock.h"
 #include "rank/host/probe.h"
 #include "rank/host/site.h"
 
@@ -19,11 +20,13 @@ static void publish(char on_host) {
 }
 
 void host_time_pause(void) {
+    kit_enter();
     if (pauses++ == 0) publish(0);
 }
 
 void host_time_resume(void) {
     if (--pauses == 0) publish(1);
+    kit_leave();
 }
 
 static void take_sample(int signal) {

@@ -4,6 +4,7 @@
 
 #include "rank/host/costs.h"
 #include "rank/host/loan.h"
+#include "rank/host/model_clock.h"
 #include "rank/host/pointer.h"
 #include "rank/host/probe.h"
 #include "rank/mpi/include/clinic_buffer_types.h"
@@ -64,6 +65,7 @@ void require_running(const char *name) {
 }
 
 void call_enter(Call *call, const char *name, const void *frame) {
+    kit_enter();
     require_running(name);
     *call =
         (Call){.name = name, .site = site_here(), .frame = frame, .comm = MPI_COMM_WORLD, .outer = innermost};
@@ -97,6 +99,7 @@ void call_leave(Call *call) {
     device_uses_end(&call->device_uses);
     innermost = call->outer;
     pthread_mutex_unlock(&lock);
+    kit_leave();
 }
 
 void call_pause(void) {

@@ -136,6 +136,19 @@ static void count_messages(const Call *call, const Comm *comm, const Collective 
             call_count_message(call, buffer_bytes(&sent.items[rank < sent.count ? rank : 0]));
 }
 
+static EntryTiming timing_of(const Collective *collective, Pieces sent) {
+    bool sends_one = collective->send.shape <= SHAPE_OWN_COUNT,
+         receives_one = collective->receive.shape <= SHAPE_OWN_COUNT;
+    EntryTiming timing = {.pattern = sends_one && receives_one   ? PATTERN_TREE
+                                     : sends_one || receives_one ? PATTERN_GATHER
+                                                                 : PATTERN_ALL_TO_ALL};
+    for (int i = 0; i < sent.count; i++) {
+        if (buffer_bytes(&sent.items[i]) > timing.bytes) timing.bytes = buffer_bytes(&sent.items[i]);
+        timing.on_device = sent.items[i].device_allocation != 0;
+    }
+    return timing;
+}
+
 static bool join_with_data(Call *call, Request *request, const Collective *collective, bool lends) {
     const Comm *comm = request->comm;
     bool rooted = collective->send.significant == ON_ROOT || collective->receive.significant == ON_ROOT;
@@ -153,9 +166,10 @@ static bool join_with_data(Call *call, Request *request, const Collective *colle
             watch_result_off_root(call, collective->receive.base, (size_t)buffer_bytes(plan.out.items));
         Signature *sent = signatures_of(&plan.sent, plan.sent.count);
         if (plan.in.count) request->expected = signatures_of(&plan.in, comm->peer_count);
-        meeting_join(request, &(Terms){rooted ? collective->root : NO_ROOT,
-                                       collective->reduces ? operation_name(collective->op) : NULL, sent,
-                                       (size_t)plan.sent.count * sizeof *sent});
+        meeting_join(request,
+                     &(Terms){rooted ? collective->root : NO_ROOT,
+                              collective->reduces ? operation_name(collective->op) : NULL, sent,
+                              (size_t)plan.sent.count * sizeof *sent, timing_of(collective, plan.sent)});
         free(sent);
     }
     free(plan.out.items);
@@ -211,7 +225,9 @@ bool collective_begin(Call *call, Request *request, MPI_Comm comm, const Collect
         (mirrored_allocation(collective->send.base) || mirrored_allocation(collective->receive.base)))
         probe_unsupported(site_place(&call->site), "device memory in a collective between two groups");
     if (request->comm->inter || collective->among_neighbors)
-        meeting_join(request, &(Terms){.root = NO_ROOT});
+        meeting_join(request, &(Terms){.root = NO_ROOT,
+                                       .timing.pattern = collective->among_neighbors ? PATTERN_NEIGHBORS
+                                                                                     : PATTERN_BARRIER});
     else if (!join_with_data(call, request, collective, handle != NULL))
         return false;
     if (!handle) meeting_await(call, request);

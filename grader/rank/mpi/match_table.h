@@ -22,6 +22,16 @@ typedef struct {
 
 typedef uint32_t EntryId; /* 0 is none */
 
+/* How a collective's data moves: see network.h. */
+typedef enum { PATTERN_BARRIER, PATTERN_TREE, PATTERN_GATHER, PATTERN_ALL_TO_ALL, PATTERN_NEIGHBORS } Pattern;
+
+typedef struct {
+    double posted_at, received_at; /* modelled; the second is when a send's receive was posted */
+    Pattern pattern;
+    int64_t bytes; /* of an arrival's largest piece */
+    bool on_device;
+} EntryTiming;
+
 /* A send, a receive, or one rank's arrival at a collective. */
 typedef struct {
     EntryId next;            /* in its queue */
@@ -41,6 +51,7 @@ typedef struct {
     uint64_t turn;       /* which of the communicator's collectives */
     int missing, root;
     const char *operation;
+    EntryTiming timing;
     Payload payload; /* a send's data; an arrival's signatures */
 } Entry;
 

@@ -26,6 +26,7 @@ static bool matches(const Entry *send, const Entry *receive) {
 }
 
 static void pair(EntryId send, EntryId receive) {
+    entry_at(send)->timing.received_at = entry_at(receive)->timing.posted_at;
     entry_at(receive)->partner = send;
     entry_at(send)->matched = true;
     wake_rank(entry_at(send)->owner);

@@ -4,6 +4,7 @@
 
 #include "rank/host/probe.h"
 #include "rank/host/sanitizer.h"
+#include "rank/mpi/network.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -53,6 +54,8 @@ void meeting_join(Request *request, const Terms *terms) {
     entry->site = request->origin.site;
     entry->root = terms->root;
     entry->operation = terms->operation;
+    entry->timing = terms->timing;
+    entry->timing.posted_at = model_now();
     entry->holders = entry->missing = request->comm->members;
     payload_write(&entry->payload, terms->bytes, (int64_t)terms->size);
     world_meetings += request->comm->members == match_table->size;
@@ -171,7 +174,6 @@ static void check_agreement(const Request *request) {
 static WaitProgress attempt_agreement(Call *call, void *subject, Wait *wait) {
     Request *request = subject;
     const Comm *comm = request->comm;
-    (void)call;
     if (request->agreed) return PROGRESS_DONE;
     if (!entry_at(request->entry)->matched) {
         *wait = (Wait){.kind = comm->id == END_COMM ? WAIT_END : WAIT_COLLECTIVE,
@@ -183,6 +185,8 @@ static WaitProgress attempt_agreement(Call *call, void *subject, Wait *wait) {
     }
     check_agreement(request);
     request->agreed = true;
+    network_meet(request->entry,
+                 (Awaited){.kind = SPAN_COMMUNICATION, .name = call->name, .site = &call->site});
     return PROGRESS_DONE;
 }
 

@@ -12,6 +12,7 @@ typedef struct {
     const void
         *bytes; /* for a collective that moves data: no Signature, one for all ranks, or one for each */
     size_t size;
+    EntryTiming timing;
 } Terms;
 
 Request meeting_request(const Call *call, Comm *comm);

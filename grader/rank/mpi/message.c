@@ -6,6 +6,7 @@
 #include "rank/host/probe.h"
 #include "rank/mpi/matching.h"
 #include "rank/mpi/meeting.h"
+#include "rank/mpi/network.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -77,12 +78,15 @@ bool message_start(Call *call, Request *request) {
     Entry *entry = entry_at(request->entry);
     address(entry, request);
     if (request->mode == MODE_RECEIVE) {
+        network_post(entry, false, 0);
         post_receive(request->entry);
         return true;
     }
     entry->signature = buffer_signature(buffer);
     buffer_pack(buffer, &entry->payload);
     call_count_message(call, buffer_bytes(buffer));
+    entry->timing.on_device = buffer->device_allocation != 0;
+    network_post(entry, true, request->comm->peers[request->peer]);
     if (post_send(request->entry, request->comm->peers[request->peer]) || request->mode != MODE_READY)
         return true;
     Finding finding = call_finding(call, KIND_MPI_ERROR,
@@ -152,8 +156,12 @@ static WaitProgress message_attempt(Call *call, Request *request, Wait *wait) {
     if (companion && !companion->matched)
         return blocked_on(request, WAIT_SEND, companion->peer, companion->tag, wait);
     request_end_leases(request, call);
+    Awaited awaited = {.kind = SPAN_COMMUNICATION, .name = call->name, .site = &call->site};
+    if (entry && !receives && request->mode != MODE_BUFFERED)
+        network_sent(entry, request->comm->peers[request->peer], request->mode == MODE_SYNCHRONOUS, awaited);
     if (entry && receives) {
         Entry *send = entry_at(entry->partner);
+        network_received(send, entry, awaited);
         log_choice(send, &request->origin.site, places_by_arrival(request));
         status_set(&request->status, send->owner_in_comm, send->tag, send->signature.bytes);
         check_agreement(call, request, send);

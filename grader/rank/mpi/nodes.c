@@ -5,6 +5,7 @@
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 enum { NUMBER_TEXT = 12 };
@@ -66,6 +67,9 @@ static void imitate_other_launchers(void) {
     for (size_t i = 0; i < COUNT_OF(ranks) && rank && size && probe_settings()->student_folders.count; i++) {
         setenv(ranks[i], rank, 1);
         setenv(sizes[i], size, 1);
+        if (!placed_ranks() || !strstr(ranks[i], "LOCAL")) continue;
+        set_rank_count(ranks[i], probe_rank());
+        set_rank_count(sizes[i], placed_ranks());
     }
 }
 

@@ -8,15 +8,12 @@
 #include "rank/mpi/wait.h"
 #include "rank/mpi/window.h"
 #include "rank/queue/scheduler.h"
-#include "rank/queue/unwaited.h"
 
 #include <fcntl.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
-#include <sys/time.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -140,22 +137,3 @@ bool poll_once(Call *call, TryToFinish attempt, void *subject) {
     }
     return progress == PROGRESS_DONE;
 }
-
-/* The clocks whose reading may leave no trace in memory. */
-#define WATCH_CLOCK(type, name, parameters, arguments)                                                       \
-    type __real_##name parameters __attribute__((weak));                                                     \
-    type __wrap_##name parameters;                                                                           \
-    type __wrap_##name parameters {                                                                          \
-        polling_interrupted();                                                                               \
-        unwaited_check_clock();                                                                              \
-        return __real_##name arguments;                                                                      \
-    }
-
-WATCH_CLOCK(double, MPI_Wtime, (void), ())
-WATCH_CLOCK(double, omp_get_wtime, (void), ())
-WATCH_CLOCK(clock_t, clock, (void), ())
-WATCH_CLOCK(time_t, time, (time_t * now), (now))
-WATCH_CLOCK(int, clock_gettime, (clockid_t which, struct timespec *now), (which, now))
-WATCH_CLOCK(int, gettimeofday, (struct timeval * now, void *zone), (now, zone))
-WATCH_CLOCK(int64_t, _ZNSt6chrono3_V212steady_clock3nowEv, (void), ()) /* std::chrono */
-WATCH_CLOCK(int64_t, _ZNSt6chrono3_V212system_clock3nowEv, (void), ())

@@ -111,7 +111,7 @@ static void allow_spin(void) {
 static void nap(int signal) {
     int error = errno;
     (void)signal;
-    if (is_spinning) nanosleep(&(struct timespec){.tv_nsec = NAP_WORKING_NS}, NULL);
+    if (is_spinning) clock_nanosleep(CLOCK_MONOTONIC, 0, &(struct timespec){.tv_nsec = NAP_WORKING_NS}, NULL);
     allow_spin();
     errno = error;
 }

@@ -2,6 +2,7 @@
 
 #include "rank/host/probe.h"
 #include "rank/mpi/meeting.h"
+#include "rank/mpi/network.h"
 #include "rank/mpi/wait.h"
 #include "rank/sim/machine/floats.h"
 #include "rank/sim/runtime/arguments.h"
@@ -10,8 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Modelled, in milliseconds and bytes in a millisecond. */
-static const double latency = 0.01, link_rate = 100e6;
 enum { NAP_NS = 2000000 };
 
 static const struct {
@@ -78,6 +77,7 @@ static void arrive(const Work *work, NcclOperation *operation) {
     entry->turn = operation->turn;
     entry->call = operation->name;
     entry->site = operation->site;
+    entry->timing.posted_at = work->start;
     entry->holders = entry->missing = is_transfer(operation) ? 2 : operation->comm->count;
     payload_write(&entry->payload, bytes, (int64_t)(sizeof(NcclTerms) + size));
     free(bytes);
@@ -196,6 +196,28 @@ static _Noreturn void report_twice(const NcclOperation *operation, int rank) {
     probe_fatal(&finding);
 }
 
+/* The operations of a group go on together. */
+static void add_time(Work *work, const NcclOperation *operation, int ranks) {
+    static const Pattern patterns[] = {
+        [NCCL_SEND] = PATTERN_NEIGHBORS,        [NCCL_RECEIVE] = PATTERN_NEIGHBORS,
+        [NCCL_BROADCAST] = PATTERN_TREE,        [NCCL_SCATTER] = PATTERN_GATHER,
+        [NCCL_GATHER] = PATTERN_GATHER,         [NCCL_ALL_GATHER] = PATTERN_GATHER,
+        [NCCL_ALL_TO_ALL] = PATTERN_ALL_TO_ALL, [NCCL_REDUCE] = PATTERN_TREE,
+        [NCCL_ALL_REDUCE] = PATTERN_TREE,       [NCCL_REDUCE_SCATTER] = PATTERN_GATHER};
+    const ClusterFigures *cluster = &time_model()->cluster;
+    bool spans_nodes = false;
+    const Entry *last = last_arrival(operation->meeting, &spans_nodes);
+    Link link = link_between(!spans_nodes, true);
+    if (spans_nodes) link.latency = from_microseconds(cluster->nccl_network_us);
+    double end =
+        last->timing.posted_at + from_microseconds(cluster->nccl_us) +
+        pattern_time(patterns[operation->terms.kind], ranks, (double)piece_bytes(&operation->terms), link);
+    if (end <= work->end) return;
+    work->end = end;
+    if (last->timing.posted_at > work->start)
+        work->cause = (Cause){last->owner, true, last->timing.posted_at};
+}
+
 static void leave(Work *work, NcclOperation *operation) {
     int count = is_transfer(operation) ? 2 : operation->comm->count;
     const Entry **entries = allocate((size_t)count, sizeof(Entry *)), *lowest = entry_at(operation->meeting);
@@ -219,10 +241,10 @@ static void leave(Work *work, NcclOperation *operation) {
         checks_filled(&own, operation->to, (uint32_t)operation->to_bytes);
         free(result);
     }
+    add_time(work, operation, count);
     free(entries);
     entry_release(operation->meeting);
     operation->is_done = true;
-    work->end += latency + (double)(operation->from_bytes + operation->to_bytes) / link_rate;
 }
 
 static bool advance(Work *work) {
@@ -284,7 +306,8 @@ static void enqueue(const GpuTask *task, Stream *stream) {
                         .site = described->operations[0].site,
                         .advance = advance,
                         .wait = wait_for_others,
-                        .needs_other_ranks = true};
+                        .needs_other_ranks = true,
+                        .kind = SPAN_NCCL};
     for (; item->count < described->count; item->count++) {
         NcclOperation *operation = &item->operations[item->count];
         *operation = described->operations[item->count];

@@ -1,6 +1,7 @@
 #include "rank/queue/scheduler.h"
 
 #include "base/memory.h"
+#include "rank/host/probe.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,6 +11,8 @@ static LIST(Work *) queued; /* in the order of queuing, so an item can come only
 void scheduler_enqueue(Stream *stream, Work *work) {
     work->ticket = stream_enqueue(stream);
     work->after = stream->clock;
+    work->device = stream->device;
+    work->queued_at = model_now();
     LIST_ADD(queued, work);
 }
 
@@ -25,7 +28,28 @@ static bool awaits_any(const Clock *clock, size_t count) {
     return false;
 }
 
+static void place_in_time(Work *work) {
+    double length = work->end - work->start;
+    if (work->engine != ENGINE_NONE) {
+        work->start = engine_book(work->device, work->engine, (Booking){work->start, work->end, work->share});
+        work->end = work->start + length;
+    }
+    if (work->kind == SPAN_HOST) return;
+    Cause cause =
+        work->cause.on_gpu ? work->cause : (Cause){probe_rank(), work->start > work->queued_at, work->start};
+    model_note_work((TimeSpan){work->kind,
+                               work->name,
+                               {0},
+                               work->device,
+                               (int)work->ticket.timeline,
+                               work->start,
+                               work->end,
+                               cause},
+                    &work->site);
+}
+
 static void retire(Work *work) {
+    place_in_time(work);
     for (size_t i = 0; i < queued.count; i++)
         clock_note_end(&queued.items[i]->after, work->ticket, work->end);
     streams_note_end(work->ticket, work->end);

@@ -8,6 +8,7 @@
 #ifndef CLINIC_RANK_QUEUE_SCHEDULER_H
 #define CLINIC_RANK_QUEUE_SCHEDULER_H
 
+#include "rank/queue/engines.h"
 #include "rank/queue/streams.h"
 
 typedef struct Work {
@@ -23,11 +24,18 @@ typedef struct Work {
     bool needs_other_ranks;
     bool is_mpi; /* a use of device memory by MPI, which is never queued */
 
+    /* For the timeline, if it is not SPAN_HOST; and what it occupies for its modelled time. */
+    SpanKind kind;
+    Engine engine;
+    double share;
+    Cause cause; /* only if that is another rank */
+
     /* The scheduler fills in the rest. */
     Ticket ticket;
     Clock after; /* the work that this comes after */
     bool started;
-    double start, end; /* in modelled milliseconds */
+    int device;
+    double queued_at, start, end; /* in modelled milliseconds */
 } Work;
 
 /* `work` must be the first member of a block from `allocate`. The scheduler frees the block when the work

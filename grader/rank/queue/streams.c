@@ -123,6 +123,7 @@ static Stream *any_stream(size_t index) {
 }
 
 static void catch_up(Stream *stream) {
+    host.milliseconds = model_now();
     merge(&stream->clock, &host);
     for (size_t i = 0; stream->blocking && i < streams.count + destroyed.count; i++) {
         const Stream *other = any_stream(i);

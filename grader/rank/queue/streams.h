@@ -4,6 +4,7 @@
 #define CLINIC_RANK_QUEUE_STREAMS_H
 
 #include "rank/host/loan.h"
+#include "rank/host/model_clock.h"
 
 /* Streams beyond this many share timelines, which can hide a race but never invents one. */
 enum { TIMELINES = 64 };

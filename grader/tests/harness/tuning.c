@@ -9,6 +9,7 @@
 #include "tests/harness/planting.h"
 
 #include <dirent.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -30,14 +31,24 @@ static bool has_missed(const Outcome *check, const char *measure) {
     return false;
 }
 
+/* The first case's modelled time in kernels, over what the manifest says of the tuned solution. */
+static double slowness(const char *lab, const Outcome *check) {
+    const json_t *budget = json_array_get(json_object_get(check->report, "budgets"), 0);
+    double stated = manifest_read(lab).tune_cases.items[0].tuned.kernels;
+    return stated > 0 ? number_at(json_object_get(budget, "modelled"), "kernels_ms") / stated : NAN;
+}
+
 static JobResult check_plain(const Job *job) {
     Outcome check = tune(job->subject, lab_counterpart(job->subject, "solutions"));
     const json_t *first = outcome_first_finding(&check);
     bool in_solution = is_file(
         format_text("%s/%s", lab_counterpart(job->subject, "solutions"), name_of(text_at(first, "file"))));
     return conclude(check.status == 1 && strcmp(text_at(first, "kind"), "over-budget") == 0 && in_solution &&
-                        !has_missed(&check, NULL) && int_at(check.report, "score") == 0,
-                    "every guard kept, no points, and an over-budget finding in the solution", &check);
+                        !has_missed(&check, NULL) && int_at(check.report, "score") == 0 &&
+                        !(slowness(job->subject, &check) <= 1),
+                    "every guard kept, no points, more time than the tuned solution's, and an over-budget "
+                    "finding in the solution",
+                    &check);
 }
 
 static JobResult expect_fast(const char *lab, const char *source) {
@@ -47,7 +58,11 @@ static JobResult expect_fast(const char *lab, const char *source) {
 }
 
 static JobResult check_tuned(const Job *job) {
-    return expect_fast(job->subject, format_text("%s/tuned", lab_counterpart(job->subject, "solutions")));
+    const double room = 0.25; /* for another compiler */
+    Outcome check = tune(job->subject, format_text("%s/tuned", lab_counterpart(job->subject, "solutions")));
+    return conclude(check.status == 0 && int_at(check.report, "score") == FULL_SCORE &&
+                        !(fabs(slowness(job->subject, &check) - 1) > room),
+                    "every budget to be met, in about the time that the manifest states", &check);
 }
 
 /* `part` is the patch. */

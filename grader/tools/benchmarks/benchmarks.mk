@@ -10,6 +10,11 @@ benchmark: benchmark-verdict
 benchmark-verdict: all
 	@grader/tools/benchmarks/verdict.sh $(firstword $(NVCC))
 
+.PHONY: benchmark-network
+benchmark: benchmark-network benchmark-time
+benchmark-network: all
+	@grader/tools/benchmarks/network.sh
+
 # Two at once would each slow the other.
 ifneq ($(filter benchmark,$(MAKECMDGOALS)),)
 .NOTPARALLEL:

@@ -31,6 +31,7 @@ typedef struct Footprint {
     bool is_complete, is_spoiled;
     LIST(Touched) touched;
     KernelCosts costs_before, costs_after;
+    KernelTime time;
 } Footprint;
 
 typedef struct ContentHash {
@@ -115,7 +116,10 @@ static void replay(const Launch *launch, const Touched *touched) {
 bool footprint_replay(Launch *launch) {
     Footprint *footprint = map_get(&footprints, key_of(launch)).pointer;
     if (!footprint) return false;
-    if (still_holds(footprint)) {
+    bool lacks_time = footprint->is_complete && time_is_used() && !footprint->time.is_modelled;
+    if (lacks_time) footprint->sightings = 0;
+    if (!lacks_time && still_holds(footprint)) {
+        launch->time = footprint->time;
         FOR_TOUCHED(touched, footprint) replay(launch, touched);
         counters_repeat(&launch->plan, &footprint->costs_before, &footprint->costs_after);
         launch->steps = footprint->steps;
@@ -180,5 +184,6 @@ void footprint_end(Launch *launch) {
     }
     footprint->steps = launch->steps;
     footprint->costs_after = *launch->plan.kernel->notes.costs;
+    footprint->time = launch->time;
     footprint->is_complete = !footprint->is_spoiled;
 }

@@ -5,13 +5,11 @@
 #include "rank/sim/checks/wording.h"
 #include "rank/sim/machine/floats.h"
 #include "rank/sim/runtime/arguments.h"
+#include "rank/sim/time/kernel_time.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* Modelled, in milliseconds, and operations and bytes in a millisecond. */
-static const double latency = 0.005, operation_rate = 40e9, memory_rate = 2e9;
 
 typedef struct {
     Work work;
@@ -184,8 +182,8 @@ static bool advance(Work *work) {
     double bytes = (double)((call->a.rows * call->a.columns + call->b.rows * call->b.columns + count) *
                             call->c.type.bits) /
                    8;
-    work->end += latency + fmax(bytes / memory_rate,
-                                multiplies ? 2 * (double)(count * call->a.columns) / operation_rate : 0);
+    work->end +=
+        library_time(bytes, multiplies ? 2 * (double)(count * call->a.columns) : 0, call->a.type.bits);
     free(a);
     free(b);
     free(c);
@@ -196,7 +194,12 @@ static bool advance(Work *work) {
 static void enqueue(const GpuTask *task, Stream *stream) {
     BlasWork *item = allocate(1, sizeof *item);
     item->call = *(const BlasTask *)task;
-    item->work = (Work){.name = item->call.name, .site = item->call.site, .advance = advance};
+    item->work = (Work){.name = item->call.name,
+                        .site = item->call.site,
+                        .advance = advance,
+                        .kind = SPAN_KERNEL,
+                        .engine = ENGINE_COMPUTE,
+                        .share = 1};
     scheduler_enqueue(stream, &item->work);
 }
 

@@ -4,12 +4,11 @@
 #include "rank/host/probe.h"
 #include "rank/sim/libraries/xorwow.h"
 #include "rank/sim/runtime/arguments.h"
+#include "rank/sim/time/kernel_time.h"
 
 #include <math.h>
 
 enum { SEQUENCES = 4096 };
-/* Modelled, in milliseconds and bytes in a millisecond. */
-static const double latency = 0.005, fill_rate = 1e9;
 
 typedef struct {
     uint64_t turn;
@@ -108,14 +107,19 @@ static bool advance(Work *work) {
     size_t bytes = call->count * call->size;
     fill(call, use_span(work, call->to, bytes, true));
     checks_filled(work, call->to, (uint32_t)bytes);
-    work->end += latency + (double)bytes / fill_rate;
+    work->end += library_time((double)bytes, 0, 0);
     return true;
 }
 
 static void enqueue(const GpuTask *task, Stream *stream) {
     RandomWork *item = allocate(1, sizeof *item);
     item->call = *(const RandomTask *)task;
-    item->work = (Work){.name = item->call.name, .site = item->call.site, .advance = advance};
+    item->work = (Work){.name = item->call.name,
+                        .site = item->call.site,
+                        .advance = advance,
+                        .kind = SPAN_KERNEL,
+                        .engine = ENGINE_COMPUTE,
+                        .share = 1};
     scheduler_enqueue(stream, &item->work);
 }
 

@@ -102,6 +102,7 @@ typedef struct {
     Function *callee; /* NULL for a call through a pointer */
     const PtxInstruction *ptx;
     const Function *function;
+    uint64_t dispatches[2]; /* how often warps have run it alone, and the run or bundle that it starts */
 } Instruction;
 
 static inline bool computes(const Instruction *instruction) {

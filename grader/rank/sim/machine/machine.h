@@ -3,6 +3,7 @@
 #ifndef CLINIC_RANK_SIM_MACHINE_MACHINE_H
 #define CLINIC_RANK_SIM_MACHINE_MACHINE_H
 
+#include "base/timeline.h"
 #include "rank/sim/machine/code.h"
 
 #include <stdio.h>
@@ -74,6 +75,7 @@ typedef struct Launch {
     LIST(struct Block *) waiting; /* blocks that have given way to others */
     bool stored, polled_host;     /* since the waiting blocks last all had a turn */
 
+    KernelTime time; /* which the model of time fills in */
     LaunchNotes notes;
 } Launch;
 

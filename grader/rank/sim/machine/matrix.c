@@ -121,14 +121,14 @@ VECTORIZED_FMA static void multiply(MatrixShape shape, Matrix a, Matrix b, Matri
                 c[row][column] = __builtin_fma(a[row][k], b[k][column], c[row][column]);
 }
 
-static MatrixProduct product_of(const Instruction *instruction) {
+MatrixProduct matrix_product_of(const Instruction *instruction) {
     MatrixProduct product;
     memcpy(&product, &instruction->ptx->operands[3].value, sizeof product);
     return product;
 }
 
 uint16_t matrix_operations(const Instruction *instruction) {
-    MatrixShape shape = product_of(instruction).shape;
+    MatrixShape shape = matrix_product_of(instruction).shape;
     return (uint16_t)(2 * shape.m * shape.n * shape.k / LANES);
 }
 
@@ -138,7 +138,7 @@ void execute_matrix_product(Path *path) {
         fault_launch((Fault){.kind = FAULT_PARTIAL_WARP, .path = path, .lanes = path->lanes});
         return;
     }
-    MatrixProduct product = product_of(path->next);
+    MatrixProduct product = matrix_product_of(path->next);
     static Matrix a, b, c; /* only one warp runs at a time */
     gather(path, product.shape, MATRIX_A, product.a, a);
     gather(path, product.shape, MATRIX_B, product.b, b);

@@ -17,6 +17,7 @@ typedef struct {
     struct Repeats *repeats;
     struct FollowedThreads *followed;
     struct Footprint *footprint;
+    struct LaunchTiming *timing;
 } LaunchNotes;
 
 typedef struct {
@@ -24,6 +25,7 @@ typedef struct {
     struct BlockCosts *costs;
     struct RecentLoads *recent_loads;
     struct AsyncCopies *async_copies;
+    struct BlockTiming *timing;
 } BlockNotes;
 
 typedef struct {
@@ -36,12 +38,15 @@ typedef struct {
     struct Charge *charges;
     const char *borrower_name;
     struct FlagUse *flag_use;
+    struct Schedule *schedule;
 } FunctionNotes;
 
 typedef struct {
     struct Shadow *shadow;
     struct ByteStates *byte_states;
     struct ContentHash *content_hash;
+    struct CachedLines *cached_lines;
+    struct PagePlace *page_places;
     struct RegionHistory *history; /* outlives the region's memory */
 } RegionNotes;
 

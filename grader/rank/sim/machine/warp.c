@@ -220,6 +220,10 @@ static void leave_or_wait(Path *path, Mask lanes) {
     }
 }
 
+static inline void count_dispatch(const Instruction *instruction, bool with_others) {
+    ((Instruction *)instruction)->dispatches[with_others]++;
+}
+
 typedef struct {
     uint32_t operations, copies;
     uint64_t instructions;
@@ -237,6 +241,7 @@ static inline Stretch path_run(Path *path, const Instruction *meet) {
         if (instruction->run.length && lanes == frame->lanes && !warp->traced &&
             instruction + instruction->run.length <= meet) {
             compute_run(frame, instruction);
+            count_dispatch(instruction, true);
             launch->steps += instruction->run.length;
             ran.instructions += instruction->run.length;
             ran.operations += instruction->run.operations;
@@ -247,6 +252,7 @@ static inline Stretch path_run(Path *path, const Instruction *meet) {
             execute_bundle(path)) {
             launch->steps += (uint64_t)instruction->bundle.length * (1 + COST_OF_ACCESS);
             ran.instructions += instruction->bundle.length;
+            count_dispatch(instruction, true);
             path->next += instruction->bundle.length;
             continue;
         }
@@ -256,6 +262,7 @@ static inline Stretch path_run(Path *path, const Instruction *meet) {
         if (warp->traced) NOTIFY(step, path, lanes);
         launch->steps++;
         ran.instructions++;
+        count_dispatch(instruction, false);
         ran.operations += instruction->operations;
         switch (lanes ? instruction->op : OP_NOTHING) {
         case OP_NOTHING:

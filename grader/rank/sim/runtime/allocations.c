@@ -98,7 +98,10 @@ static cudaError_t allocate_in(MemoryKind kind, void **pointer, size_t size) {
     if (!region) return fail_allocation(kind, size);
     adopt(region, runtime_call());
     if (kind != MEMORY_DEVICE) watch_fresh_host_region(region);
-    if (strstr(region->allocator, "Async")) pools_note_use(region->device);
+    if (strstr(region->allocator, "Async"))
+        pools_note_use(region->device);
+    else
+        model_spend(from_microseconds(card_figures()->allocation_us));
     memcpy((void *)pointer, &region->address, sizeof *pointer);
     return cudaSuccess;
 }
@@ -173,6 +176,7 @@ cudaError_t free_with(const char *call, const void *pointer) {
     Region *region = freeable_by(call, pointer);
     if (!region) return refuse_free(pointer, call);
     wait_for_device(region->device);
+    model_spend(from_microseconds(card_figures()->allocation_us));
     if (region->allocator != allocated_in_graph) release(region, site_here());
     return cudaSuccess;
 }

@@ -83,10 +83,12 @@ cudaError_t submit(Stream *stream, const GpuTask *task) {
     TRY(refuse_legacy_stream(stream));
     if (stream->capture && stream->capture->session->is_broken)
         return set_error(cudaErrorStreamCaptureInvalidated);
-    if (stream->capture)
+    if (stream->capture) {
         append(stream->capture, task);
-    else
+    } else {
+        model_spend(from_microseconds(card_figures()->launch_us));
         task->enqueue(task, stream);
+    }
     return cudaSuccess;
 }
 

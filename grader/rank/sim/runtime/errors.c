@@ -84,6 +84,7 @@ __attribute__((constructor)) static void install(void) {
 }
 
 const char *runtime_enter(const char *call) {
+    kit_enter();
     streams_lock();
     const char *outer = call_name;
     if (!outer) call_name = call;
@@ -94,6 +95,7 @@ void runtime_leave(const char *const *outer_call) {
     if (!*outer_call) scheduler_run();
     call_name = *outer_call;
     streams_unlock(NULL);
+    kit_leave();
 }
 
 /* Each function of the runtime and the driver that is defined nowhere else comes here: see refused_calls.sh.

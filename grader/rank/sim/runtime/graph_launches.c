@@ -109,6 +109,7 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t graphExec, cudaStream_t stream) {
         capture_child(found, graph_clone(graphExec->graph));
         return cudaSuccess;
     }
+    model_spend(from_microseconds(card_figures()->launch_us)); /* once, which is what graphs are for */
     stream_wait(found, &graphExec->latest);
     forget_uploads(); /* the streams of its branches only seem to be non-blocking */
     enqueue_graph(graphExec->graph, found);

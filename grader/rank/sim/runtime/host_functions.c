@@ -54,6 +54,7 @@ static bool is_asleep_or_gone(pid_t thread) {
 static void *run_host_function(void *subject) {
     static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER;
     HostWork *item = subject;
+    kit_enter();
     /* Twice in a row, since a thread may sleep for a moment inside the checks. */
     int64_t until = cpu_microseconds() + PATIENCE_MICROSECONDS;
     for (int sleepy = 0; !item->is_awaited && sleepy < 2 && cpu_microseconds() < until;
@@ -64,10 +65,12 @@ static void *run_host_function(void *subject) {
     streams_lock();
     wait_for_clock(&item->before);
     streams_unlock(NULL);
+    kit_leave();
     if (item->call.callback)
         item->call.callback(item->call.stream, cudaSuccess, item->call.data);
     else
         item->call.function(item->call.data);
+    kit_enter();
     pthread_mutex_unlock(&one_at_a_time);
     STREAMS_LOCKED;
     item->returned = true;

@@ -11,12 +11,10 @@
 #include "rank/queue/unwaited.h"
 #include "rank/sim/checks/footprint.h"
 #include "rank/sim/checks/wording.h"
+#include "rank/sim/time/kernel_time.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* The modelled card, in milliseconds. */
-static const double launch_time = 0.005, step_time = 2e-8;
 
 enum { DEEPEST_CONFIGURATION = 8, GRID_WORKSPACE_BYTES = 8 };
 
@@ -196,7 +194,10 @@ static bool begin_next_child(KernelWork *item) {
 static bool run_launch(KernelWork *item) {
     Launch *launch = &item->launch;
     uint64_t steps_before = launch->steps;
-    if (launch->blocks_begun == 0) pace_launch(launch);
+    if (launch->blocks_begun == 0) {
+        pace_launch(launch);
+        kernel_time_prepare();
+    }
     launch->output = kernel_output();
     host_time_pause();
     bool ended = (launch->blocks_begun == 0 && item->may_be_replayed && footprint_replay(launch));
@@ -210,7 +211,9 @@ static bool advance_kernel(Work *work) {
     KernelWork *item = (KernelWork *)work;
     do {
         if (!run_launch(item)) return false;
-        work->end += launch_time + (double)item->launch.steps * step_time;
+        kernel_time_settle(&item->launch);
+        work->end += item->launch.time.milliseconds;
+        if (item->launch.time.share > work->share) work->share = item->launch.time.share;
         free(item->launch.parameters.bytes);
         adopt_children(item);
     } while (begin_next_child(item));
@@ -235,6 +238,8 @@ static void enqueue_kernel(const GpuTask *task, Stream *stream) {
     item->work = (Work){.name = described->kernel->name,
                         .site = asked->site,
                         .advance = advance_kernel,
+                        .kind = SPAN_KERNEL,
+                        .engine = ENGINE_COMPUTE,
                         .wait = memory_is_shared_with_others() ? nap_without_lock : NULL};
     LaunchPlan plan = {described->kernel->function, shape_of(asked->grid), shape_of(asked->block),
                        (uint32_t)asked->shared,     asked->site,           ++launches};

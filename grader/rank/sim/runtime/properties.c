@@ -147,7 +147,6 @@ cudaError_t cudaDeviceGetLimit(size_t *pValue, enum cudaLimit limit) {
     cudaError_t hint_##name(void) __asm__(#name);                                                            \
     cudaError_t hint_##name(void) { return cudaSuccess; }
 
-HINT(cudaMemPrefetchAsync)
 HINT(cudaMemAdvise)
 HINT(cudaStreamAttachMemAsync)
 HINT(cudaDeviceSetCacheConfig)

@@ -34,9 +34,20 @@ FILE *kernel_output(void) {
     return output;
 }
 
+static void await_in_time(const Clock *clock) {
+    if (host_has_waited_for(clock) || clock->milliseconds <= model_now()) return;
+    Site site = time_model()->writes_spans ? site_here() : (Site){0};
+    model_wait_until(clock->milliseconds + from_microseconds(card_figures()->wake_us),
+                     (Awaited){SPAN_WAIT_FOR_GPU,
+                               runtime_call() ? runtime_call() : "wait",
+                               &site,
+                               {probe_rank(), true, clock->milliseconds}});
+}
+
 void wait_for_clock(const Clock *awaited) {
     Clock clock = *awaited; /* which another thread may change meanwhile */
     scheduler_finish(&clock);
+    await_in_time(&clock);
     host_wait(&clock);
     forget_uploads();
     show_kernel_output();
@@ -236,6 +247,7 @@ static cudaError_t query(const Clock *clock) {
     if (!scheduler_has_finished(clock)) return cudaErrorNotReady;
     asked = !asked;
     if (asked) return cudaErrorNotReady;
+    await_in_time(clock);
     host_wait(clock);
     return cudaSuccess;
 }
@@ -280,6 +292,8 @@ typedef struct {
 /* The event may have been destroyed, or recorded again, since this was queued. */
 static bool stamp_event(Work *work) {
     Event *event = event_named(((EventWork *)work)->event);
+    if (!(((EventWork *)work)->event->flags & cudaEventDisableTiming))
+        work->end += from_microseconds(card_figures()->event_us);
     if (event) clock_note_end(&event->clock, work->ticket, work->end);
     return true;
 }
@@ -299,6 +313,8 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
         return cudaSuccess;
     }
     if (event->shared) ipc_event_recorded(event->shared, queue);
+    if (!(event->flags & cudaEventDisableTiming)) time_begin_use();
+    model_spend(from_microseconds(card_figures()->launch_us) / 2);
     EventWork *item = allocate(1, sizeof *item);
     *item = (EventWork){{.name = runtime_call(), .advance = stamp_event}, event};
     scheduler_enqueue(queue, &item->work);
@@ -358,7 +374,7 @@ cudaError_t cudaEventQuery(cudaEvent_t event) {
 
 cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end) {
     ENTER;
-    static bool labelled;
+
     Event *first = NULL, *last = NULL;
     REQUIRE_POINTER(ms);
     TRY(find_event(start, &first));
@@ -370,9 +386,7 @@ cudaError_t cudaEventElapsedTime(float *ms, cudaEvent_t start, cudaEvent_t end) 
     if (start->device != end->device)
         return refuse(cudaErrorInvalidResourceHandle, "the events belong to different devices");
     if (!host_has_waited_for(&last->clock)) return cudaErrorNotReady;
-    if (!labelled && probe_rank() == 0)
-        fputs("clinic: times from CUDA events are modelled, not measured\n", stderr);
-    labelled = true;
+    time_label();
     *ms = (float)(last->clock.milliseconds - first->clock.milliseconds);
     return cudaSuccess;
 }

@@ -6,12 +6,10 @@
 #include "rank/host/probe.h"
 #include "rank/sim/checks/wording.h"
 #include "rank/sim/runtime/arguments.h"
+#include "rank/sim/time/caches.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* The modelled card, in milliseconds and bytes in a millisecond. */
-static const double latency = 0.005, bus_rate = 12e6, memory_rate = 150e6;
 
 typedef struct {
     Side side;
@@ -159,6 +157,29 @@ static CopyEnd copy_end(const End *end, size_t offset) {
     return (CopyEnd){{end->span.region, end->span.offset + (uint32_t)offset}, bytes_at(end, offset)};
 }
 
+static bool on_host(const End *end) { return !end->span.region || end->span.region->kind == MEMORY_PINNED; }
+
+static void add_time(TransferWork *item) {
+    const CardFigures *card = card_figures();
+    const End *to = &item->to, *from = &item->from;
+    Work *work = &item->work;
+    bool fills = item->transfer.fills, uploads = !fills && on_host(from), downloads = on_host(to);
+    bool is_pageable = !to->span.region || (!fills && !from->span.region);
+    bool is_peer =
+        !fills && on_device(to) && on_device(from) && to->span.region->device != from->span.region->device;
+    double bytes = (double)(row_count(&item->transfer) * item->transfer.width);
+    double rate = downloads
+                      ? (is_pageable ? card->pageable_download_gb_per_s : card->pinned_download_gb_per_s)
+                  : uploads ? (is_pageable ? card->pageable_upload_gb_per_s : card->pinned_upload_gb_per_s)
+                  : is_peer ? time_model()->cluster.nvlink_gb_per_s
+                            : card->memory_gb_per_s / (fills ? 1 : 2);
+    work->kind = SPAN_COPY;
+    work->engine = downloads ? ENGINE_DOWNLOAD : uploads || is_peer ? ENGINE_UPLOAD : ENGINE_COMPUTE;
+    work->share = 1;
+    if (time_is_modelled()) work->end += from_microseconds(card->copy_us) + time_to_move(bytes, rate);
+    if (!downloads) caches_fill(to->span.region, to->span.offset, to->extent);
+}
+
 static bool advance_transfer(Work *work) {
     TransferWork *item = (TransferWork *)work;
     const Transfer *transfer = &item->transfer;
@@ -177,8 +198,7 @@ static bool advance_transfer(Work *work) {
             unchecked_copy(bytes_at(to, to_offset), bytes_at(from, from_offset), width);
         checks_copied(work, target, source, (uint32_t)width);
     }
-    bool crosses_bus = !on_device(to) || (!transfer->fills && !on_device(from));
-    work->end += latency + (double)(rows * width) / (crosses_bus ? bus_rate : memory_rate);
+    add_time(item);
     free(item->staged);
     return true;
 }
@@ -201,8 +221,6 @@ static void join_owners(Stream *stream, const End *to, const End *from) {
         stream_wait(stream, &owner->clock);
     }
 }
-
-static bool on_host(const End *end) { return !end->span.region || end->span.region->kind == MEMORY_PINNED; }
 
 static void count_copy(const End *to, const End *from, size_t bytes, const Site *site) {
     bool to_host = on_host(to), from_host = on_host(from);
@@ -291,6 +309,11 @@ cudaError_t run_transfer(Transfer transfer) {
     cudaError_t error = submit(stream, task);
     if (!error && !described->in_graph && host_waits(&transfer, &item->to, &item->from))
         wait_for_stream(stream);
+    /* The driver's own buffer is small, so even an Async call takes nearly as long as a pageable upload. */
+    else if (!error && !described->in_graph && !transfer.fills && !item->from.span.region &&
+             time_is_modelled())
+        model_spend(time_to_move((double)(row_count(&transfer) * transfer.width),
+                                 card_figures()->pageable_upload_gb_per_s));
     if (!error && !transfer.asynchronous && !transfer.fills && on_device(&item->to) &&
         item->from.memory.kind == MEMORY_PAGEABLE)
         note_pageable_upload(item->to.span.region, &item->work.site);

@@ -1,6 +1,6 @@
 #include "../case.h"
 // A pipeline over chunks, events between streams, polling, callbacks, and pageable memory given to Async calls.
-// SAYS: modelled
+// SAYS: times are modelled
 __global__ void add(int *data, int n, int by) {
     int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i < n) data[i] += by;

@@ -1,0 +1,43 @@
+#include "clinic/launch/hardware_files.h"
+
+#include "base/text.h"
+#include "clinic/system/files.h"
+#include "clinic/system/paths.h"
+#include "clinic/system/trouble.h"
+
+#include <string.h>
+
+static const char usual_card[] = "h200";
+
+static json_t *load(const char *path) {
+    static const char byte_order_mark[] = "\xEF\xBB\xBF";
+    const char *text = is_file(path) ? read_file(path, NULL) : NULL;
+    if (!text) fail("cannot read %s", path);
+    json_error_t error;
+    json_t *json =
+        json_loads(text + (starts_with(text, byte_order_mark) ? strlen(byte_order_mark) : 0), 0, &error);
+    if (!json) fail("%s, line %d: %s", path, error.line, error.text);
+    return json;
+}
+
+static const char *card_file(const char *card) {
+    if (strchr(card, '/') || ends_with(card, ".json")) return card;
+    Words files = folder_entries(kit_path("grader/rank/sim/time/cards"));
+    const char *names = "";
+    for (size_t i = 0; i < files.count; i++) {
+        const char *file = name_of(files.items[i]),
+                   *name = format_text("%.*s", (int)strcspn(file, "."), file);
+        if (strcasecmp(name, card) == 0) return files.items[i];
+        names = joined(names, ", ", name);
+    }
+    fail("there is no card \"%s\". Give one of these, or a file from `make calibrate`: %s", card, names);
+}
+
+void read_hardware(const char *card, const char *cluster, TimeModel *time) {
+    const char *path = card_file(card ? card : usual_card),
+               *missing = card_from_json(load(path), &time->card);
+    if (!missing)
+        missing = cluster_from_json(
+            load(path = cluster ? cluster : kit_path("grader/rank/sim/time/cluster.json")), &time->cluster);
+    if (missing) fail("%s: \"%s\" must be a number above 0", path, missing);
+}

@@ -1,0 +1,155 @@
+#include "rank/host/model_clock.h"
+
+#include "rank/host/probe.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+/* About how many times slower host code runs here, unoptimized and under the sanitizers. */
+enum { HOST_SLOWDOWN = 8, MOST_HOST_THREADS = 64 };
+
+/* This is in a shared mapping, which the proof that a loop only polls leaves out: see rank/mpi/polling.c. */
+static struct {
+    pthread_mutex_t lock;
+    double now, computing_since;
+    double left_kit_at[MOST_HOST_THREADS]; /* in each thread's CPU time */
+    Elapsed sums;                          /* all but the total */
+    Elapsed started, timed;
+    bool has_timed_part;
+    int spans;
+} * state;
+
+static const TimeModel *model;
+static atomic_bool is_used;
+static _Thread_local int depth;
+
+const TimeModel *time_model(void) { return model ? model : (model = &probe_settings()->time); }
+bool time_is_used(void) { return is_used; }
+void time_begin_use(void) { is_used = time_is_modelled(); }
+bool in_kit(void) { return depth > 0; }
+
+void time_label(void) {
+    static atomic_bool said;
+    if (probe_rank() == 0 && !atomic_exchange(&said, true))
+        fprintf(stderr, "clinic: times are modelled for an %s, not measured\n", card_figures()->name);
+}
+
+static double thread_milliseconds(void) {
+    struct timespec spent;
+    syscall(SYS_clock_gettime, CLOCK_THREAD_CPUTIME_ID, &spent);
+    return (double)spent.tv_sec * 1e3 + from_nanoseconds((double)spent.tv_nsec);
+}
+
+static double *own_mark(void) {
+    static atomic_uint threads;
+    static _Thread_local unsigned number;
+    if (!number) number = ++threads;
+    return &state->left_kit_at[number % MOST_HOST_THREADS];
+}
+
+void kit_enter(void) {
+    if (depth++ || !is_used || !model->counts_host || *own_mark() == 0) return;
+    double spent = thread_milliseconds() - *own_mark();
+    if (spent > 0) model_spend(spent / HOST_SLOWDOWN);
+}
+
+void kit_leave(void) {
+    if (!--depth && is_used && model->counts_host) *own_mark() = thread_milliseconds();
+}
+
+double model_now(void) {
+    pthread_mutex_lock(&state->lock);
+    double now = state->now;
+    pthread_mutex_unlock(&state->lock);
+    return now;
+}
+
+void model_spend(double milliseconds) {
+    pthread_mutex_lock(&state->lock);
+    state->now += milliseconds;
+    pthread_mutex_unlock(&state->lock);
+}
+
+static void write_span(TimeSpan span, const Site *site) {
+    if (!time_model()->writes_spans || state->spans == MOST_SPANS) return;
+    state->spans++;
+    if (site) span.place = site_place(site);
+    probe_event((RankEvent){.kind = EVENT_SPAN, .span = span});
+}
+
+static void end_computing(void) {
+    if (state->now > state->computing_since)
+        write_span(
+            (TimeSpan){.kind = SPAN_HOST, .name = "host", .start = state->computing_since, .end = state->now},
+            NULL);
+    state->computing_since = state->now;
+}
+
+void model_wait_until(double end, Awaited awaited) {
+    pthread_mutex_lock(&state->lock);
+    double start = state->now;
+    if (end > start) {
+        end_computing();
+        write_span((TimeSpan){.kind = awaited.kind,
+                              .name = awaited.name,
+                              .start = start,
+                              .end = end,
+                              .cause = awaited.cause},
+                   awaited.site);
+        if (awaited.kind == SPAN_COMMUNICATION) state->sums.communication += end - start;
+        state->now = state->computing_since = end;
+    }
+    pthread_mutex_unlock(&state->lock);
+}
+
+void model_note_work(TimeSpan span, const Site *site) {
+    pthread_mutex_lock(&state->lock);
+    if (span.kind == SPAN_KERNEL) state->sums.kernels += span.end - span.start;
+    if (span.kind == SPAN_NCCL) state->sums.communication += span.end - span.start;
+    write_span(span, site);
+    pthread_mutex_unlock(&state->lock);
+}
+
+void bench_start_clock(void) {
+    state->started = (Elapsed){state->now, state->sums.communication, state->sums.kernels};
+}
+
+void bench_stop_clock(void) {
+    state->timed.total += state->now - state->started.total;
+    state->timed.communication += state->sums.communication - state->started.communication;
+    state->timed.kernels += state->sums.kernels - state->started.kernels;
+    state->has_timed_part = true;
+    bench_start_clock();
+}
+
+static void report(void) {
+    if (!time_model()->is_used) return;
+    kit_enter();
+    end_computing();
+    if (!state->has_timed_part) bench_stop_clock();
+    probe_event((RankEvent){.kind = EVENT_ELAPSED, .elapsed = state->timed});
+    state->timed = (Elapsed){0};
+    state->has_timed_part = false;
+    kit_leave();
+}
+
+__attribute__((constructor(101))) static void start_model_clock(void) {
+    state = mmap(NULL, sizeof *state, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (state == MAP_FAILED) out_of_memory();
+    pthread_mutexattr_t shared; /* with a child that the program forks */
+    pthread_mutexattr_init(&shared);
+    pthread_mutexattr_setpshared(&shared, PTHREAD_PROCESS_SHARED);
+    pthread_mutex_init(&state->lock, &shared);
+    if (time_model()->is_used) time_begin_use();
+    kit_enter();
+    kit_leave();
+    probe_listen(PROBE_CASE_BEGIN, bench_start_clock);
+    probe_listen(PROBE_CASE_END, report);
+    atexit(report);
+}

@@ -1,0 +1,16 @@
+/* Which work overlaps in modelled time. A device copies to the host, copies from it, and computes, all at
+ * once. Copies in one direction take turns, and kernels run together as far as their shares of the card
+ * allow. */
+#ifndef CLINIC_RANK_QUEUE_ENGINES_H
+#define CLINIC_RANK_QUEUE_ENGINES_H
+
+typedef enum { ENGINE_NONE, ENGINE_COMPUTE, ENGINE_UPLOAD, ENGINE_DOWNLOAD, ENGINES } Engine;
+
+typedef struct {
+    double start, end, share;
+} Booking;
+
+/* Returns the earliest start, from the one that is wanted, at which the engine has room. */
+double engine_book(int device, Engine engine, Booking wanted);
+
+#endif

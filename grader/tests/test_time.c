@@ -1,0 +1,156 @@
+/* Modelled time as a user meets it: clocks, profiles, traces, scaling, and the files of figures. Nothing here
+ * depends on how fast this machine is: the bounds leave room for the host's own computing. */
+#include "rank/queue/engines.h"
+#include "tests/harness/test.h"
+
+#include <stdlib.h>
+
+/* Rank 1's kernel is long, and rank 0 waits for its result. Only rank 0 reads a clock. */
+static const char *write_relay(void) {
+    return write_text(
+        "relay.cu",
+        "#include <mpi.h>\n#include <stdio.h>\n"
+        "__global__ void count(float *v, int laps) { for (int i = 0; i < laps; i++) atomicAdd(v, 1.0f); }\n"
+        "int main(int argc, char **argv) {\n"
+        "int rank; float *v, sum; MPI_Init(&argc, &argv); MPI_Comm_rank(MPI_COMM_WORLD, &rank);\n"
+        "cudaMalloc(&v, 4); cudaMemset(v, 0, 4); double start = rank ? 0 : MPI_Wtime();\n"
+        "count<<<rank ? 1000 : 1, 1000>>>(v, 10); cudaMemcpy(&sum, v, 4, cudaMemcpyDeviceToHost);\n"
+        "if (rank) MPI_Send(&sum, 1, MPI_FLOAT, 0, 0, MPI_COMM_WORLD);\n"
+        "else MPI_Recv(&sum, 1, MPI_FLOAT, 1, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE), printf(\"%f\", 1000 * "
+        "(MPI_Wtime() - start));\n"
+        "MPI_Finalize(); }\n");
+}
+
+static json_t *kit_card(void) {
+    return json_load_file(kit_path("grader/rank/sim/time/cards/h200.json"), 0, NULL);
+}
+
+TEST(a_rank_sees_the_time_of_anothers_kernel_on_the_chosen_card) {
+    json_t *card = kit_card();
+    json_object_set_new(card, "atomic_same_ns", json_real(10));
+    json_dump_file(card, "slow.json", 0);
+    Outcome run = CLINIC("run", "-n", "2", "--card", "slow.json", write_relay());
+    ASSERT_STATUS(run, 0);
+    ck_assert_double_eq_tol(strtod(run.out, NULL), 100, 10); /* ten million additions of 10 ns */
+    ASSERT_CONTAINS(run.err, "times are modelled");
+}
+
+static const json_t *traced(const json_t *trace, int rank, const char *name) {
+    const json_t *events = json_object_get(trace, "traceEvents");
+    for (size_t i = 0; i < json_array_size(events); i++) {
+        const json_t *event = json_array_get(events, i);
+        if (int_at(event, "pid") == rank && same_text(text_at(event, "name"), name)) return event;
+    }
+    ck_abort_msg("rank %d has no %s", rank, name);
+}
+
+static bool is_critical(const json_t *event) {
+    return flag_at(json_object_get(event, "args"), "on_critical_path");
+}
+
+TEST(the_critical_path_goes_through_the_slow_rank) {
+    Outcome run =
+        CLINIC("run", "-n", "2", "--profile", "--trace", "trace.json", "--html", "page.html", write_relay());
+    ASSERT_STATUS(run, 0);
+    ASSERT_CONTAINS(run.err, "atomic operations that take turns");
+    const json_t *trace = json_load_file("trace.json", 0, NULL), *slow = traced(trace, 1, "count"),
+                 *wait = traced(trace, 0, "MPI_Recv");
+    ck_assert(is_critical(slow) && !is_critical(traced(trace, 0, "count")));
+    ck_assert_double_ge(number_at(wait, "ts") + number_at(wait, "dur"),
+                        number_at(slow, "ts") + number_at(slow, "dur"));
+    ASSERT_CONTAINS(text_of("page.html"), "<title>count relay.cu:7, ");
+    ASSERT_CONTAINS(text_of("page.html"), "<rect class='critical'");
+}
+
+TEST(messages_cost_what_the_cluster_file_says) {
+    write_text(
+        "cluster.json",
+        "{\"node_us\": 1000, \"node_gb_per_s\": 0.1, \"network_us\": 5000, \"network_gb_per_s\": 0.01,\n"
+        "\"nvlink_us\": 1, \"nvlink_gb_per_s\": 1, \"nccl_us\": 1, \"nccl_network_us\": 1}");
+    write_text(
+        "times.c",
+        "#include <mpi.h>\n#include <stdio.h>\nchar bytes[1000000];\nint main(int argc, char **argv) {\n"
+        "int rank; MPI_Init(&argc, &argv); MPI_Comm_rank(MPI_COMM_WORLD, &rank); "
+        "MPI_Barrier(MPI_COMM_WORLD);\n"
+        "for (int peer = 1; peer < 3; peer++) { double start = MPI_Wtime();\n"
+        "if (rank == peer) MPI_Send(bytes, sizeof bytes, MPI_CHAR, 0, 0, MPI_COMM_WORLD);\n"
+        "if (!rank) MPI_Recv(bytes, sizeof bytes, MPI_CHAR, peer, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);\n"
+        "if (!rank) printf(\"%f \", 1000 * (MPI_Wtime() - start)); }\n"
+        "double start = MPI_Wtime(); MPI_Bcast(bytes, 1, MPI_CHAR, 0, MPI_COMM_WORLD);\n"
+        "if (!rank) printf(\"%f\", 1000 * (MPI_Wtime() - start));\nMPI_Finalize(); }\n");
+    Outcome run = CLINIC("run", "-n", "4", "--per-node", "2", "--cluster", "cluster.json", "times.c");
+    ASSERT_STATUS(run, 0);
+    static const double expected[] = {1 + 10, 5 + 100, 2 * 5};
+    char *rest = (char *)run.out;
+    for (size_t i = 0; i < COUNT_OF(expected); i++) {
+        double took = strtod(rest, &rest);
+        ck_assert_double_eq_tol(took, expected[i], 1);
+    }
+}
+
+TEST(scale_gives_both_series_and_the_same_figures_again) {
+    const char *lab = kit_path("labs/dot-product"), *solution = kit_path("solutions/dot-product");
+    for (int i = 0; i < 2; i++) {
+        Outcome run = CLINIC("scale", "--lab", lab, "--source", solution, "-n", "3", "--size", "300000",
+                             "--json", i ? "again.json" : "first.json", "--html", "page.html", "--", "SIZE");
+        ASSERT_STATUS(run, 0);
+        ASSERT_CONTAINS(run.out, "modelled, not measured");
+    }
+    ck_assert_str_eq(text_of("first.json"), text_of("again.json"));
+    const json_t *report = json_load_file("first.json", 0, NULL), *strong = json_object_get(report, "strong"),
+                 *weak = json_object_get(report, "weak");
+    ck_assert_int_eq(int_at(json_array_get(strong, 2), "ranks"), 3);
+    ck_assert_int_eq(int_at(json_array_get(weak, 1), "size"), 200000);
+    ck_assert_double_eq(number_at(json_array_get(strong, 0), "communication_ms"), 0);
+    ck_assert_double_gt(number_at(json_array_get(strong, 2), "communication_ms"), 0);
+    ck_assert_double_lt(number_at(json_array_get(strong, 2), "kernels_ms"),
+                        number_at(json_array_get(strong, 0), "kernels_ms"));
+    ck_assert_int_eq(count_of(text_of("page.html"), "<circle"), 6);
+}
+
+TEST(scale_times_no_wrong_program) {
+    Outcome run = CLINIC("scale", "--lab", kit_path("labs/dot-product"), "-n", "2", "--", "100");
+    ASSERT_STATUS(run, 1);
+    ASSERT_CONTAINS(run.err, "only a right program is timed");
+}
+
+TEST(a_bad_card_is_refused_by_its_fault) {
+    const char *program = write_text("empty.c", "int main(void) { return 0; }");
+    json_t *card = kit_card();
+    json_object_del(card, "gigahertz");
+    json_dump_file(card, "short.json", 0);
+    const char *const cards[][2] = {{"short.json", "\"gigahertz\" must be a number above 0"},
+                                    {"h9000", "make calibrate"},
+                                    {write_text("cut.json", "{\"name\":"), "cut.json, line 1"}};
+    for (size_t i = 0; i < COUNT_OF(cards); i++) {
+        Outcome run = CLINIC("run", "--card", cards[i][0], program);
+        ASSERT_STATUS(run, 2);
+        ASSERT_CONTAINS(run.err, cards[i][1]);
+    }
+}
+
+TEST(a_budget_may_be_on_modelled_time) {
+    ck_assert_int_eq(RUN("cp", "-R", kit_path("labs/dot-product"), "lab").status, 0);
+    json_t *manifest = json_load_file("lab/lab.json", 0, NULL);
+    json_object_set_new(
+        manifest, "tune",
+        json_loads("[{\"name\": \"some\", \"ranks\": 2, \"input\": {\"n\": 100000}, \"kernel_bytes\": 1000, "
+                   "\"budgets\": [{\"measure\": \"kernel_microseconds\", \"limit\": 100, \"points\": 30}, "
+                   "{\"measure\": \"call_microseconds\", \"limit\": 100, \"points\": 70}]}]",
+                   0, NULL));
+    json_dump_file(manifest, "lab/lab.json", 0);
+    Outcome check = CLINIC("check", "./lab", "--source", kit_path("solutions/dot-product"), "--tune");
+    ASSERT_STATUS(check, 1);
+    ck_assert_int_eq(int_at(check.report, "score"), 30); /* the uploads alone take longer than the second */
+    ASSERT_CONTAINS(check.out, "microseconds in all, modelled, on a budget of 100");
+}
+
+TEST(engines_overlap_work_as_far_as_its_shares_allow) {
+    ck_assert_double_eq(engine_book(0, ENGINE_COMPUTE, (Booking){10, 20, 0.5}), 10);
+    ck_assert_double_eq(engine_book(0, ENGINE_COMPUTE, (Booking){12, 30, 0.5}), 12);
+    ck_assert_double_eq(engine_book(0, ENGINE_COMPUTE, (Booking){15, 16, 0.5}), 20);
+    ck_assert_double_eq(engine_book(0, ENGINE_COMPUTE, (Booking){0, 5, 1}), 0);
+    ck_assert_double_eq(engine_book(0, ENGINE_COMPUTE, (Booking){6, 11, 1}), 30);
+    ck_assert_double_eq(engine_book(0, ENGINE_UPLOAD, (Booking){15, 16, 1}), 15);
+    ck_assert_double_eq(engine_book(1, ENGINE_COMPUTE, (Booking){15, 16, 1}), 15);
+}
