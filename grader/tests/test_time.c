@@ -22,7 +22,7 @@ static const char *write_relay(void) {
 }
 
 static json_t *kit_card(void) {
-    return json_load_file(kit_path("grader/rank/sim/time/cards/h200.json"), 0, NULL);
+    return json_load_file(kit_path("grader/rank/sim/time/cards/h100.json"), 0, NULL);
 }
 
 TEST(a_rank_sees_the_time_of_anothers_kernel_on_the_chosen_card) {

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-static const char usual_card[] = "h200";
+static const char usual_card[] = "h100";
 
 static json_t *load(const char *path) {
     static const char byte_order_mark[] = "\xEF\xBB\xBF";

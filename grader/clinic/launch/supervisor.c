@@ -1,8 +1,10 @@
 #include "clinic/launch/supervisor.h"
 
 #include "base/protocol.h"
+#include "base/text.h"
 #include "clinic/system/descendants.h"
 #include "clinic/system/files.h"
+#include "clinic/system/paths.h"
 #include "clinic/system/trouble.h"
 
 #include <errno.h>
@@ -58,7 +60,16 @@ static _Noreturn void become_rank(const SupervisorChannels *channels, const Word
 
 static void wake(int signal_number) { (void)signal_number; }
 
+/* MPICH 5's mpiexec writes the machine's topology to /tmp, and removes it only if it is left to end by
+ * itself. Our ranks do not read it. */
+static void remove_topology_file(void) {
+    const char *path = getenv("HWLOC_XMLFILE");
+    if (path && starts_with(name_of(path), "hydra_hwloc_xmlfile_")) unlink(path);
+    unsetenv("HWLOC_XMLFILE");
+}
+
 void supervisor_main(void) {
+    remove_topology_file();
     const char *folder = getenv(RUN_FOLDER_VARIABLE), *rank_text = getenv("PMI_RANK");
     if (!folder || !rank_text) fail(SUPERVISOR_COMMAND " is for the clinic's own use, under MPICH's mpiexec");
     int rank = (int)strtol(rank_text, NULL, 10);

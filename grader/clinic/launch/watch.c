@@ -178,7 +178,10 @@ static bool look_at_rank(Watch *watch, const RankLaunch *launch, int index, cons
     if (watch->bereaved) return awake;
     renew_allowance(watch, index);
     if (watch->sleepy_looks < RESTING_LOOKS) rank->cpu_at_rest = cpu;
-    if (rank->cpu - rank->cpu_mark > launch->limits.seconds) breach(watch, BREACH_CPU, index);
+    /* A simulator that keeps its own time stops by itself, and says how far the kernel got. It gets a second
+     * to do so. */
+    int grace = launch->settings.seconds ? 1 : 0;
+    if (rank->cpu - rank->cpu_mark > launch->limits.seconds + grace) breach(watch, BREACH_CPU, index);
     return awake;
 }
 

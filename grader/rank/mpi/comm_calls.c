@@ -1,6 +1,16 @@
 /* The collective calls whose arguments are left to MPICH: making communicators, and opening files. The ranks
  * meet in the match table first, so they wait there, asleep and in sight, and not spinning inside MPICH. */
 #include "rank/mpi/meeting.h"
+#include "rank/mpi/wait.h"
+
+/* Even after the meeting, MPICH spins through several rounds of messages. */
+#define TOGETHER(name, arguments)                                                                            \
+    __extension__({                                                                                          \
+        yield_while_spinning(true);                                                                          \
+        int result = UNLOCKED(name, arguments);                                                              \
+        yield_while_spinning(false);                                                                         \
+        result;                                                                                              \
+    })
 
 static int adopt(int error, const MPI_Comm *made) {
     if (!error && *made != MPI_COMM_NULL) comm_add(*made, *made);
@@ -10,7 +20,7 @@ static int adopt(int error, const MPI_Comm *made) {
 #define MAKES_COMM(name, parameters, arguments)                                                              \
     ENTRY(name, MPI_Comm comm, SPREAD parameters MPI_Comm *made) {                                           \
         CALL(name);                                                                                          \
-        return meet(&call, comm) ? adopt(UNLOCKED(name, (comm, SPREAD arguments made)), made) : call.error;  \
+        return meet(&call, comm) ? adopt(TOGETHER(name, (comm, SPREAD arguments made)), made) : call.error;  \
     }
 
 MAKES_COMM(Comm_dup, (), ())
@@ -40,13 +50,13 @@ ENTRY(Comm_split, MPI_Comm comm, int color, int key, MPI_Comm *made) {
         call_refuse(&call, MPI_ERR_ARG, "A color is zero or more, or MPI_UNDEFINED.", "is given the color %d",
                     color);
     if (call.error || !meet(&call, comm)) return call.error;
-    return adopt(UNLOCKED(Comm_split, (comm, color, key, made)), made);
+    return adopt(TOGETHER(Comm_split, (comm, color, key, made)), made);
 }
 
 /* Only the group's members call it, so there is no meeting. */
 ENTRY(Comm_create_group, MPI_Comm comm, MPI_Group group, int tag, MPI_Comm *made) {
     CALL(Comm_create_group);
-    return adopt(UNLOCKED(Comm_create_group, (comm, group, tag, made)), made);
+    return adopt(TOGETHER(Comm_create_group, (comm, group, tag, made)), made);
 }
 
 ENTRY(Comm_idup, MPI_Comm comm, MPI_Comm *made, MPI_Request *request) {

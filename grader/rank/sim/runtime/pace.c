@@ -12,7 +12,7 @@
 
 /* A launch costs some steps, so that an endless series of empty ones ends too. */
 enum { DEFAULT_STALL_STEPS = 200000000, DEFAULT_TOTAL_STEPS = 2000000000, LAUNCH_STEPS = 4000 };
-static const double share_of_limit = 0.95, quiet_seconds = 1;
+static const double quiet_seconds = 1;
 
 static uint64_t steps_spent;
 static int progress_file = -1;
@@ -50,7 +50,7 @@ static bool report_pace(Launch *launch) {
         show(phrase("%.30s: block %s of %s, after %.0f of %d s", launch->work->name,
                     with_commas(launch->blocks_ended + 1).text,
                     with_commas(shape_size(launch->plan.grid)).text, now, seconds));
-    return now < share_of_limit * seconds;
+    return now < seconds;
 }
 
 static _Noreturn void report_endless_launches(const Work *launch) {
