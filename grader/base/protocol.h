@@ -108,6 +108,7 @@ typedef struct {
     bool is_used;     /* from the start; otherwise only once the rank has looked at a clock */
     bool counts_host; /* the host's own computing, by its CPU time */
     bool writes_spans;
+ int magnification; /* if above 0, the command narrows the hardware by this: see hardware_narrow */
 } TimeModel;
 
 /* Zero gives the default for each. */

@@ -11,7 +11,7 @@
 enum { MANIFEST_FORMAT = 1, FEWEST_SHARING_RANKS = 3 };
 
 /* Tune cases are large, and slow code must live to be told why it is slow. The steps run out first. */
-enum { TUNE_STALL_STEPS = 100000000, TUNE_TOTAL_STEPS = 1000000000, TUNE_SECONDS = 180 };
+enum { TUNE_STALL_STEPS = 100000000, TUNE_TOTAL_STEPS = 1000000000, TUNE_SECONDS = 180, MOST_MAGNIFICATION = 128 };
 
 typedef enum { TAKES_NUMBER, TAKES_FLAG, TAKES_CALL, TAKES_MPI, TAKES_NODES } SettingType;
 
@@ -165,21 +165,24 @@ static void read_budget(Manifest *manifest, const char *where, json_t *json) {
 static void read_tune_case(Manifest *manifest, const char *where, json_t *json, json_t *lab_settings) {
     LabCase one = {.number = (int)manifest->tune_cases.count, .seconds = TUNE_SECONDS};
     json_t *budgets = NULL, *settings = NULL;
+ int magnification = 1;
     json_error_t error;
-    if (json_unpack_ex(json, &error, JSON_STRICT, "{ss si so sI s?I s?o so s?{sF sF!}}", "name", &one.name,
+    if (json_unpack_ex(json, &error, JSON_STRICT, "{ss si so sI s?I s?o so s?{sF sF!} s?i}", "name", &one.name,
                        "ranks", &one.ranks, "input", &one.input, "kernel_bytes", &one.kernel_bytes,
                        "float_operations", &one.operations, "settings", &settings, "budgets", &budgets,
                        "tuned", "kernel_microseconds", &one.tuned.kernels, "call_microseconds",
-                       &one.tuned.total) != 0)
+                       &one.tuned.total, "magnification", &magnification) != 0)
         fail("%s: %s", where, plain_json_error(&error));
     if (one.kernel_bytes < 1 || one.operations < 0)
         fail("%s needs a positive \"kernel_bytes\", and no negative \"float_operations\"", where);
-    if (json_array_size(budgets) == 0) fail("%s: \"budgets\" must list at least one", where);
+    if (magnification < 1 || magnification > MOST_MAGNIFICATION) fail("%s: \"magnification\" is from 1 to %d", where, MOST_MAGNIFICATION);
+if (json_array_size(budgets) == 0) fail("%s: \"budgets\" must list at least one", where);
     one.tuned = (Elapsed){.total = from_microseconds(one.tuned.total),
                           .kernels = from_microseconds(one.tuned.kernels)};
     settle_case(&one, lab_settings, settings, where);
     one.settings.profile = one.settings.time.is_used = true;
-    one.settings.stall_steps = TUNE_STALL_STEPS;
+    one.settings.time.magnification = magnification;
+one.settings.stall_steps = TUNE_STALL_STEPS;
     one.settings.total_steps = TUNE_TOTAL_STEPS;
     for (size_t i = 0; i < json_array_size(budgets); i++)
         read_budget(manifest, format_text("%s, budget %zu", where, i + 1), json_array_get(budgets, i));

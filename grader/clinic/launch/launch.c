@@ -26,6 +26,7 @@ static void write_settings(const RankLaunch *launch, const char *folder) {
         settings.time = (TimeModel){0};
     else if (settings.time.card.gigahertz == 0)
         read_hardware(NULL, NULL, &settings.time);
+ if (settings.time.magnification) hardware_narrow(&settings.time.card, &settings.time.cluster, settings.time.magnification);
     if (!settings_write(&settings, folder)) heed_advice(temporary_folder_fails(strerror(errno)));
 }
 
