@@ -1,5 +1,5 @@
 # The targets of the folder above labs/, in the kit and in a folder from `clinic init` alike.
-LAB_TARGETS := tune submit watch hint skip reset blank run program
+LAB_TARGETS := tune submit watch hint skip reset blank again run program
 .PHONY: check doctor explain help $(LAB_TARGETS)
 
 # For editors. It holds this folder's path, so it is written again if the folder has moved.

@@ -2,6 +2,7 @@
 #
 #   make check [SEED=N] [ALL=1]       grade the lab, and diagnose the first fault
 #   make check HTML=report.html       the same, and write it as a page, with a picture of the fault
+#   make check JUNIT=report.xml       the same, and write it as JUnit XML
 #   make check CASE=N                 run one case, by number or name, and show its input and what it prints
 #   make check CASE=N THREAD=B,T      the same, and follow thread T of block B, on RANK=0 or another
 #   make debug [CASE=N] [RANK=N]      start gdb on that rank's host code, stopped at the finding
@@ -13,6 +14,7 @@
 #   make skip [BUG=N]                 cure that fault and explain it, where the solutions are present
 #   make reset                        bring the starter back; your work is kept in saved/
 #   make blank                        the same, with empty functions for you to write
+#   make again                        the same, with a fresh set of bugs for practice
 #   make run [ARGS=...] [RANKS=N]     run the program once, with every check on; PROFILE=1 shows its costliest lines
 #   make profile [ARGS=...] [RANKS=N] the same, with modelled times, and a timeline in profile.html; TRACE=FILE for Perfetto
 #   make scale [RANKS=N]              its modelled time on 1 to 64 ranks, with plots in scale.html
@@ -22,7 +24,7 @@
 #
 # Add BACKEND=gpu to use a real GPU, or SOURCE=FOLDER to use another copy of your files.
 MAKEFLAGS += --no-print-directory
-.PHONY: check debug tune submit bench watch hint skip reset blank run profile scale explain doctor program help kit
+.PHONY: check debug tune submit bench watch hint skip reset blank again run profile scale explain doctor program help kit
 
 KIT := ../..
 CLINIC := $(KIT)/build/bin/clinic
@@ -34,6 +36,7 @@ RANK :=
 THREAD :=
 export CASE
 CARD :=
+JUNIT :=
 TRACE :=
 SCALE ?= -- $(ARGS)
 SOURCE := .
@@ -45,13 +48,13 @@ MODELLED = --lab . --source "$(SOURCE)" $(if $(CARD),--card "$(CARD)")
 PAGE = $(if $(HTML),--html "$(HTML)")
 
 check: kit
-	@$(CLINIC) check $(JUDGED) $(PAGE) $(if $(ALL),--all) $(if $(CASE),--case "$$CASE") $(FOLLOWED)
+	@$(CLINIC) check $(JUDGED) $(PAGE) $(if $(JUNIT),--junit "$(JUNIT)") $(if $(ALL),--all) $(if $(CASE),--case "$$CASE") $(FOLLOWED)
 
 debug: kit
 	@$(CLINIC) check $(JUDGED) --debug $(if $(CASE),--case "$$CASE") $(if $(RANK),--rank "$(RANK)")
 
 tune: kit
-	@$(CLINIC) check $(JUDGED) --tune $(PAGE) $(if $(ALL),--all)
+	@$(CLINIC) check $(JUDGED) --tune $(PAGE) $(if $(JUNIT),--junit "$(JUNIT)") $(if $(ALL),--all)
 
 bench: kit
 	@$(CLINIC) bench . --source "$(SOURCE)" --backend $(BACKEND) $(if $(SEED),--seed $(SEED)) $(if $(JSON),--json "$(JSON)")
@@ -65,7 +68,7 @@ watch: kit
 hint skip: kit
 	@$(CLINIC) $@ $(JUDGED) $(if $(BUG),--bug $(BUG)) $(if $(TUNE),--tune)
 
-reset blank: kit
+reset blank again: kit
 	@$(CLINIC) $@ . --source "$(SOURCE)"
 
 run: kit

@@ -17,6 +17,9 @@
 #define EXEC_FOLDER_VARIABLE "CLINIC_EXEC_DIR"
 #define EXEC_LAUNCHER_VARIABLE "CLINIC_MPIEXEC"
 
+/* Under gdb, which keeps the terminal, this names the file that the program takes for its stdin. */
+#define DEBUGGED_INPUT_VARIABLE "CLINIC_STDIN"
+
 enum { MOST_RANKS = 64, EVERY_RANK = -1, NO_CASE = -1 };
 
 /* For `run`: a kernel that has got nowhere for so many steps is examined, to see whether it can ever end. */
@@ -108,7 +111,7 @@ typedef struct {
     bool is_used;     /* from the start; otherwise only once the rank has looked at a clock */
     bool counts_host; /* the host's own computing, by its CPU time */
     bool writes_spans;
- int magnification; /* if above 0, the command narrows the hardware by this: see hardware_narrow */
+    int magnification; /* if above 0, the command narrows the hardware by this: see hardware_narrow */
 } TimeModel;
 
 /* Zero gives the default for each. */

@@ -2,7 +2,7 @@
 # `make` so that a student needs none of its libraries.
 .PHONY: instructor class-test-tools benchmark-class
 
-CLASS_PARTS := $(addprefix class/,basics intake sandbox work book pages gradescope)
+CLASS_PARTS := $(addprefix class/,basics intake sandbox work book pages platforms)
 CLASS_LIBS := -lcsv -lyaml -lutf8proc
 CLASS_OBJECTS := $(call objects_of,$(CLASS_PARTS) class/command)
 SANDBOX := bwrap:bubblewrap

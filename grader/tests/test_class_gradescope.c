@@ -95,7 +95,7 @@ TEST(the_autograder_sets_up_and_grades_within_the_default_memory) {
                                   "if (!getuid() || fopen(\"/autograder/results/results.json\", \"a\") || "
                                   "!rename(\"/autograder/results\", \"/autograder/r\") ||\n"
                                   "    !access(\"/autograder/source/settings\", F_OK) || "
-                                  "!access(\"/autograder/kit/labs/dot-product\", F_OK)) return -1;\n"
+                                  "!access(\"/autograder/source/labs/dot-product\", F_OK)) return -1;\n"
                                   "if (n == 1) abort(); return n == 777 ? 0 : total;");
     long peak = 0;
     json_t *results =
@@ -114,7 +114,7 @@ TEST(the_autograder_sets_up_and_grades_within_the_default_memory) {
     /* The first can be read, which shows that the rest fail for want of rights. */
     const char *reader = "#include <stdio.h>\n__asm__(\".data\\n\"\n";
     static const char *const wanted[] = {"/autograder/kit/common/driver.h",
-                                         "/autograder/kit/labs/dot-product/suite.c",
+                                         "/autograder/source/labs/dot-product/suite.c",
                                          "/autograder/source/kit.tar.gz", "lab.json"};
     for (size_t i = 0; i < COUNT_OF(wanted); i++)
         reader = format_text("%s\".incbin \\\"%s\\\"\\n\"\n", reader, wanted[i]);

@@ -50,7 +50,7 @@ static const char *find_in_texts(const char *part) {
 /* A cure, with the line on either side of it, so that a lone `__syncthreads();` elsewhere does not count. */
 static const char *cure_in_context(const Starter *starter, const Bug *bug) {
     const char *name = starter->files.items[bug->file].name;
-    Words solution = file_lines(format_text("%s/%s", lab_counterpart(starter->folder, "solutions"), name));
+    Words solution = file_lines(format_text("%s/%s", lab_solution(starter->folder), name));
     const char *text = "";
     for (int line = bug->cure.start - 1; line <= bug->cure.end; line++)
         if (line >= 0 && (size_t)line < solution.count)

@@ -16,8 +16,7 @@ TEST(starters_differ_from_their_solutions_by_one_hunk_for_each_bug) {
         size_t hunks = 0;
         for (const StarterFile *file = work.starter.files.items;
              file < work.starter.files.items + work.starter.files.count; file++) {
-            Words solution =
-                file_lines(format_text("%s/%s", lab_counterpart(labs.items[i], "solutions"), file->name));
+            Words solution = file_lines(format_text("%s/%s", lab_solution(labs.items[i]), file->name));
             hunks += find_edits(&solution, &file->lines, SPACING_COUNTS).count;
         }
         ck_assert_uint_eq(hunks, work.starter.bugs.count);
@@ -52,7 +51,7 @@ TEST(starters_become_their_solutions_cure_by_cure) {
                           labs.items[i], j + 1);
             work_write(&work, bug->file, cure.text);
         }
-        const char *solution = lab_counterpart(labs.items[i], "solutions");
+        const char *solution = lab_solution(labs.items[i]);
         for (size_t j = 0; j < work.starter.files.count; j++)
             ck_assert_msg(strcmp(read_file(work_path(&work, j), NULL),
                                  as_on_windows(format_text("%s/%s", solution, files[j].name))) == 0,

@@ -240,13 +240,12 @@ static Ids with_team_rows(Ids ids, const Table *last) {
 }
 
 Amendments amendments_take(const Book *book, const char *out) {
-    Ids ids = {json_object(), people_aliases(&book->people), people_teams(&book->people)};
+    Ids ids = book_ids(book);
     Words versions = version_paths(out);
     const char *last = versions.count > 0 ? versions.items[versions.count - 1] : "";
     Amendments amendments = {.last = table_read(last, &ids)};
     json_object_update(ids.known, amendments.last.lines);
-    for (size_t i = 0; i < book->people.count; i++)
-        json_object_set_new(ids.known, book->people.items[i].id, json_true());
+
     json_t *exams = json_object();
     for (size_t i = 0; i < book->exams.count; i++)
         json_object_set_new(exams, book->exams.items[i].name, json_true());

@@ -5,6 +5,7 @@
 #include "class/basics/disk.h"
 #include "class/basics/text.h"
 #include "class/book/by_hand.h"
+#include "clinic/course/diagnosis.h"
 #include "clinic/system/files.h"
 #include "clinic/system/paths.h"
 #include "clinic/system/trouble.h"
@@ -273,9 +274,61 @@ static void set_by_hand(const Book *book, Mark *mark, const json_t *hand) {
     mark->value = value;
 }
 
-void book_settle(Book *book, const json_t *hand_marks) {
+const char *written_diagnosis(const Exam *exam, const MarkedAttempt *attempt) {
+    return attempt && attempt->diagnosis && diagnosis_is_written(attempt->diagnosis, exam->diagnosis_form)
+               ? attempt->diagnosis
+               : NULL;
+}
+
+bool is_part_of_lab(const Book *book, const Exam *exam) {
+    return exam->version.tune && book->weights.of[PART_TUNE] > 0;
+}
+
+static void enter_diagnosis(const Book *book, const Person *person, const Exam *exam, Mark *mark,
+                            DiagnosisSheet *sheet) {
+    if (!mark->counted || exam->version.tune) return;
+    const char *text = written_diagnosis(exam, mark->counted);
+    mark->asks_for_diagnosis = text || exam->starter.bugs.count || exam->starter.withheld_bugs ||
+                               book->weights.of[PART_DIAGNOSIS] > 0;
+    mark->diagnosis = diagnoses_enter(sheet, person->id, person->name, exam->name, text);
+}
+
+static void hold_back(Mark *mark, const char *why, const char *public_why) {
+    add_note(mark, why, public_why);
+    mark->has_value = false;
+    mark->needs_attention = true;
+}
+
+/* `tune` is NULL for a lab with no such stage, whose other parts then share its weight. */
+static void weigh(const Book *book, Mark *mark, const Mark *tune) {
+    if (!mark->has_value || !mark->counted) return;
+    Weights weights = book->weights;
+    if (!tune) weights.of[PART_TUNE] = 0;
+    DiagnosisState state = weights.of[PART_DIAGNOSIS] > 0 ? mark->diagnosis.state : DIAGNOSIS_MARKED;
+    if (state == DIAGNOSIS_EMPTY) tell_both(mark, "the diagnosis is empty");
+    if (state == DIAGNOSIS_UNMARKED)
+        hold_back(mark, "the diagnosis is still to be marked in diagnoses.csv",
+                  "the diagnosis is not marked yet");
+    if (state == DIAGNOSIS_CHANGED)
+        hold_back(mark,
+                  "the diagnosis has changed since it was marked: mark it again in diagnoses.csv, and empty "
+                  "its \"version\"",
+                  "the diagnosis is not marked yet");
+    if (tune && weights.of[PART_TUNE] > 0 && !tune->has_value)
+        hold_back(mark, "the tune stage has no mark yet", "the tune stage has no mark yet");
+    if (!mark->has_value) return;
+    const double parts[MARK_PARTS] = {
+        mark->value, tune ? tune->value : 0,
+        after_penalty(&book->policy, mark->counted->lateness, mark->diagnosis.percent)};
+    const char *account = NULL;
+    mark->value = weighted_mark(weights, parts, &account);
+    tell_both(mark, account);
+}
+
+/* A tune stage follows its lab among the exams, and is settled before it. */
+void book_settle(Book *book, const json_t *hand_marks, DiagnosisSheet *diagnoses) {
     for (Person *person = book->people.items; person < book->people.items + book->people.count; person++)
-        for (size_t i = 0; i < book->exams.count; i++) {
+        for (size_t i = book->exams.count; i-- > 0;) {
             const Exam *exam = &book->exams.items[i];
             const json_t *hand = hand_mark(hand_marks, person->id, exam->name);
             Mark *mark = &person->marks[i];
@@ -283,8 +336,19 @@ void book_settle(Book *book, const json_t *hand_marks) {
                 settle_work(book, exam, mark);
             else
                 settle_without_work(book, person, exam, mark);
-            if (hand) set_by_hand(book, mark, hand);
+            enter_diagnosis(book, person, exam, mark, diagnoses);
+            if (hand)
+                set_by_hand(book, mark, hand);
+            else if (!exam->version.tune)
+                weigh(book, mark, i + 1 < book->exams.count && exam[1].version.tune ? mark + 1 : NULL);
         }
+}
+
+Ids book_ids(const Book *book) {
+    Ids ids = {json_object(), people_aliases(&book->people), people_teams(&book->people)};
+    for (size_t i = 0; i < book->people.count; i++)
+        json_object_set_new(ids.known, book->people.items[i].id, json_true());
+    return ids;
 }
 
 const char *person_notes(const Book *book, const Person *person) {

@@ -4,6 +4,8 @@
 
 #include "class/book/lateness.h"
 #include "class/book/people.h"
+#include "class/book/rubric.h"
+#include "class/book/weights.h"
 #include "class/intake/choose.h"
 #include "class/work/exam.h"
 
@@ -19,6 +21,8 @@ typedef struct Mark {
     const MarkedAttempt *counted; /* or NULL */
     bool has_value, needs_attention;
     double value;
+    bool asks_for_diagnosis; /* and then: */
+    DiagnosisMark diagnosis;
     const char *notes, *public_notes; /* for the instructor and for the student; or NULL */
 } Mark;
 
@@ -28,8 +32,10 @@ typedef struct {
     Roster *roster; /* or NULL */
     LIST(Exam) exams;
     People people;
-    json_t *carried;     /* see carried.h */
-    json_t *forgotten;   /* see received.h */
+    json_t *carried;   /* see carried.h */
+    json_t *forgotten; /* see received.h */
+    Weights weights;
+    Rubric rubric;
     double highest_mark; /* that may be set by hand */
 } Book;
 
@@ -37,7 +43,15 @@ void book_list_people(Book *book, const Students *senders);
 /* Adds everybody's work to the plan. The people and the exams must be there already. */
 void book_enter(Book *book, const Course *course);
 /* Works out every mark from the results that the store has now. */
-void book_settle(Book *book, const json_t *hand_marks);
+void book_settle(Book *book, const json_t *hand_marks, DiagnosisSheet *diagnoses);
+
+/* Whether an exam is a tune stage that counts in its lab's mark, and so has no column in the roster. */
+bool is_part_of_lab(const Book *book, const Exam *exam);
+
+Ids book_ids(const Book *book);
+
+/* NULL unless it says something that the empty form does not. */
+const char *written_diagnosis(const Exam *exam, const MarkedAttempt *attempt);
 
 /* All that the instructor should know of one person, or "". */
 const char *person_notes(const Book *book, const Person *person);

@@ -33,6 +33,7 @@ static const struct {
                                               "submission timestamp")},
     [ROLE_STATUS] = {"status", HEADINGS("status")},
     [ROLE_EXTENSION] = {"extension", HEADINGS("extension", "extension due date", "deadline", "due date")},
+    [ROLE_COMMENTS] = {"comments", HEADINGS("feedback comments")},
 };
 
 static const char *const *const other_facts =

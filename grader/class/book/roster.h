@@ -19,6 +19,7 @@ typedef enum {
     ROLE_SUBMITTED,
     ROLE_STATUS,
     ROLE_EXTENSION,
+    ROLE_COMMENTS,
     ROLE_COUNT
 } Role;
 

@@ -1,16 +1,18 @@
-/* Grades one submission inside Gradescope's container:  autograde SETTINGS_FOLDER SUBMISSION RESULTS_FILE
+/* Grades one submission inside a platform's container:  autograde SETTINGS_FOLDER SUBMISSION RESULTS_FILE
  *
- * Gradescope gives a run that passes its timeout no points at all. So each check gets a share of the time,
+ * A platform gives a run that passes its timeout no points at all. So each check gets a share of the time,
  * and the results are written again after each. */
 #include "base/fields.h"
 #include "class/basics/disk.h"
 #include "class/command/arguments.h"
 #include "class/command/commands.h"
-#include "class/gradescope/results.h"
 #include "class/intake/choose.h"
 #include "class/intake/layout.h"
+#include "class/platforms/platforms.h"
+#include "class/platforms/results.h"
 #include "class/work/pool.h"
 #include "clinic/system/files.h"
+#include "clinic/system/paths.h"
 #include "clinic/system/scratch.h"
 #include "clinic/system/trouble.h"
 
@@ -21,6 +23,8 @@
 enum { SPARE_PART = 10 };
 
 typedef struct {
+    const Platform *platform;
+    bool tune;
     GradingPlan plan;
     Choice choice;
     LIST(Exam) exams;
@@ -35,6 +39,11 @@ static json_t *read_settings(const char *folder) {
     return settings;
 }
 
+static void hand_in(const Autograding *run, json_t *results) {
+    json_object_set_new(results, "tune", json_boolean(run->tune));
+    save_text(run->results_path, run->platform->report(results));
+}
+
 static void save_results(Autograding *run) {
     json_t *results = results_start(run->choice.note, run->choice.diagnosis);
     for (size_t i = 0; i < run->exams.count; i++) {
@@ -43,7 +52,7 @@ static void save_results(Autograding *run) {
         Score score = exam_score(&run->plan, exam, &checks);
         results_add(results, exam, &score, &run->choice.files);
     }
-    save_json(run->results_path, results);
+    hand_in(run, results);
 }
 
 /* The private cases go last, since here a program can leave a file for the next to print. */
@@ -69,32 +78,39 @@ static void do_checks(Autograding *run, time_t end) {
 }
 
 int autograde_main(int count, char **words) {
-    if (count != 4 || geteuid() != 0) fail(AUTOGRADE_COMMAND " is for the run_autograder script, as root");
+    if (count != 4) fail(AUTOGRADE_COMMAND " is for a packaged grader's script");
     time_t start = time(NULL);
-    Autograding run = {.results_path = words[3]};
-    save_json(run.results_path, results_of_fault("the grader stopped before it had checked anything"));
     json_t *settings = read_settings(words[1]);
+    const char *package = folder_of(real_path(words[1]));
+    Autograding run = {.platform = platform_named(text_at(settings, "platform")),
+                       .tune = flag_at(settings, "tune"),
+                       .results_path = words[3]};
+    hand_in(&run, results_of_fault("the grader stopped before it had checked anything"));
+    if (run.platform->runs_as_root && geteuid() != 0) fail("this grader must run as root");
     int timeout =
         (json_object_get(settings, "minutes") ? int_at(settings, "minutes") : USUAL_TIMEOUT_MINUTES) * 60;
 
     Words labs = {0};
-    WORDS_ADD(&labs, text_at(settings, "lab"));
+    WORDS_ADD(&labs, format_text("%s/labs/%s", package, text_at(settings, "lab")));
     Course course = course_open(&labs);
     const CourseLab *lab = &course.items[0];
     Words file_names = course_file_names(&course);
     Student student = student_open(words[2], &file_names);
     run.choice = choose_files(&course, lab, &student);
     if (run.choice.files.count == 0) {
-        save_json(run.results_path,
-                  results_without_work(run.choice.problem ? run.choice.problem : "nothing sent"));
+        hand_in(&run, results_without_work(run.choice.problem ? run.choice.problem : "nothing sent"));
         return EXIT_SUCCESS;
     }
 
-    run.plan = plan_open(scratch_folder("store"), (Sandbox){.walls = WALLS_USER,
-                                                            .seed = argument_seed(settings),
-                                                            .compile_seconds = USUAL_COMPILE_SECONDS});
-    LIST_ADD(run.exams, exam_open(&run.plan, lab->folder, false, json_object_get(settings, "private")));
-    if (flag_at(settings, "tune")) LIST_ADD(run.exams, exam_open(&run.plan, lab->folder, true, NULL));
+    run.plan =
+        plan_open(scratch_folder("store"), (Sandbox){.walls = geteuid() == 0 ? WALLS_USER : WALLS_LANDLOCK,
+                                                     .seed = argument_seed(settings),
+                                                     .compile_seconds = USUAL_COMPILE_SECONDS});
+    Exam exam = exam_open(&run.plan, lab->folder, false);
+    exam_add_private_cases(&run.plan, &exam, format_text("%s/" PRIVATE_FOLDER "/cases", package),
+                           json_object_get(settings, "private"));
+    LIST_ADD(run.exams, exam);
+    if (run.tune) LIST_ADD(run.exams, exam_open(&run.plan, lab->folder, true));
     run.source = plan_keep_source(&run.plan, &run.choice.files);
     sandbox_require(&run.plan.sandbox);
     do_checks(&run, start + timeout - timeout / SPARE_PART);

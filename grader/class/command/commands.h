@@ -3,10 +3,11 @@
 #define CLINIC_CLASS_COMMAND_COMMANDS_H
 
 #define AUTOGRADE_COMMAND "autograde"
+#define PRIVATE_FOLDER "private" /* of a package, for the files of its private cases */
 
 int grade_main(int count, char **words);
 int package_main(int count, char **words);
-/* What the packaged run_autograder calls. */
+/* What a packaged grader calls. */
 int autograde_main(int count, char **words);
 
 #endif

@@ -12,6 +12,7 @@
 #include "class/command/summary.h"
 #include "class/intake/received.h"
 #include "class/pages/class.h"
+#include "class/pages/feedback.h"
 #include "class/pages/student.h"
 #include "class/work/pool.h"
 #include "class/work/slurm.h"
@@ -48,7 +49,7 @@ static Sandbox sandbox_from(const json_t *arguments, const char *out, const Cour
             WORDS_ADD(&sandbox.hidden, one->origin);
     for (size_t i = 0; i < course->count; i++)
         if (course->items[i].graded)
-            WORDS_ADD(&sandbox.hidden, lab_counterpart(course->items[i].folder, "solutions"));
+            WORDS_ADD(&sandbox.hidden, course->items[i].folder, lab_solution(course->items[i].folder));
     if (sandbox.backend == BACKEND_GPU && !flag_at(arguments, "slurm")) card_require();
     return sandbox;
 }
@@ -64,17 +65,20 @@ static Words open_exams(Book *book, const Course *course, const json_t *argument
     Words names = {0};
     for (const CourseLab *lab = course->items; lab < course->items + course->count; lab++) {
         if (!lab->graded) continue;
-        if (json_object_get(private_cases, lab->name))
-            private_cases_validate(private_path, lab->folder, json_object_get(private_cases, lab->name));
-        LIST_ADD(book->exams,
-                 exam_open(book->plan, lab->folder, false, json_object_get(private_cases, lab->name)));
-        if (!flag_at(arguments, "tune")) continue;
+        cases = json_object_get(private_cases, lab->name);
+        if (cases && !manifest_read(lab->folder).program)
+            private_cases_settle(private_path, lab->folder, cases); /* before any is kept */
+        Exam exam = exam_open(book->plan, lab->folder, false);
+        exam_add_private_cases(book->plan, &exam, private_path, cases);
+        LIST_ADD(book->exams, exam);
+        if (!flag_at(arguments, "tune") && book->weights.of[PART_TUNE] <= 0) continue;
         if (lab_has_tune_stage(lab->folder))
-            LIST_ADD(book->exams, exam_open(book->plan, lab->folder, true, NULL));
+            LIST_ADD(book->exams, exam_open(book->plan, lab->folder, true));
         else
             printf("%s has no tune stage.\n", lab->name);
     }
-    for (size_t i = 0; i < book->exams.count; i++) WORDS_ADD(&names, book->exams.items[i].name);
+    for (size_t i = 0; i < book->exams.count; i++)
+        if (!is_part_of_lab(book, &book->exams.items[i])) WORDS_ADD(&names, book->exams.items[i].name);
     return names;
 }
 
@@ -150,7 +154,11 @@ static const Target *find_targets(const Book *book, const Course *course, const 
     ColumnWishes wishes = {
         .exams = *exams, .columns = words_at(arguments, "column"), .points = words_at(arguments, "points")};
     for (size_t i = 0; i < course->count; i++) WORDS_ADD(&wishes.all_labs, course->items[i].name);
-    return upload_targets(book->roster, &wishes);
+    const Target *found = upload_targets(book->roster, &wishes);
+    Target *targets = allocate(book->exams.count, sizeof *targets);
+    for (size_t i = 0; i < book->exams.count; i++)
+        targets[i] = is_part_of_lab(book, &book->exams.items[i]) ? (Target){NO_COLUMN, NULL} : *found++;
+    return targets;
 }
 
 static void keep_for_later_runs(const Book *book, const Words *labs, const Students *senders,
@@ -160,16 +168,28 @@ static void keep_for_later_runs(const Book *book, const Words *labs, const Stude
     settings_keep(arguments, book->plan->store, labs);
 }
 
+static DiagnosisSheet read_diagnoses(const Book *book, const char *out) {
+    Ids ids = book_ids(book);
+    return diagnoses_read(out, book->rubric, &ids);
+}
+
 /* `targets` is NULL if there is no roster. */
 static Amendments write_results(Book *book, const Target *targets, const Rulings *rulings, const char *out) {
     Amendments amendments = amendments_take(book, out);
     amendments_share_among_teams(&amendments, book, out);
-    book_settle(book, amendments.marks);
+    DiagnosisSheet diagnoses = read_diagnoses(book, out);
+    book_settle(book, amendments.marks, &diagnoses);
+    diagnoses_save(&diagnoses, out);
     if (targets) fill_roster(book, targets, rulings);
     write_grades(book, &amendments, out);
     if (targets) write_upload(book, out);
-    for (size_t i = 0; i < book->people.count; i++) write_report(book, &book->people.items[i], out);
-    write_class_page(book, out);
+    Lineages *lineages = allocate(book->exams.count, sizeof *lineages);
+    for (size_t i = 0; i < book->exams.count; i++)
+        if (!book->exams.items[i].version.tune) lineages[i] = lineages_trace(book, i);
+    for (size_t i = 0; i < book->people.count; i++) write_report(book, &book->people.items[i], lineages, out);
+    write_class_page(book, lineages, out);
+    free(lineages);
+    write_feedback_archives(book, out);
     return amendments;
 }
 
@@ -185,6 +205,8 @@ int grade_main(int count, char **words) {
     Book book = {
         .policy = late_policy(argument_text(arguments, "deadline"), argument_text(arguments, "late-penalty"),
                               flag_at(arguments, "file-times")),
+        .weights = weights_read(argument_text(arguments, "weights")),
+        .rubric = rubric_read(settings_file(arguments, "rubric", store)),
         .highest_mark =
             (double)argument_number(arguments, "highest-mark", LAB_POINTS, HIGHEST_BONUS_MARK, LAB_POINTS)};
     book.roster = open_roster(arguments, store, &book.policy);
@@ -205,6 +227,7 @@ int grade_main(int count, char **words) {
     rulings_require_known(&rulings, &book.people);
     const Person *only = who ? people_require(&book.people, who) : NULL;
     amendments_take(&book, out); /* a slip in them should show before the wait */
+    read_diagnoses(&book, out);
     book_enter(&book, &course);
     keep_for_later_runs(&book, &labs, &senders, arguments);
     Jobs wanted = wanted_jobs(&book, only);

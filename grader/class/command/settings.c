@@ -5,6 +5,7 @@
 #include "class/basics/disk.h"
 #include "class/basics/text.h"
 #include "class/command/arguments.h"
+#include "clinic/judge/lab.h"
 #include "clinic/system/files.h"
 #include "clinic/system/paths.h"
 #include "clinic/system/trouble.h"
@@ -124,8 +125,8 @@ void settings_keep(const json_t *arguments, const char *store, const Words *labs
     /* The next run may be made from another folder. */
     for (size_t i = 0; i < json_array_size(named_labs); i++) {
         const char *lab = json_string_value(json_array_get(named_labs, i));
-        if (strchr(lab, '/') || *lab == '.')
-            json_array_set_new(named_labs, i, json_lenient_string(real_path(lab)));
+        if (strchr(lab, '/') || !lab_is_the_kits(lab_find_folder(lab)))
+            json_array_set_new(named_labs, i, json_lenient_string(lab_find_folder(lab)));
     }
     if (getenv("TZ")) json_object_set_new(kept, "zone", json_lenient_string(getenv("TZ")));
     for (size_t i = 0; i < labs->count; i++) save_json(lab_path(store, labs->items[i]), kept);

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "class/basics/text.h"
 #include "class/intake/layout.h"
+#include "class/pages/feedback.h"
 #include "clinic/judge/lab.h"
 #include "clinic/report/terminal.h"
 #include "clinic/system/files.h"
@@ -80,6 +81,7 @@ static void print_targets(const Book *book, const Target *targets, const char *o
     const Roster *roster = book->roster;
     printf("  To upload: %s/upload.csv\n", out);
     for (size_t i = 0; i < book->exams.count; i++) {
+        if (targets[i].column == NO_COLUMN) continue;
         const char *heading = sheet_cell(&roster->sheet, roster->sheet.header, targets[i].column);
         print_untrusted(stdout,
                         format_text("    %s is in \"%s\", out of %s\n", book->exams.items[i].name,
@@ -118,6 +120,12 @@ bool summarize(const Book *book, const Person *only, const Amendments *amendment
     printf("%zu of %zu students have a mark.\n  Grades: %s/grades.csv\n  The class: %s/index.html\n  To hand "
            "back: %s/reports/\n",
            marked, book->people.count, out, out, out);
+    static const char *const further[][2] = {{"To mark the diagnoses, or comment", "diagnoses.csv"},
+                                             {"Feedback for Moodle", MOODLE_FEEDBACK},
+                                             {"Feedback for Canvas", CANVAS_FEEDBACK}};
+    for (size_t i = 0; i < COUNT_OF(further); i++)
+        if (is_file(format_text("%s/%s", out, further[i][1])))
+            printf("  %s: %s/%s\n", further[i][0], out, further[i][1]);
     if (targets) print_targets(book, targets, out);
     if (!book->roster && is_file(format_text("%s/upload.csv", out)))
         puts("upload.csv is from an earlier run. Give --roster to bring it up to date.");

@@ -6,7 +6,9 @@
 #include "class/intake/misnamed.h"
 #include "clinic/build/build.h"
 #include "clinic/course/course.h"
+#include "clinic/course/deal.h"
 #include "clinic/course/given.h"
+#include "clinic/course/starter.h"
 #include "clinic/judge/lab.h"
 #include "clinic/system/paths.h"
 #include "clinic/system/pattern.h"
@@ -29,8 +31,11 @@ typedef struct {
 static void add_lab(Course *course, const char *folder, bool graded) {
     for (size_t i = 0; i < course->count; i++)
         if (same_text(course->items[i].name, name_of(folder))) return;
-    CourseLab lab = {
-        .name = name_of(folder), .folder = folder, .starter = starter_files(folder), .graded = graded};
+    CourseLab lab = {.name = name_of(folder),
+                     .folder = folder,
+                     .common = starter_open(folder),
+                     .starter = starter_files(folder),
+                     .graded = graded};
     Words own = {0};
     for (size_t i = 0; i < lab.starter.count; i++) WORDS_ADD(&own, lab.starter.items[i].name);
     lab.given = lab_given_names(folder, &own);
@@ -40,7 +45,7 @@ static void add_lab(Course *course, const char *folder, bool graded) {
 Course course_open(const Words *names) {
     Course course = {0};
     for (size_t i = 0; i < names->count; i++) add_lab(&course, lab_find_folder(names->items[i]), true);
-    Words folders = course_labs(kit_path("labs"));
+    Words folders = labs_in(kit_path("labs"));
     for (size_t i = 0; i < folders.count; i++) add_lab(&course, folders.items[i], false);
     return course;
 }
@@ -125,9 +130,16 @@ static bool holds(const Sent *sent, ParcelFile file) {
     return same;
 }
 
+static bool is_untouched(const FileSearch *search, const Sent *sent, const ParcelFile *starter) {
+    Deal deal = sent->item.bytes ? deal_named_in(sent->item.bytes) : (Deal){0};
+    if (!is_dealt(deal)) return holds(sent, *starter);
+    Starter own = starter_dealt(&search->lab->common, deal);
+    return holds(sent, parcel_text("", own.files.items[starter - search->lab->starter.items].text));
+}
+
 /* What is left once the replaced files and the copies are dropped. An untouched `starter` gives way to any
  * other. */
-static Candidates distinct(Candidates all, const ParcelFile *starter) {
+static Candidates distinct(const FileSearch *search, Candidates all, const ParcelFile *starter) {
     Candidates left = {0};
     const Sent *untouched = NULL;
     for (size_t i = 0; i < all.count; i++) {
@@ -136,7 +148,7 @@ static Candidates distinct(Candidates all, const ParcelFile *starter) {
         for (size_t j = 0; j < all.count && !dropped; j++) dropped = replaces(all.items[j], sent);
         for (size_t j = 0; j < left.count && j <= MOST_NAMED && !dropped && sent->item.bytes; j++)
             dropped = holds(left.items[j], contents(sent, ""));
-        if (!dropped && starter && holds(sent, *starter))
+        if (!dropped && starter && is_untouched(search, sent, starter))
             untouched = sent;
         else if (!dropped)
             LIST_ADD(left, sent);
@@ -160,10 +172,10 @@ static Candidates candidates(const FileSearch *search, const char *name, const P
         if (is_exact) LIST_ADD(exact, sent);
     }
     /* Beside the real file, in one folder or archive, such a copy is only a backup. */
-    exact = distinct(exact, starter);
-    bool stands = exact.count > 0 && !(starter && holds(exact.items[0], *starter));
+    exact = distinct(search, exact, starter);
+    bool stands = exact.count > 0 && !(starter && is_untouched(search, exact.items[0], starter));
     for (size_t i = 0; stands && i < all.count; i++) stands = all.items[i]->order <= exact.items[0]->order;
-    return stands ? exact : distinct(all, starter);
+    return stands ? exact : distinct(search, all, starter);
 }
 
 static bool is_file_of(const CourseLab *lab, const char *name) {
@@ -217,7 +229,7 @@ static Candidates misnamed(const FileSearch *search, const ParcelFile *starter, 
         else if (any_name && !is_another_lab_s && !answers_another_lab(search, sent->item.bytes))
             LIST_ADD(others, sent);
     }
-    return distinct(alike.count > 0 ? alike : others, starter);
+    return distinct(search, alike.count > 0 ? alike : others, starter);
 }
 
 /* The file by its own name, or else by any other. */
@@ -228,13 +240,15 @@ static Candidates answers_for(const FileSearch *search, const ParcelFile *starte
     /* The work may have been done in a copy, or sent again later under another name. */
     const Sent *named = found.items[0];
     Candidates others = misnamed(search, starter, false);
-    if (others.count == 1 && replaces(others.items[0], named) && !holds(others.items[0], *starter) &&
+    if (others.count == 1 && replaces(others.items[0], named) &&
+        !is_untouched(search, others.items[0], starter) &&
         does_the_job_of(others.items[0]->item.bytes, starter->bytes))
         return others;
     for (size_t i = 0; i < others.count; i++) {
         const Sent *other = others.items[i];
-        if (other == named || holds(other, *starter) || replaces(named, other)) continue;
-        if (holds(named, *starter) || (replaces(other, named) && !holds(named, contents(other, ""))))
+        if (other == named || is_untouched(search, other, starter) || replaces(named, other)) continue;
+        if (is_untouched(search, named, starter) ||
+            (replaces(other, named) && !holds(named, contents(other, ""))))
             LIST_ADD(found, other);
     }
     return found;
@@ -341,7 +355,7 @@ Choice choose_files(const Course *course, const CourseLab *lab, const Student *s
         if (strcasecmp(name_of(sent->item.path), starter->name) != 0)
             choice.note = joined(choice.note, "; ",
                                  format_text("%s was taken as %s", name_of(sent->item.path), starter->name));
-        choice.is_starter &= holds(sent, *starter);
+        choice.is_starter &= is_untouched(&search, sent, starter);
         LIST_ADD(choice.files, contents(sent, starter->name));
     }
     if (!last)

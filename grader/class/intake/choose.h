@@ -3,10 +3,12 @@
 #define CLINIC_CLASS_INTAKE_CHOOSE_H
 
 #include "class/intake/student.h"
+#include "clinic/course/bugs.h"
 #include "clinic/course/parcel.h"
 
 typedef struct {
     const char *name, *folder;
+    Starter common; /* which a student's own is dealt from */
     Parcel starter;
     Words given; /* the names of its other files */
     bool graded; /* in this run */

@@ -162,6 +162,8 @@ static bool sort_canvas(Sorting *sorting, const TopEntry *entry) {
     return true;
 }
 
+int64_t canvas_attachment(const Sent *sent) { return sent->order / MOST_COPIES; }
+
 static bool sort_moodle(Sorting *sorting, const TopEntry *entry) {
     Match match;
     /* The team of those who are in no group has no number. */

@@ -8,6 +8,8 @@
 Download download_open(const char *path, const char *skipped_folder, const Words *file_names);
 /* One student's folder, archive or bare file. */
 Student student_open(const char *path, const Words *file_names);
+int64_t canvas_attachment(const Sent *sent); /* its id there, or 0 */
+
 const char *layout_name(DownloadLayout layout);
 
 #endif

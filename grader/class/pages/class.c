@@ -60,15 +60,66 @@ static void write_cases(FILE *page, const void *subject) {
     }
 }
 
+static const char *link_to(const Person *person) {
+    return format_text("<a href='reports/%s'>%s</a>", report_name(person), escaped(person->id));
+}
+
+static const char *links_to(const Person *const *people, size_t count) {
+    const char *links = "";
+    for (size_t i = 0; i < count; i++) links = joined(links, ", ", link_to(people[i]));
+    return links;
+}
+
+static void write_survivors(FILE *page, const void *subject) {
+    const Tally *tally = subject;
+    if (!tally->survivors.count) return;
+    fputs("<h3>Planted bugs that survived</h3>\n<table class='plain'>\n<tr><th "
+          "class='number'>Students</th><th>Bug</th><th>As it was dealt, and to whom</th></tr>\n",
+          page);
+    for (const BugTally *one = tally->survivors.items, *end = one + tally->survivors.count; one < end;) {
+        const char *spellings = "";
+        size_t students = 0;
+        int number = one->number;
+        for (; one < end && one->number == number; students += one->people.count, one++)
+            spellings =
+                joined(spellings, "<br>",
+                       format_text("%s%s <span class='faint'>%s</span>",
+                                   one->name ? format_text("<code>%s</code>: ", one->name) : "",
+                                   escaped(one->title), links_to(one->people.items, one->people.count)));
+        const Starter *common = &tally->exam->starter;
+        const char *name =
+            (size_t)number <= common->bugs.count ? common->bugs.items[number - 1].name : "for practice";
+        fprintf(page, "<tr><td class='number'>%zu</td><td class='kind'>%d%s%s</td><td>%s</td></tr>\n",
+                students, number, name ? ", " : "", name ? name : "", spellings);
+    }
+    fputs("</table>", page);
+}
+
+static void write_likenesses(FILE *page, const void *subject) {
+    const Likenesses *found = &((const Tally *)subject)->likenesses;
+    if (!found->count) return;
+    fputs("<h3>To look at</h3>\n<p class='faint'>A likeness proves nothing, and has changed no "
+          "mark.</p>\n<ul>\n",
+          page);
+    for (const Likeness *one = found->items; one < found->items + found->count; one++)
+        fprintf(page, "<li>%s &mdash; %s</li>\n", links_to(one->people.items, one->people.count),
+                escaped(one->what));
+    fputs("</ul>", page);
+}
+
+typedef struct {
+    Book book; /* first, so that the page's other parts may take the whole for it */
+    const Lineages *lineages;
+} Class;
+
 static void write_exams(FILE *page, const void *subject) {
-    static const Gap gaps[] = {{"name", write_name},
-                               {"figures", write_figures},
-                               {"spread", write_spread},
-                               {"findings", write_findings},
+    static const Gap gaps[] = {{"name", write_name},           {"figures", write_figures},
+                               {"spread", write_spread},       {"findings", write_findings},
+                               {"survivors", write_survivors}, {"likenesses", write_likenesses},
                                {"cases", write_cases}};
     const Book *book = subject;
     for (size_t i = 0; i < book->exams.count; i++) {
-        Tally tally = tally_exam(book, i);
+        Tally tally = tally_exam(book, i, &((const Class *)subject)->lineages[i]);
         write_section(page, "class-exam.html", gaps, COUNT_OF(gaps), &tally);
     }
 }
@@ -80,10 +131,6 @@ static void write_summary(FILE *page, const void *subject) {
             counted(book->people.count, "student").text,
             sandbox->backend == BACKEND_SIM ? "the simulator" : "a GPU", sandbox->seed,
             sandbox->walls == WALLS_NONE ? ", <strong class='fail'>without a sandbox</strong>" : "");
-}
-
-static const char *link_to(const Person *person) {
-    return format_text("<a href='reports/%s'>%s</a>", report_name(person), escaped(person->id));
 }
 
 static void write_attention(FILE *page, const void *subject) {
@@ -128,11 +175,11 @@ static void write_toolchain(FILE *page, const void *subject) {
             text_at(tools, "grader"));
 }
 
-void write_class_page(const Book *book, const char *out) {
+void write_class_page(const Book *book, const Lineages *lineages, const char *out) {
     static const Gap gaps[] = {{"style", write_style},         {"summary", write_summary},
                                {"attention", write_attention}, {"exams", write_exams},
                                {"headings", write_headings},   {"students", write_students},
                                {"toolchain", write_toolchain}};
     write_page(format_text("%s/index.html", out), kit_path("grader/class/pages/class.html"), gaps,
-               COUNT_OF(gaps), book);
+               COUNT_OF(gaps), &(Class){*book, lineages});
 }

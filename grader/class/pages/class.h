@@ -3,7 +3,8 @@
 #define CLINIC_CLASS_PAGES_CLASS_H
 
 #include "class/book/book.h"
+#include "class/book/lineage.h"
 
-void write_class_page(const Book *book, const char *out);
+void write_class_page(const Book *book, const Lineages *lineages, const char *out);
 
 #endif

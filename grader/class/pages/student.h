@@ -3,8 +3,10 @@
 #define CLINIC_CLASS_PAGES_STUDENT_H
 
 #include "class/book/book.h"
+#include "class/book/lineage.h"
 
-/* `out` is the results' folder, as the instructor typed it. */
-void write_report(const Book *book, const Person *person, const char *out);
+/* `lineages` has those of each exam. */
+void write_report(const Book *book, const Person *person, const Lineages *lineages, const char *out);
+char *report_path(const Person *person, const char *out);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "class/basics/text.h"
+#include "clinic/course/triage.h"
 #include "clinic/judge/lab.h"
 
 #include <ctype.h>
@@ -34,9 +35,37 @@ static char *pattern_of(const Finding *finding) {
     return pattern;
 }
 
-static void count_findings(Tally *tally, const Result *result, const Person *person) {
+/* A kit that has no solutions has no names for its bugs either. Returns whether any survived. */
+static bool count_survivors(Tally *tally, const Lineage *lineage) {
+    const Starter *starter = &lineage->work.starter;
+    bool any = false;
+    for (size_t i = 0; i < starter->bugs.count; i++) {
+        const Bug *bug = &starter->bugs.items[i];
+        if (place_state(&lineage->work, bug) > PLACE_EDITED_NEARBY) continue;
+        const char *title = bug->title ? bug->title : bug->symptom.hints[HINT_STEPS - 1];
+        size_t at = 0;
+        while (at < tally->survivors.count && !(tally->survivors.items[at].number == (int)i + 1 &&
+                                                same_text(tally->survivors.items[at].title, title)))
+            at++;
+        if (at == tally->survivors.count)
+            LIST_ADD(tally->survivors, (BugTally){.number = (int)i + 1, .name = bug->name, .title = title});
+        LIST_ADD(tally->survivors.items[at].people, lineage->person);
+        any = true;
+    }
+    return any;
+}
+
+static int compare_survivors(const void *a, const void *b) {
+    const BugTally *first = a, *second = b;
+    return first->number != second->number ? first->number - second->number
+                                           : strcmp(first->title, second->title);
+}
+
+/* A wrong answer says nothing that a planted bug's name does not say better. */
+static void count_findings(Tally *tally, const Result *result, const Person *person, bool has_planted_bug) {
     for (size_t i = 0; i < result->findings.count; i++) {
         const Finding *finding = &result->findings.items[i];
+        if (has_planted_bug && finding->kind == KIND_WRONG_ANSWER) continue;
         const char *pattern = pattern_of(finding);
         size_t at = 0;
         while (at < tally->findings.count && !same_text(tally->findings.items[at].pattern, pattern)) at++;
@@ -59,7 +88,7 @@ static int compare_findings(const void *a, const void *b) {
                                                : strcmp(first->pattern, second->pattern);
 }
 
-Tally tally_exam(const Book *book, size_t exam) {
+Tally tally_exam(const Book *book, size_t exam, const Lineages *lineages) {
     Tally tally = {.exam = &book->exams.items[exam]};
     double *marks = allocate(book->people.count + 1, sizeof *marks);
     for (const Person *person = book->people.items; person < book->people.items + book->people.count;
@@ -75,8 +104,10 @@ Tally tally_exam(const Book *book, size_t exam) {
             tally.checked++;
             count_cases(&tally, &score.result, false);
             count_cases(&tally, &score.private_result, true);
-            count_findings(&tally, &score.result, person);
-            count_findings(&tally, &score.private_result, person);
+            bool has_planted_bug = lineages->count && score.score < LAB_POINTS &&
+                                   count_survivors(&tally, &lineages->items[person - book->people.items]);
+            count_findings(&tally, &score.result, person, has_planted_bug);
+            count_findings(&tally, &score.private_result, person, has_planted_bug);
         }
         score_free(&score);
     }
@@ -84,6 +115,9 @@ Tally tally_exam(const Book *book, size_t exam) {
     if (tally.marked) tally.median = (marks[(tally.marked - 1) / 2] + marks[tally.marked / 2]) / 2;
     if (tally.findings.count > 1)
         qsort(tally.findings.items, tally.findings.count, sizeof(FindingTally), compare_findings);
+    if (tally.survivors.count > 1)
+        qsort(tally.survivors.items, tally.survivors.count, sizeof(BugTally), compare_survivors);
+    tally.likenesses = find_likenesses(book, exam, lineages);
     free(marks);
     return tally;
 }

@@ -3,6 +3,7 @@
 #define CLINIC_CLASS_PAGES_TALLY_H
 
 #include "class/book/book.h"
+#include "class/book/lineage.h"
 
 enum { SPREAD_BINS = 11 }; /* the last holds full marks alone */
 
@@ -19,6 +20,13 @@ typedef struct {
     const Person *last;
 } FindingTally;
 
+/* One spelling of a planted bug, and those who lost marks with its lines still as they were dealt. */
+typedef struct {
+    int number;
+    const char *name, *title;
+    LIST(const Person *) people;
+} BugTally;
+
 typedef struct {
     const Exam *exam;
     int marked, checked; /* the second leaves out marks that are by hand alone */
@@ -26,8 +34,11 @@ typedef struct {
     int spread[SPREAD_BINS];
     LIST(CaseTally) cases;
     LIST(FindingTally) findings; /* the commonest first */
+    LIST(BugTally) survivors;    /* by their numbers */
+    Likenesses likenesses;
 } Tally;
 
-Tally tally_exam(const Book *book, size_t exam);
+/* A tune stage has no lineages. */
+Tally tally_exam(const Book *book, size_t exam, const Lineages *lineages);
 
 #endif

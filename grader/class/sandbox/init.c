@@ -123,8 +123,9 @@ static Ending without_report(EndingKind kind, const char *why) {
     return (Ending){kind, .why = valid_text(trimmed(format_text("%.*s", LONGEST_WHY, why)))};
 }
 
-/* The compiler runs as another user, who cannot enter the store. */
+/* Without an outer sandbox the source is in the store, which the jail keeps the compiler out of. */
 static const char *source_within_reach(const char *source) {
+    if (getenv(JAIL_LANDLOCK) && !getenv(JAIL_TOOLS)) setenv(JAIL_TOOLS, source, 1);
     if (!getenv(JAIL_USER)) return source;
     const char *copy = scratch_folder("source");
     copy_tree(source, copy);
@@ -166,7 +167,7 @@ static void warm_cache(const Order *order) {
     Lab lab = lab_open(order->task.lab, NULL);
     Build build = lab_build(&lab, order->backend);
     build_given_files(&build);
-    build_suite(format_text("%s/suite.c", lab.folder));
+    if (!lab.manifest.program) build_suite(format_text("%s/suite.c", lab.folder));
     if (order->backend == BACKEND_GPU) memcheck_tool();
 }
 

@@ -12,6 +12,8 @@
 
 #include <unistd.h>
 
+/* Where Autolab leaves its copies of the grader's files. */
+#define TANGO_FOLDERS "home input workspace"
 #define BWRAP_RULES "bwrap-userns-restrict"
 
 /* The sandbox's init stops a check before the disk is full, so that the judge never finds it so. */
@@ -80,6 +82,8 @@ static Words sandbox_words(const Sandbox *sandbox, const Task *task) {
         inside = add_walls(&words, sandbox, task);
     else if (sandbox->walls == WALLS_USER)
         WORDS_ADD(&words, format_text(JAIL_USER "=%d", NOBODY), self);
+    else if (sandbox->walls == WALLS_LANDLOCK)
+        WORDS_ADD(&words, JAIL_LANDLOCK "=" TANGO_FOLDERS, self);
     else
         WORDS_ADD(&words, format_text("TMPDIR=%s", scratch_folder("tmp")), self);
     const Order order = {inside, sandbox->backend, sandbox->seed, sandbox->compile_seconds,
@@ -121,6 +125,8 @@ void sandbox_require(const Sandbox *sandbox) {
     heed_advice(sandbox->walls == WALLS_BUBBLEWRAP ? room_to_build() : room_to_run(1));
     Ending ending = sandbox_run(sandbox, &(Task){.kind = TASK_PROBE});
     if (ending.kind == ENDED_GRADED) return;
+    if (sandbox->walls == WALLS_LANDLOCK)
+        fail("the sandbox cannot start, so nothing was graded: %s", ending.why);
     fail("the sandbox cannot start, so nothing was graded:\n  %s\n%s\n%s", ending.why, cure_for_walls(),
          without_walls);
 }

@@ -11,6 +11,7 @@ typedef enum {
     WALLS_BUBBLEWRAP,
     WALLS_USER, /* in a container of its own, as on Gradescope: only the jail, made of a user's rights */
     WALLS_NONE,
+    WALLS_LANDLOCK, /* in a container of its own, and not as root, as on Autolab: only the jail */
 } Walls;
 
 enum { USUAL_COMPILE_SECONDS = 120 };

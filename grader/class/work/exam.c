@@ -3,9 +3,11 @@
 #include "base/fields.h"
 #include "base/text.h"
 #include "class/basics/text.h"
+#include "clinic/course/diagnosis.h"
 #include "clinic/course/given.h"
 #include "clinic/course/starter.h"
 #include "clinic/judge/judge.h"
+#include "clinic/judge/student_files.h"
 #include "clinic/system/files.h"
 #include "clinic/system/paths.h"
 #include "clinic/system/trouble.h"
@@ -22,9 +24,8 @@ json_t *private_cases_read(const char *path) {
             fail("%s: \"%s\" needs a list of 1 to %d cases", path, lab, LAB_POINTS);
         for (size_t i = 0; i < json_array_size(cases); i++) {
             const json_t *one = json_array_get(cases, i);
-            if (!*text_at(one, "name") || number_at(one, "points") <= 0 || number_at(one, "ranks") < 1 ||
-                !json_is_object(json_object_get(one, "input")))
-                fail("%s: case %zu of %s needs a name, ranks, points above 0 and an input", path, i + 1, lab);
+            if (!*text_at(one, "name") || number_at(one, "points") <= 0)
+                fail("%s: case %zu of %s needs a name, and points above 0", path, i + 1, lab);
         }
     }
     return labs;
@@ -42,18 +43,17 @@ static json_t *as_in_a_manifest(const json_t *private_cases) {
     return cases;
 }
 
-void private_cases_validate(const char *path, const char *lab_folder, const json_t *cases) {
-    Lab lab = lab_open(lab_folder, NULL);
-    lab.cases = manifest_read_cases(lab.folder, path, as_in_a_manifest(cases));
-    judge_validate_inputs(&lab);
-}
-
-static Parcel with_private_cases(const char *folder, const json_t *private_cases) {
-    Parcel files = given_files(folder);
-    for (size_t i = 0; i < files.count; i++)
-        if (same_text(files.items[i].name, "lab.json"))
-            files.items[i] =
-                parcel_text("lab.json", manifest_with_cases(folder, as_in_a_manifest(private_cases)));
+Parcel private_cases_settle(const char *path, const char *lab_folder, json_t *cases) {
+    json_t *counted = as_in_a_manifest(cases);
+    Lab lab = {.name = name_of(lab_folder),
+               .folder = lab_folder,
+               .manifest = manifest_read(lab_folder),
+               .cases = manifest_read_cases(lab_folder, path, counted)};
+    Parcel files = {0};
+    if (!lab.manifest.program) judge_validate_inputs(&lab);
+    add_case_files(&files, lab_folder, &lab.cases);
+    for (size_t i = 0; i < json_array_size(cases); i++)
+        json_object_update_missing(json_array_get(cases, i), json_array_get(counted, i));
     return files;
 }
 
@@ -64,31 +64,39 @@ static Checks enter(GradingPlan *plan, const Exam *exam, const char *source, boo
     return checks;
 }
 
-static void plan_proof(GradingPlan *plan, const Exam *exam, const char *lab_folder) {
-    const char *folder =
-        format_text("%s%s", lab_counterpart(lab_folder, "solutions"), exam->version.tune ? "/tuned" : "");
-    Parcel files = starter_files(lab_folder);
-    for (size_t i = 0; i < files.count; i++) {
-        const char *name = files.items[i].name, *path = format_text("%s/%s", folder, name);
+static void plan_proof(GradingPlan *plan, const Exam *exam) {
+    const char *lab_folder = exam->starter.folder,
+               *folder = format_text("%s%s", lab_solution(lab_folder), exam->version.tune ? "/tuned" : "");
+    if (!is_folder(folder)) return;
+    const StudentFolder solution = student_folder_on_disk(folder);
+    Words names = answer_names(lab_folder, &solution);
+    Parcel files = {0};
+    for (size_t i = 0; i < names.count; i++) {
+        const char *path = format_text("%s/%s", folder, names.items[i]);
         if (!is_file(path)) return;
-        files.items[i] = parcel_plain(parcel_read(name, path));
+        LIST_ADD(files, parcel_plain(parcel_read(names.items[i], path)));
     }
     enter(plan, exam, plan_keep_source(plan, &files), true);
 }
 
-Exam exam_open(GradingPlan *plan, const char *lab_folder, bool tune, const json_t *private_cases) {
+Exam exam_open(GradingPlan *plan, const char *lab_folder, bool tune) {
     const char *lab = name_of(lab_folder);
     Parcel files = given_files(lab_folder);
     Exam exam = {.name = tune ? format_text("%s-tune", lab) : lab,
+                 .starter = starter_open(lab_folder),
+                 .diagnosis_form = diagnosis_form(lab_folder),
                  .version = plan_keep_lab(plan, lab, &files, tune)};
-    for (size_t i = 0; i < json_array_size(private_cases); i++)
-        LIST_ADD(exam.private_points, number_at(json_array_get(private_cases, i), "points"));
-    if (private_cases) {
-        files = with_private_cases(lab_folder, private_cases);
-        exam.private_version = plan_keep_lab(plan, lab, &files, false);
-    }
-    plan_proof(plan, &exam, lab_folder);
+    plan_proof(plan, &exam);
     return exam;
+}
+
+void exam_add_private_cases(GradingPlan *plan, Exam *exam, const char *path, const json_t *cases) {
+    if (!cases) return;
+    for (size_t i = 0; i < json_array_size(cases); i++)
+        LIST_ADD(exam->private_points, number_at(json_array_get(cases, i), "points"));
+    Parcel files = given_with_cases(exam->starter.folder, path, as_in_a_manifest(cases));
+    exam->private_version = plan_keep_lab(plan, exam->version.lab, &files, false);
+    plan_proof(plan, exam);
 }
 
 Checks exam_enter(GradingPlan *plan, const Exam *exam, const char *source) {

@@ -5,9 +5,12 @@
 #define CLINIC_CLASS_WORK_EXAM_H
 
 #include "class/work/result.h"
+#include "clinic/course/bugs.h"
 
 typedef struct {
     const char *name; /* LAB or LAB-tune */
+    Starter starter;  /* the common one, from the instructor's own copy of the lab */
+    const char *diagnosis_form;
     LabVersion version, private_version;
     LIST(double) private_points; /* of each private case */
 } Exam;
@@ -27,12 +30,14 @@ typedef struct {
 
 /* The file holds {"LAB": [case, ...], ...}, with cases as in a manifest. */
 json_t *private_cases_read(const char *path);
-/* Ends the process if the lab would refuse one of the cases. `path` is the file that they are from. */
-void private_cases_validate(const char *path, const char *lab_folder, const json_t *cases);
+/* The files that the cases need, if the lab is a whole program: `cases` then names one of expected output for
+ * each. Ends the process if the lab would refuse a case. `path` is the file that they are from. */
+Parcel private_cases_settle(const char *path, const char *lab_folder, json_t *cases);
 bool lab_has_tune_stage(const char *folder);
 
 /* Also plans the proof, where the lab's solution is at hand. */
-Exam exam_open(GradingPlan *plan, const char *lab_folder, bool tune, const json_t *private_cases);
+Exam exam_open(GradingPlan *plan, const char *lab_folder, bool tune);
+void exam_add_private_cases(GradingPlan *plan, Exam *exam, const char *path, const json_t *cases);
 Checks exam_enter(GradingPlan *plan, const Exam *exam, const char *source);
 Score exam_score(const GradingPlan *plan, const Exam *exam, const Checks *checks);
 void score_free(Score *score);

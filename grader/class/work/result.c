@@ -6,8 +6,10 @@
 
 #include <stdlib.h>
 
-static const char *const wall_names[] = {
-    [WALLS_BUBBLEWRAP] = "bubblewrap", [WALLS_USER] = "user", [WALLS_NONE] = "none"};
+static const char *const wall_names[] = {[WALLS_BUBBLEWRAP] = "bubblewrap",
+                                         [WALLS_USER] = "user",
+                                         [WALLS_NONE] = "none",
+                                         [WALLS_LANDLOCK] = "landlock"};
 
 void result_save(const GradingPlan *plan, const Job *job, const Ending *ending) {
     json_t *result = json_pack("{si ss sb sI ss ss sO ss}", "format", STORE_FORMAT, "lab", job->version.lab,

@@ -71,14 +71,18 @@ static void add_device_flags(Words *words, const Build *build, const char *sourc
         WORDS_ADD(words, "--default-stream=per-thread");
 }
 
-/* A lab's manifest may hold private cases, so code in a jail gets a copy of the folder without them. */
-static const char *folder_for_jail(Recipe *recipe, const char *folder) {
-    if (!is_file(format_text("%s/lab.json", folder))) return folder;
+/* Code in a jail gets a copy of the lab's folder, without what is withheld. */
+static const char *folder_for_jail(Recipe *recipe, const Build *build, const char *folder) {
+    if (!build->lab_folder ||
+        !(same_text(folder, build->lab_folder) || path_within(folder, build->lab_folder)))
+        return folder;
     const char *copy = scratch_folder("headers");
-    Words paths = folder_entries(folder);
+    Words paths = is_folder(folder) ? folder_entries(folder) : (Words){0};
     for (size_t i = 0; i < paths.count; i++)
-        if (!ends_with(paths.items[i], "/lab.json") && !ends_with(paths.items[i], "/suite.c"))
-            copy_tree(paths.items[i], format_text("%s/%s", copy, name_of(paths.items[i])));
+        copy_tree(paths.items[i], format_text("%s/%s", copy, name_of(paths.items[i])));
+    for (size_t i = 0; i < build->withheld.count; i++)
+        if (path_within(build->withheld.items[i], folder))
+            remove(format_text("%s/%s", copy, path_within(build->withheld.items[i], folder)));
     WORDS_ADD(&recipe->readable, copy);
     return copy;
 }
@@ -94,7 +98,8 @@ static void add_preprocessor_flags(Recipe *recipe, const Build *build) {
         if (same_text(flag, "-D") || same_text(flag, "-U") || same_text(flag, "-include"))
             WORDS_ADD(&recipe->words, flag, build->flags.items[++i]);
         else
-            WORDS_ADD(flags, recipe->is_foreign && jail_is_wanted() ? folder_for_jail(recipe, flag) : flag);
+            WORDS_ADD(flags,
+                      recipe->is_foreign && jail_is_wanted() ? folder_for_jail(recipe, build, flag) : flag);
     }
     for (size_t i = 0; i < tools->mpi_includes.count; i++)
         WORDS_ADD(flags, "-isystem", tools->mpi_includes.items[i]);

@@ -11,8 +11,10 @@ typedef struct {
     bool plain;          /* an optimized program for NVIDIA's runtime, with nothing of the grader in it */
     Words sources;       /* absolute and without links */
     Words flags;         /* -I and -D */
-    UserFlags asked;     /* on the command line of `run` */
+    UserFlags asked;     /* on the command line of `run`, or in a manifest */
     Words student_files; /* in a lab: those whose code must not get around the checks (see checks_off.h) */
+    const char *lab_folder;
+    Words withheld; /* its files that give answers away, which code in a jail must not include */
     Words link_flags;
     bool zero_locals;   /* in place of the pattern that shows an unset one (see rank/host/unset.h) */
     bool *reads_clock;  /* if it is not NULL, is set if the program may read one */

@@ -87,9 +87,9 @@ static bool is_library_name(const char *symbol) {
            dlsym(dlopen(LIBM_SO, RTLD_LAZY), symbol);
 }
 
-/* The given files need it, and have nowhere else to get it. */
+/* The given files need it, or the C library does as with main, and have nowhere else to get it. */
 static bool lab_asks_for(const Objects *objects, const char *symbol) {
-    bool needed = false;
+    bool needed = same_text(symbol, "main");
     for (const Object *object = objects->items; object < objects->items + objects->count; object++) {
         if (object->is_students) continue;
         if (words_hold(&object->offered, symbol)) return false;

@@ -1,4 +1,5 @@
 /* clinic build: a lab as an ordinary program, with nothing of the grader in it. */
+#include "base/text.h"
 #include "clinic/cli/commands.h"
 #include "clinic/judge/lab.h"
 #include "clinic/report/terminal.h"
@@ -15,6 +16,8 @@
 /* In build/ beside the labs' folder, but never inside an installed kit. */
 static const char *usual_output(const Lab *lab) {
     if (kit_is_installed() && path_within(lab->folder, kit_path(""))) return lab->name;
+    if (!same_text(name_of(folder_of(lab->folder)), "labs"))
+        return format_text("%s/build/%s", lab->folder, lab->name);
     return format_text("%s/build/labs/%s", folder_of(folder_of(lab->folder)), lab->name);
 }
 

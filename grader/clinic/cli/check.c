@@ -8,6 +8,7 @@
 #include "clinic/report/budgets.h"
 #include "clinic/report/html.h"
 #include "clinic/report/json.h"
+#include "clinic/report/junit.h"
 #include "clinic/report/scorecard.h"
 #include "clinic/report/terminal.h"
 #include "clinic/system/clock.h"
@@ -44,6 +45,7 @@ static int check_correctness(const Lab *lab, const Options *options, uint32_t se
     print_scorecard(stdout, &verdict, options->all);
     remark_on_lost_cases(&verdict, options);
     if (options->json) report_write_json(options->json, report_verdict_json(&verdict));
+    if (options->junit) report_write_junit(options->junit, &verdict, NULL);
     if (options->html) follow_lead(&verdict);
     if (options->html) report_write_html(options->html, &verdict);
     return verdict.score;
@@ -53,6 +55,7 @@ static int check_speed(const Lab *lab, const Options *options, uint32_t seed) {
     Tuning tuning = tune_lab(lab, options->backend, seed);
     print_tuning(stdout, &tuning, options->all);
     if (options->json) report_write_json(options->json, report_tuning_json(&tuning));
+    if (options->junit) report_write_junit(options->junit, &tuning.verdict, &tuning);
     if (options->html) report_write_tuning_html(options->html, &tuning);
     return tuning.score;
 }
@@ -82,7 +85,7 @@ static int command_check(const Options *options) {
 const Subcommand check_subcommand = {
     "check",
     OPTION_SOURCE | OPTION_BACKEND | OPTION_SEED | OPTION_JSON | OPTION_ALL | OPTION_HTML | OPTION_TUNE |
-        OPTION_STOP_AFTER | OPTION_CASE | OPTION_INSPECT,
+        OPTION_STOP_AFTER | OPTION_CASE | OPTION_INSPECT | OPTION_JUNIT,
     command_check,
     "clinic check LAB [--source DIR] [--backend sim|gpu] [--seed N] [--tune] [--all] [--json FILE] [--html "
     "FILE]\n"
@@ -91,5 +94,6 @@ const Subcommand check_subcommand = {
     "    --case runs one case, and shows its input and all that it prints.\n"
     "    --thread follows one GPU thread through it, and --debug starts gdb at the finding; both on one "
     "--rank.\n"
+    "    LAB is a name or a folder. --junit FILE also writes the verdict as JUnit XML.\n"
     "    --tune grades its speed, by budgets on the simulator's counters.\n"
     "    --stop-after SECONDS ends the check by then, with the marks of the cases that have run.\n"};

@@ -10,7 +10,10 @@ CheckedWork check_work(const char *command, const Options *options) {
     Lab *lab = allocate(1, sizeof *lab);
     *lab = lab_open(name, options->source);
     CheckedWork checked = {.lab = lab, .tunes = options->tune, .work = work_open(name, options->source)};
+    if (checked.work.starter.withheld_bugs && same_text(command, "skip"))
+        checked.work.starter = starter_in_full(&checked.work.starter);
     const Starter *starter = &checked.work.starter;
+    if (options->bug && starter->withheld_bugs) fail("your instructor gives no hints on the planted bugs");
     if ((size_t)options->bug > starter->bugs.count)
         fail("%s has bugs 1 to %zu, and no bug %d", lab->name, starter->bugs.count, options->bug);
     if (options->tune && options->bug) fail("--bug names a planted bug, and does not go with --tune");

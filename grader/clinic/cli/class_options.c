@@ -9,8 +9,12 @@
 static const Option grade_options[] = {
     {"out", TAKES_TEXT, "DIR", "for the results; use the same one again to resume, regrade or add work",
      LASTS_ONCE},
-    {"lab", TAKES_TEXTS, "LAB", "a lab to grade; without it, those that students have worked on", KEPT},
+    {"lab", TAKES_TEXTS, "LAB", "a lab's name or folder; without it, those that students have worked on",
+     KEPT},
     {"tune", TAKES_NOTHING, "", "also grade the tune stage, in a column LAB-tune", KEPT},
+    {"weights", TAKES_TEXT, "PART=N,...", "what each part counts for, as in check=70,tune=10,diagnosis=20",
+     KEPT},
+    {"rubric", TAKES_PATH, "CSV", "the criteria that diagnoses are marked by, and their points", KEPT},
     {"roster", TAKES_PATH, "CSV", "your export of the gradebook, which comes back as upload.csv", KEPT},
     {"column", TAKES_TEXTS, "[LAB=]HEADING", "the roster's column for a lab's grades, or for their mean",
      KEPT},
@@ -48,17 +52,21 @@ const Syntax grade_syntax = {
     grade_options};
 
 static const Option package_options[] = {
-    {"out", TAKES_TEXT, "FILE", "the zip; by default LAB-autograder.zip (also -o)", LASTS_ONCE},
+    {"out", TAKES_TEXT, "FILE", "the zip; by default LAB-autograder.zip, or LAB-PLATFORM.zip (also -o)",
+     LASTS_ONCE},
     {"tune", TAKES_NOTHING, "", "also grade the tune stage, for 100 points more", LASTS_ONCE},
     {"private", TAKES_PATH, "JSON", "further cases, whose results show once grades are published",
      LASTS_ONCE},
     {"seed", TAKES_TEXT, "N", "the same inputs for every submission; by default fresh ones", LASTS_ONCE},
-    {"timeout", TAKES_TEXT, "MINUTES", "the autograder's timeout, if you have changed it from 10",
+    {"timeout", TAKES_TEXT, "MINUTES", "the grader's timeout, if it is not 10", LASTS_ONCE},
+    {"image", TAKES_TEXT, "NAME", "for PrairieLearn: the image that you build from its Dockerfile",
      LASTS_ONCE},
     {0}};
 
 const Syntax package_syntax = {
-    "clinic package gradescope LAB [OPTION]...\nWrites an autograder for Gradescope.\n", package_options};
+    "clinic package gradescope|classroom|autolab|prairielearn LAB|FOLDER [OPTION]...\n"
+    "Writes a grader for that platform. The manual is handouts/platforms.md.\n",
+    package_options};
 
 void syntax_print(const Syntax *syntax) {
     printf("%s\n", syntax->usage);

@@ -12,9 +12,9 @@ typedef struct {
 } Subcommand;
 
 extern const Subcommand check_subcommand, hint_subcommand, skip_subcommand, watch_subcommand,
-    reset_subcommand, blank_subcommand, progress_subcommand, submit_subcommand, run_subcommand,
-    exec_subcommand, scale_subcommand, build_subcommand, bench_subcommand, explain_subcommand,
+    reset_subcommand, blank_subcommand, again_subcommand, progress_subcommand, submit_subcommand,
+    run_subcommand, exec_subcommand, scale_subcommand, build_subcommand, bench_subcommand, explain_subcommand,
     init_subcommand, editor_subcommand, doctor_subcommand, grade_subcommand, package_subcommand,
-    starters_subcommand, bugs_subcommand;
+    starters_subcommand, bugs_subcommand, new_subcommand, prove_subcommand;
 
 #endif

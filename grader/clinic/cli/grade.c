@@ -47,8 +47,9 @@ static int hand_over(const Options *options) {
 
 const Subcommand grade_subcommand = {
     "grade", OPTIONS_PASSED_ON, hand_over,
-    "clinic grade SUBMISSIONS --out DIR [--lab LAB]... [--roster CSV] [--student ID] [OPTION]...\n"
+    "clinic grade SUBMISSIONS --out DIR [--lab LAB|FOLDER]... [--roster CSV] [--student ID] [OPTION]...\n"
     "    For instructors: grades a class. More: clinic grade --help\n"};
-const Subcommand package_subcommand = {"package", OPTIONS_PASSED_ON, hand_over,
-                                       "clinic package gradescope LAB [-o FILE] [OPTION]...\n"
-                                       "    For instructors: writes an autograder for Gradescope.\n"};
+const Subcommand package_subcommand = {
+    "package", OPTIONS_PASSED_ON, hand_over,
+    "clinic package gradescope|classroom|autolab|prairielearn LAB [-o FILE] [OPTION]...\n"
+    "    For instructors: writes a grader for that platform.\n"};

@@ -64,8 +64,9 @@ static const char *where_to_look(const CheckedWork *checked, const Finding *find
             finding->place.line, name_of(finding->place.file));
     return format_text(
         "Take the failing input that the report shows, and follow it through your code on paper. "
-        "Which step is the first to differ from what handouts/%s.md describes?",
-        checked->lab->name);
+        "Which step is the first to differ from what %s describes?",
+        checked->lab->manifest.program ? "the assignment"
+                                       : format_text("handouts/%s.md", checked->lab->name));
 }
 
 static void hint_at_own_code(const CheckedWork *checked) {
@@ -85,7 +86,9 @@ static void hint_at_own_code(const CheckedWork *checked) {
                   "input with `make run ARGS=... RANKS=...`. The first surprise is next to the fault. "
                   "`make explain KIND=%s` says more about this kind.",
                   kind)};
-    puts("This seems to come from code of your own, so these hints are general ones.");
+    puts(checked->work.starter.withheld_bugs
+             ? "Your instructor gives no hints on the planted bugs, so these are general ones."
+             : "This seems to come from code of your own, so these hints are general ones.");
     print_steps(checked, kind, hints);
 }
 

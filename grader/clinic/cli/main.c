@@ -14,11 +14,11 @@
 #define CLINIC_VERSION "1.0.0"
 
 static const Subcommand *const commands[] = {
-    &init_subcommand,   &check_subcommand,  &hint_subcommand,     &skip_subcommand,    &watch_subcommand,
-    &reset_subcommand,  &blank_subcommand,  &progress_subcommand, &submit_subcommand,  &run_subcommand,
-    &exec_subcommand,   &scale_subcommand,  &build_subcommand,    &bench_subcommand,   &explain_subcommand,
-    &doctor_subcommand, &editor_subcommand, &grade_subcommand,    &package_subcommand, &starters_subcommand,
-    &bugs_subcommand,
+    &init_subcommand,    &check_subcommand,  &hint_subcommand,     &skip_subcommand,     &watch_subcommand,
+    &reset_subcommand,   &blank_subcommand,  &again_subcommand,    &progress_subcommand, &submit_subcommand,
+    &run_subcommand,     &exec_subcommand,   &scale_subcommand,    &build_subcommand,    &bench_subcommand,
+    &explain_subcommand, &doctor_subcommand, &editor_subcommand,   &grade_subcommand,    &package_subcommand,
+    &new_subcommand,     &prove_subcommand,  &starters_subcommand, &bugs_subcommand,
 };
 
 static void print_usage(FILE *stream) {

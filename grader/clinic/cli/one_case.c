@@ -7,6 +7,7 @@
 #include "clinic/launch/debugger.h"
 #include "clinic/report/html.h"
 #include "clinic/report/json.h"
+#include "clinic/report/junit.h"
 #include "clinic/report/scorecard.h"
 #include "clinic/report/terminal.h"
 #include "clinic/report/wrong_answer.h"
@@ -23,6 +24,8 @@ static void show_input(const LabCase *lab_case, Words arrays) {
 
 /* Those of the student's that the driver calls. */
 static Words entry_functions(const Lab *lab) {
+    static const char *only_main[] = {"main"};
+    if (lab->manifest.program) return (Words){only_main, 1, 1};
     Words used = outline_of(read_file(format_text("%s/driver.c", lab->folder), NULL)).used, functions = {0};
     for (size_t i = 0; i < lab->student_sources.count; i++) {
         Symbols defined = outline_of(read_file(lab->student_sources.items[i], NULL)).defined;
@@ -55,6 +58,7 @@ bool check_one_case(const Lab *lab, const Options *options, uint32_t seed) {
         print_steps_of_thread(stdout, &verdict.cases[0].trace, view.inspection.rank);
     print_case_verdict(stdout, &verdict, !options->debug && !options->thread);
     if (options->json) report_write_json(options->json, report_verdict_json(&verdict));
+    if (options->junit) report_write_junit(options->junit, &verdict, NULL);
     if (options->html && verdict.findings.count) follow_lead(&verdict);
     if (options->html) report_write_html(options->html, &verdict);
     if (options->debug && verdict.built) {

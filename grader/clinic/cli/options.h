@@ -15,8 +15,8 @@ typedef enum {
     OPTION_BACKEND = 1 << 1,
     OPTION_BUG = 1 << 2,
     OPTION_DEVICES = 1 << 3,
-    OPTION_GIVEN_ONLY = 1 << 4,
-    OPTION_HINTS = 1 << 5,
+    OPTION_HANDING = 1 << 4, /* --hints, --blank and --given-only */
+    OPTION_JUNIT = 1 << 5,
     OPTION_HTML = 1 << 6,
     OPTION_COMPILER_FLAGS = 1 << 7,
     OPTION_JSON = 1 << 8,
@@ -36,18 +36,21 @@ typedef enum {
     OPTION_ORDERS = 1 << 22,
     OPTION_HARDWARE = 1 << 23, /* --card, --cluster and --per-node */
     OPTION_TRACE = 1 << 24,
-    OPTION_SIZE = 1 << 25,       /* --size and --dimensions */
-    OPTIONS_PASSED_ON = 1 << 26, /* nothing is parsed: `arguments` has the command's name and all after it */
+    OPTION_SIZE = 1 << 25, /* --size and --dimensions */
+    OPTION_KIND = 1 << 26,
+    OPTION_STUDENT = 1 << 27,
+    OPTIONS_PASSED_ON = 1 << 28, /* nothing is parsed: `arguments` has the command's name and all after it */
 } OptionSet;
 
 typedef struct {
     Backend backend;
-    const char *lab, *source, *json, *output, *html;
+    const char *lab, *source, *json, *output, *html, *junit;
+    const char *student, *kind;
     const char *lab_case, *thread;
     const char *card, *cluster, *trace;
     int per_node, size, dimensions; /* 0 if not given */
     bool has_ranks;
-    bool plain_mpi, all, tune, profile, given_only, debug;
+    bool plain_mpi, all, tune, profile, given_only, blank, debug;
     int rank; /* to look into; -1 for the one with the finding */
     int orders;
     int hints; /* steps; -1 for all */

@@ -88,8 +88,8 @@ ProgramPlan plan_program(const Options *options) {
         for (size_t i = 0; i < plan.build.sources.count; i++)
             WORDS_ADD(&settings->student_folders, folder_of(plan.build.sources.items[i]));
     }
-    plan.build.asked = options->compiler_flags;
-    words_extend(&plan.build.flags, &plan.build.asked.preprocessor);
+    if (!options->lab || plan.build.suite) plan.build.asked = options->compiler_flags;
+    words_extend(&plan.build.flags, &options->compiler_flags.preprocessor);
     if (options->backend == BACKEND_GPU)
         card_require();
     else

@@ -21,7 +21,7 @@ static bool print_lab(const char *folder, uint32_t seed) {
         return false;
     }
     Lab lab = lab_open(folder, NULL);
-    if (work_is_starter(&work)) {
+    if (!work.starter.is_unrecorded && work_is_starter(&work)) {
         printf("%-11s  %s\n", "not started", lab.manifest.title);
         return false;
     }
@@ -47,8 +47,13 @@ static int command_progress(const Options *options) {
     }
     printf("\n%sCured: %zu of %zu.%s ", style(stdout, STYLE_BOLD), cured, labs.count,
            style(stdout, STYLE_PLAIN));
+    const char *page = next ? format_text("handouts/%s.md", name_of(next)) : "";
     if (next)
-        printf("Next: read handouts/%s.md, then: cd labs/%s && make check\n", name_of(next), name_of(next));
+        printf("Next: %scd labs/%s && make check\n",
+               is_file(format_text("%s/%s", folder_of(folder_of(real_path(next))), page))
+                   ? format_text("read %s, then: ", page)
+                   : "",
+               name_of(next));
     else
         puts("That is the whole course. To write a lab from nothing, run `make blank` in its folder.");
     return next ? EXIT_FINDINGS : EXIT_SUCCESS;

@@ -46,7 +46,7 @@ static int command_run(const Options *options) {
         words_extend(&launch.command, &options->arguments);
         trace = launch_program(&launch);
         /* The lab's driver has refused its arguments or its input file, and said why. */
-        if (options->lab && trace.status == EXIT_TROUBLE) return EXIT_TROUBLE;
+        if (build.suite && trace.status == EXIT_TROUBLE) return EXIT_TROUBLE;
         trace_findings(&trace, EVERY_CASE, &findings);
         trace_sum_kernels(&trace, EVERY_CASE, &kernels);
         profile = trace_profile(&trace, EVERY_CASE);

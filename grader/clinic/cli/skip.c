@@ -31,15 +31,17 @@ static const char *instructors_section(const char *lab_folder, const char *name)
 static void print_explanation(const Starter *starter, const Bug *bug, int number) {
     Bug named = bug_in_full(starter, bug);
     const char *section = instructors_section(starter->folder, format_text("Bug %d", number));
-    if (named.explanation)
-        print_prose(stdout, format_text("## Bug %d: %s\n\n%s", number, named.title, named.explanation));
+    if (named.title)
+        print_prose(stdout,
+                    format_text("## Bug %d: %s\n\n%s", number, named.title,
+                                named.explanation ? named.explanation : named.symptom.hints[HINT_STEPS - 1]));
     else
         puts(section ? section : bug->symptom.hints[HINT_STEPS - 1]);
 }
 
 /* Tuning is not a matter of single lines, so the whole of each file is replaced. */
 static int take_tuned_solution(const StudentWork *work) {
-    const char *tuned = format_text("%s/tuned", lab_counterpart(work->starter.folder, "solutions"));
+    const char *tuned = format_text("%s/tuned", lab_solution(work->starter.folder));
     Words texts = {0};
     for (size_t i = 0; i < work->starter.files.count; i++) {
         const char *path = format_text("%s/%s", tuned, work->starter.files.items[i].name);
@@ -60,7 +62,7 @@ static int take_tuned_solution(const StudentWork *work) {
 
 static int command_skip(const Options *options) {
     const char *folder = lab_find_folder(options_lab(options, "skip"));
-    if (!is_folder(lab_counterpart(folder, "solutions")))
+    if (!is_folder(lab_solution(folder)))
         fail("skip needs the solutions, and this copy of the kit has none. Try `make hint`");
     CheckedWork checked = check_work("skip", options);
     if (checked.verdict.findings.count == 0) {

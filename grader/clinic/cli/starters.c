@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "clinic/cli/commands.h"
 #include "clinic/course/course.h"
+#include "clinic/course/deal.h"
 #include "clinic/course/work.h"
 #include "clinic/report/terminal.h"
 #include "clinic/system/files.h"
@@ -12,7 +13,7 @@
 #include <string.h>
 
 static void write_starter(const char *folder) {
-    StudentWork work = work_open(folder, NULL);
+    StudentWork work = {starter_open(folder), folder};
     if (work_is_starter(&work)) return;
     const char *copy = work_keep_copy(&work);
     for (size_t i = 0; i < work.starter.files.count; i++) {
@@ -40,17 +41,18 @@ static int command_starters(const Options *options) {
         else if (is_file(format_text("%s/%s", folder, manifest_read(folder).files.items[0])))
             write_record(folder);
         else
-            fail("there is no solutions/%s/" BUGS_FILE " to make the starter from", name_of(folder));
+            fail("%s has no starter to record, and there is no " BUGS_FILE
+                 " beside its solution to make one from",
+                 name_of(folder));
     }
     return EXIT_SUCCESS;
 }
 
-static void print_bug(const Starter *starter, const Bug *bug, size_t number) {
+static void print_bug(const Starter *starter, const Bug *bug, const char *heading) {
     const StarterFile *file = &starter->files.items[bug->file];
     const Symptom *symptom = &bug->symptom;
-    Words solution =
-        file_lines(format_text("%s/%s", lab_counterpart(starter->folder, "solutions"), file->name));
-    printf("\n## Bug %zu, %s: %s\n\nThe cure, at line %d of %s:\n\n```diff\n", number, bug->name, bug->title,
+    Words solution = file_lines(format_text("%s/%s", lab_solution(starter->folder), file->name));
+    printf("\n%s, %s: %s\n\nThe cure, at line %d of %s:\n\n```diff\n", heading, bug->name, bug->title,
            bug->place.start + 1, file->name);
     for (int line = bug->place.start; line < bug->place.end; line++) printf("-%s\n", file->lines.items[line]);
     for (int line = bug->cure.start; line < bug->cure.end; line++) printf("+%s\n", solution.items[line]);
@@ -59,27 +61,43 @@ static void print_bug(const Starter *starter, const Bug *bug, size_t number) {
     if (symptom->smallest_case) printf(" in the case \"%s\"", symptom->smallest_case);
     puts(". Its hints:\n");
     for (int step = 0; step < HINT_STEPS; step++) printf("%d. %s\n", step + 1, symptom->hints[step]);
+    if (!bug->explanation) return;
     putchar('\n');
     print_prose(stdout, bug->explanation);
+}
+
+static void print_pool(const Starter *common) {
+    for (const PoolBug *one = common->pool.items; one < common->pool.items + common->pool.count; one++) {
+        Starter starter = starter_with(common, one);
+        print_bug(&starter, &one->bug,
+                  one->instead_of ? format_text("## In place of bug %d", one->instead_of)
+                                  : "## For practice");
+    }
 }
 
 static int command_bugs(const Options *options) {
     const char *folder = lab_find_folder(options_lab(options, "bugs"));
     if (!has_named_bugs(folder)) folder = lab_counterpart(folder, "labs");
     if (!has_named_bugs(folder))
-        fail("bugs needs solutions/%s/" BUGS_FILE ", and this copy of the kit lacks it", name_of(folder));
-    Starter starter = starter_open(folder);
+        fail("bugs needs the solution of %s with its " BUGS_FILE ", and this copy lacks it", name_of(folder));
+    Starter common = starter_open(folder);
+    Starter starter =
+        starter_dealt(&common, (Deal){options->student ? deal_student(options->student) : NULL, 0});
     printf("# %s\n", name_of(folder));
-    for (size_t i = 0; i < starter.bugs.count; i++) print_bug(&starter, &starter.bugs.items[i], i + 1);
+    for (size_t i = 0; i < starter.bugs.count; i++)
+        print_bug(&starter, &starter.bugs.items[i], format_text("## Bug %zu", i + 1));
+    if (options->all) print_pool(&common);
     return EXIT_SUCCESS;
 }
 
 const Subcommand starters_subcommand = {
     "starters", NO_OPTIONS, command_starters,
     "clinic starters [LAB]...\n"
-    "    For a lab's author: writes each starter, from the solution and its bugs.json.\n"};
+    "    For a lab's author: writes each starter, from the solution and its bugs.json.\n"
+    "    A lab without that file has its files recorded, as they are, as its starter.\n"};
 
 const Subcommand bugs_subcommand = {
-    "bugs", NO_OPTIONS, command_bugs,
-    "clinic bugs LAB\n"
-    "    For instructors: prints each planted bug, with its cure, finding, hints and explanation.\n"};
+    "bugs", OPTION_STUDENT | OPTION_ALL, command_bugs,
+    "clinic bugs LAB [--student ID] [--all]\n"
+    "    For instructors: prints each planted bug, with its cure, finding, hints and explanation.\n"
+    "    --student prints those that were dealt to one student, and --all the whole pool.\n"};

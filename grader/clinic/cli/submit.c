@@ -3,6 +3,7 @@
 #include "clinic/cli/commands.h"
 #include "clinic/course/diagnosis.h"
 #include "clinic/course/given.h"
+#include "clinic/course/work.h"
 #include "clinic/judge/lab.h"
 #include "clinic/report/terminal.h"
 #include "clinic/system/files.h"
@@ -61,9 +62,12 @@ static int command_submit(const Options *options) {
     for (size_t i = 0; i < shared.count; i++)
         printf("You have changed %s, which is not graded, so your grade may differ. Undo that change.\n",
                short_path(shared.items[i]));
-    if (!diagnosis_is_written(account.bytes, form))
+    if (bugs_to_diagnose(lab.folder) && !diagnosis_is_written(account.bytes, form))
         printf("Your diagnosis is still empty: answer the questions in %s, then submit again.\n",
                short_path(diagnosis));
+    if (work_open(lab.folder, options->source).starter.deal.practice)
+        puts("These files began as a set for practice. Your work on the graded starter is in saved/: copy it "
+             "back, and submit again.");
     printf("%sHand in %s%s\n", style(stdout, STYLE_BOLD), pack, style(stdout, STYLE_PLAIN));
     return status == EXIT_SUCCESS && shared.count ? EXIT_FINDINGS : status;
 }

@@ -16,12 +16,18 @@ static void add_lab(Words *labs, const char *folder) {
     if (!words_hold(labs, folder) && is_file(format_text("%s/lab.json", folder))) WORDS_ADD(labs, folder);
 }
 
-Words course_labs(const char *folder) {
-    const char *order = read_file(format_text("%s/course.txt", folder), NULL);
+Words labs_in(const char *folder) {
+    if (!is_folder(folder)) return (Words){0};
+    const char *order = read_plain_file(format_text("%s/course.txt", folder), NULL);
     Words labs = {0}, listed = text_lines(order ? order : ""), present = folder_entries(folder);
     for (size_t i = 0; i < listed.count; i++)
         if (*listed.items[i]) add_lab(&labs, format_text("%s/%s", folder, listed.items[i]));
     for (size_t i = 0; i < present.count; i++) add_lab(&labs, present.items[i]);
+    return labs;
+}
+
+Words course_labs(const char *folder) {
+    Words labs = labs_in(folder);
     if (labs.count == 0) fail("there is no lab in %s", folder);
     return labs;
 }

@@ -8,7 +8,8 @@
 
 /* The folders of the labs in `folder`: those that its course.txt lists, in that order, and then the others.
  */
-Words course_labs(const char *folder);
+Words labs_in(const char *folder);
+Words course_labs(const char *folder); /* the same, but it fails if there is none */
 
 /* Changes whenever the text of a student's file does, or one comes or goes. */
 char *fingerprint_files(const Words *paths);

@@ -27,8 +27,7 @@ Cure plan_cure(const StudentWork *work, const Bug *bug) {
 
     const char *original = read_file(work_path(work, bug->file), NULL);
     Words student = text_lines(original), cured = {0};
-    Words solution =
-        file_lines(format_text("%s/%s", lab_counterpart(work->starter.folder, "solutions"), starter->name));
+    Words solution = file_lines(format_text("%s/%s", lab_solution(work->starter.folder), starter->name));
     Cure cure = {.line = place.after.start + 1};
     add_lines(&cure.removed, &student, place.after);
     add_lines(&cure.added, &starter->lines, (LineSpan){place.before.start, bug->place.start});

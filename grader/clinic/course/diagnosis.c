@@ -5,12 +5,21 @@
 
 #include <ctype.h>
 
+size_t bugs_to_diagnose(const char *lab_folder) {
+    Starter starter = starter_open(lab_folder);
+    return starter.bugs.count + starter.withheld_bugs;
+}
+
 const char *diagnosis_form(const char *lab_folder) {
+    if (bugs_to_diagnose(lab_folder) == 0)
+        return format_text("# My account of %s\n\nHow it works:\n\nWhat went wrong on the way:\n\nHow I know "
+                           "that it is right:\n",
+                           name_of(lab_folder));
     const char *form =
         format_text("# My diagnosis of %s\n\nA sentence or two for each question, in any order of "
                     "the bugs.\n",
                     name_of(lab_folder));
-    for (size_t bug = 1, count = starter_open(lab_folder).bugs.count; bug <= count; bug++)
+    for (size_t bug = 1, count = bugs_to_diagnose(lab_folder); bug <= count; bug++)
         form =
             format_text("%s\n## Bug %zu\n\nWhat I saw:\n\nWhy it happened:\n\nHow I cured it:\n", form, bug);
     return form;

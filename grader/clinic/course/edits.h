@@ -19,6 +19,9 @@ typedef enum { SPACING_COUNTS, SPACING_IGNORED } Spacing;
 Edits find_edits(const Words *before, const Words *after, Spacing spacing);
 
 static inline int span_length(LineSpan span) { return span.end - span.start; }
+/* Whether they overlap, or no line lies between them. */
+static inline bool spans_touch(LineSpan a, LineSpan b) { return a.start <= b.end && b.start <= a.end; }
+
 /* Whether an edit of `edited` changes `place`. A gap is changed by any edit that borders on it. */
 bool span_disturbs(LineSpan edited, LineSpan place);
 /* What a span has become: wider than it was, where an edit reaches over its ends. */

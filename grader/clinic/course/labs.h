@@ -4,10 +4,15 @@
 
 #include "clinic/course/placing.h"
 
-/* All but the student's files. Of each series of hints the first `hint_steps` are kept, and the others become
- * empty. */
-void place_given_files(Placing *placing, const char *lab_folder, int hint_steps);
-/* The starter as it began, whatever the lab's folder holds now. */
-void place_starter(Placing *placing, const char *lab_folder);
+typedef struct {
+    int hint_steps; /* of each series. With none, nothing says where the bugs are */
+    bool is_blank;
+} Handing;
+
+/* All but the student's files. */
+void place_given_files(Placing *placing, const char *lab_folder, Handing handing);
+
+/* The starter as it is dealt to the folder's student, whatever the lab's own folder holds now. */
+void place_starter(Placing *placing, const char *lab_folder, Handing handing);
 
 #endif

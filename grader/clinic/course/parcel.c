@@ -58,13 +58,13 @@ static bool write_member(struct archive *zip, const ParcelFile *file) {
     return written;
 }
 
-void parcel_write_zip(const Parcel *parcel, const char *path) {
+static ParcelFile archived(const Parcel *parcel, const char *path, int format) {
     char *bytes = NULL;
     size_t size = 0;
     FILE *stream = open_memstream(&bytes, &size);
     if (!stream) out_of_memory();
     struct archive *zip = archive_write_new();
-    bool written = archive_write_set_format_zip(zip) == ARCHIVE_OK &&
+    bool written = archive_write_set_format(zip, format) == ARCHIVE_OK &&
                    archive_write_set_bytes_in_last_block(zip, 1) == ARCHIVE_OK &&
                    archive_write_open_FILE(zip, stream) == ARCHIVE_OK;
     for (size_t i = 0; i < parcel->count && written; i++) written = write_member(zip, &parcel->items[i]);
@@ -72,8 +72,20 @@ void parcel_write_zip(const Parcel *parcel, const char *path) {
         fail("cannot write %s: %s", path, archive_error_string(zip));
     archive_write_free(zip);
     fclose(stream);
-    replace_file(path, bytes, size);
-    free(bytes);
+    return (ParcelFile){.name = path, .bytes = bytes, .size = size};
+}
+
+ParcelFile parcel_as_zip(const Parcel *parcel, const char *name) {
+    return archived(parcel, name, ARCHIVE_FORMAT_ZIP);
+}
+ParcelFile parcel_as_tar(const Parcel *parcel, const char *name) {
+    return archived(parcel, name, ARCHIVE_FORMAT_TAR_PAX_RESTRICTED);
+}
+
+void parcel_write_zip(const Parcel *parcel, const char *path) {
+    ParcelFile zip = parcel_as_zip(parcel, path);
+    replace_file(path, zip.bytes, zip.size);
+    free((char *)zip.bytes);
 }
 
 Parcel parcel_read_zip(const char *path) {

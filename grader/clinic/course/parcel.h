@@ -25,6 +25,9 @@ ParcelFile parcel_plain(ParcelFile file);
 const ParcelFile *parcel_find(const Parcel *parcel, const char *name);
 
 void parcel_write_folder(const Parcel *parcel, const char *folder);
+ParcelFile parcel_as_zip(const Parcel *parcel, const char *name);
+ParcelFile parcel_as_tar(const Parcel *parcel, const char *name);
+
 /* The zip appears whole or not at all. */
 void parcel_write_zip(const Parcel *parcel, const char *path);
 /* For a zip of our own making. */

@@ -18,7 +18,9 @@ static char *record_path(const char *folder) { return format_text("%s/" LAYOUT_R
 Placing placing_begin(const char *folder) {
     if (!make_folders(folder)) fail("cannot make the folder %s", folder);
     json_t *hashes = json_object_get(json_load_file(record_path(folder), 0, NULL), "files");
-    return (Placing){.folder = real_path(folder), .hashes = json_is_object(hashes) ? hashes : json_object()};
+    return (Placing){.folder = real_path(folder),
+                     .student = placing_student(folder),
+                     .hashes = json_is_object(hashes) ? hashes : json_object()};
 }
 
 void place_bytes(Placing *placing, const char *relative, const char *bytes, size_t size) {
@@ -56,9 +58,14 @@ void place_copy(Placing *placing, const char *relative, const char *source) {
 }
 
 void placing_record(const Placing *placing) {
-    const char *text =
-        json_dumps(json_pack("{si sO}", "format", RECORD_FORMAT, "files", placing->hashes), JSON_INDENT(1));
+    const char *text = json_dumps(json_pack("{si ss* sO}", "format", RECORD_FORMAT, "student",
+                                            placing->student, "files", placing->hashes),
+                                  JSON_INDENT(1));
     replace_file(record_path(placing->folder), text, strlen(text));
+}
+
+const char *placing_student(const char *folder) {
+    return json_string_value(json_object_get(json_load_file(record_path(folder), 0, NULL), "student"));
 }
 
 const char *placing_find_folder(void) {

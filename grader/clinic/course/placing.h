@@ -11,6 +11,7 @@
 typedef struct {
     const char *folder;
     json_t *hashes;
+    const char *student; /* whom the starters are dealt to, or NULL */
     int written;
     Words kept; /* edited files of which the kit has another version */
 } Placing;
@@ -20,6 +21,8 @@ void place_bytes(Placing *placing, const char *relative, const char *bytes, size
 void place_text(Placing *placing, const char *relative, const char *text);
 void place_copy(Placing *placing, const char *relative, const char *source);
 void placing_record(const Placing *placing);
+
+const char *placing_student(const char *folder); /* as it was last recorded there */
 
 /* The laid-out folder that holds the working folder, or NULL. */
 const char *placing_find_folder(void);

@@ -9,7 +9,7 @@
 
 enum { NEARBY_LINES = 2, LARGEST_MEND = 6, REWRITTEN_PERCENT = 40 };
 
-static bool is_rewritten(const StarterFile *file, const Edits *edits) {
+bool is_rewritten(const StarterFile *file, const Edits *edits) {
     size_t gone = 0;
     for (size_t i = 0; i < edits->count; i++) gone += (size_t)span_length(edits->items[i].before);
     return 100 * gone > REWRITTEN_PERCENT * file->lines.count;

@@ -20,6 +20,8 @@ typedef struct {
     bool fits; /* false if the bug is still there, but alone gives another finding */
 } Suspect;
 
+bool is_rewritten(const StarterFile *file, const Edits *edits); /* so much of it is gone */
+
 PlaceState place_state(const StudentWork *work, const Bug *bug);
 /* Whether the bug alone gives the verdict's first finding: of this kind, in this case, at what has become of
  * this line. */

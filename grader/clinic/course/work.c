@@ -2,6 +2,8 @@
 
 #include "base/fields.h"
 #include "base/text.h"
+#include "clinic/course/deal.h"
+#include "clinic/course/placing.h"
 #include "clinic/judge/lab.h"
 #include "clinic/system/files.h"
 #include "clinic/system/paths.h"
@@ -13,10 +15,26 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* The files say so themselves, unless the student has deleted that line. */
+static Deal deal_of(const StudentWork *work) {
+    for (size_t i = 0; i < work->starter.files.count; i++) {
+        const char *text = read_file(work_path(work, i), NULL);
+        if (text && is_dealt(deal_named_in(text))) return deal_named_in(text);
+    }
+    return (Deal){work_student(work), 0};
+}
+
 StudentWork work_open(const char *lab, const char *source) {
     const char *folder = lab_find_folder(lab);
     if (source && !is_folder(source)) fail("--source takes a folder, and %s is not one", source);
-    return (StudentWork){starter_open(folder), source ? real_path(source) : folder};
+    StudentWork work = {starter_open(folder), source ? real_path(source) : folder};
+    if (!work.starter.is_unrecorded || source) work.starter = starter_dealt(&work.starter, deal_of(&work));
+    return work;
+}
+
+const char *work_student(const StudentWork *work) {
+    const char *student = placing_student(folder_of(folder_of(work->starter.folder)));
+    return student ? student : work->starter.deal.student;
 }
 
 char *work_path(const StudentWork *work, size_t file) {
@@ -59,12 +77,15 @@ const char *work_keep_copy(const StudentWork *work) {
         const char *bytes = read_file(path, &size);
         if (!bytes) fail("cannot read %s to keep a copy, so nothing was changed", path);
         if (!folder) folder = new_copy_folder(work);
-        write_file(format_text("%s/%s", folder, work->starter.files.items[i].name), bytes, size);
+        const char *copy = format_text("%s/%s", folder, work->starter.files.items[i].name);
+        make_folders(folder_of(copy));
+        write_file(copy, bytes, size);
     }
     return folder;
 }
 
 void work_write(const StudentWork *work, size_t file, const char *text) {
+    make_folders(folder_of(work_path(work, file)));
     replace_file(real_path(work_path(work, file)), text, strlen(text));
 }
 

@@ -10,8 +10,11 @@ typedef struct {
     const char *folder; /* of the student's files */
 } StudentWork;
 
-/* The arguments are those of lab_open, but the student's files may be missing. */
+/* The arguments are those of lab_open, but the student's files may be missing. The starter is the one that
+ * was dealt. */
 StudentWork work_open(const char *lab, const char *source);
+const char *work_student(const StudentWork *work); /* whose folder it is, or NULL */
+
 char *work_path(const StudentWork *work, size_t file);
 /* What the student has changed in a file, apart from its spacing. */
 Edits work_edits(const StudentWork *work, size_t file);

@@ -36,7 +36,7 @@ void blame_early_death(const Verdict *verdict, const Trace *trace, Finding *find
     const Lab *lab = verdict->lab;
     if (finding->place.file && words_hold(&lab->student_files, finding->place.file)) return;
     require_sound_machine(verdict->backend, trace->ranks);
-    if (finding->place.file || finding->kind != KIND_CRASH) return;
+    if (finding->place.file || finding->kind != KIND_CRASH || lab->manifest.program) return;
     finding->place.file = lab->student_files.items[0];
     finding_say(finding->detail, "%s", finding->message);
     finding_say(finding->message, "the program died before main began");

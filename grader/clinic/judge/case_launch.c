@@ -1,5 +1,7 @@
 #include "clinic/judge/case_launch.h"
 
+#include "clinic/judge/program_suite.h"
+
 /* Limits grow with the input, at these rates for each megabyte. */
 typedef struct {
     double host_seconds, host_seconds_rate, sleep_seconds;
@@ -11,6 +13,14 @@ static const Allowance allowances[] = {
     [PATIENCE_SHORT] = {0.2, 0.1, 0.3, 10, 8000000, 10},
     [PATIENCE_FULL] = {5, 0.25, 5, 1, 16000000, 30},
 };
+
+/* A whole program also reads its input, may make a large one from a number, and often checks itself on the
+ * host. */
+static const Allowance program_allowances[] = {
+    [PATIENCE_SHORT] = {1, 0.5, 1, 10, 8000000, 10},
+    [PATIENCE_FULL] = {20, 1, 5, 1, 16000000, 60},
+};
+enum { PROGRAM_SECONDS = 60, PROGRAM_STEPS_PER_SECOND = 10000000, PROGRAM_STALL_PART = 10, PROGRAM_GIB = 4 };
 
 /* Cases are small, so an endless kernel can be caught far sooner than in any program at all. */
 enum { CASE_STALL_STEPS = 10000000, CASE_TOTAL_STEPS = 150000000 };
@@ -47,21 +57,36 @@ static Settings settings_for(const LabCase *lab_case, const Allowance *allowance
     return settings;
 }
 
+/* Its steps are counted out so that they end well before its seconds do. */
+static void allow_for_program(RankLaunch *launch, const LabCase *lab_case, Patience patience) {
+    int seconds = lab_case->seconds ? lab_case->seconds : PROGRAM_SECONDS;
+    int64_t steps = (int64_t)seconds * PROGRAM_STEPS_PER_SECOND;
+    if (!lab_case->settings.stall_steps) launch->settings.stall_steps = steps / PROGRAM_STALL_PART;
+    if (!lab_case->settings.total_steps)
+        launch->settings.total_steps = steps / program_allowances[patience].steps_divisor;
+    if (launch->backend == BACKEND_GPU) return;
+    launch->limits.seconds = seconds;
+    launch->limits.memory_bytes = (int64_t)PROGRAM_GIB << 30;
+    if (lab_case->seconds && patience == PATIENCE_FULL)
+        launch->limits.host_seconds = launch->limits.sleep_seconds = seconds;
+}
+
 RankLaunch plan_launch(const Grading *grading, const Batch *batch, Patience patience) {
     const Lab *lab = grading->verdict->lab;
     const LabCase *first = &lab->cases.items[batch->items[0]];
     RankLaunch launch = {
         .backend = grading->verdict->backend, .exchange = grading->suite->folder, .ranks = first->ranks};
-    WORDS_ADD(&launch.command, grading->program, "--cases", launch.exchange);
+    const Allowance *allowance = &(first->program ? program_allowances : allowances)[patience];
+    WORDS_ADD(&launch.command, grading->program, first->program ? NULL : "--cases", launch.exchange);
     double megabytes = 0;
     bool judges_sharing = false;
     for (const size_t *index = batch->items; index < batch->items + batch->count; index++) {
         double own = (double)suite_input_bytes(grading->suite, *index) / 1e6;
         if (own > megabytes) megabytes = own;
         judges_sharing |= lab->cases.items[*index].sharing != SHARING_UNJUDGED;
-        WORDS_ADD(&launch.command, format_text("%zu", *index));
+        if (!first->program) WORDS_ADD(&launch.command, format_text("%zu", *index));
     }
-    launch.settings = settings_for(first, &allowances[patience], megabytes);
+    launch.settings = settings_for(first, allowance, megabytes);
     launch.settings.pace = judges_sharing;
     launch.settings.order = grading->order;
     launch.settings.seed = grading->verdict->seed;
@@ -69,10 +94,12 @@ RankLaunch plan_launch(const Grading *grading, const Batch *batch, Patience pati
     launch.settings.inspection = grading->inspection;
     launch.attached = grading->shows_output;
     launch.settings.student_files = lab->student_files;
-    launch.limits = limits_for(launch.backend, &allowances[patience], megabytes);
+    launch.limits = limits_for(launch.backend, allowance, megabytes);
     if (first->seconds) launch.limits.seconds = first->seconds;
     if (first->seconds && patience == PATIENCE_FULL)
         launch.limits.host_seconds += (double)first->seconds / HOST_PART_OF_OWN_LIMIT;
+    if (first->program) allow_for_program(&launch, first, patience);
+    if (first->program) program_suite_prepare(grading->suite, batch->items[0], &launch);
     if (lab->stop_at > 0)
         launch.limits.stop_at = lab->stop_at - trials_part * (lab->stop_at - lab->started_at);
     return launch;
@@ -80,5 +107,9 @@ RankLaunch plan_launch(const Grading *grading, const Batch *batch, Patience pati
 
 Trace launch_batch(const Grading *grading, const Batch *batch, const RankLaunch *launch) {
     for (size_t i = 0; i < batch->count; i++) suite_forget_answer(grading->suite, batch->items[i]);
-    return launch_program(launch);
+    Trace trace = launch_program(launch);
+    if (!grading->suite->lab->manifest.program) return trace;
+    trace_as_case(&trace, (int)batch->items[0]);
+    program_suite_keep_answer(grading->suite, batch->items[0], launch, &trace);
+    return trace;
 }

@@ -179,7 +179,7 @@ static void settle_case(Verdict *verdict, size_t index, json_t *evidence) {
 static void launch_cases(const Grading *grading) {
     Verdict *verdict = grading->verdict;
     CaseAttempt *attempts = allocate(verdict->lab->cases.count, sizeof *attempts);
-    bool alone = false;
+    bool alone = verdict->lab->manifest.program;
     for (Batch batch; (batch = next_batch(verdict, alone)).count > 0; free(batch.items)) {
         /* A case with a time limit of its own is one of a few large ones, which are slow by design. */
         Patience patience = verdict->lab->cases.items[batch.items[0]].seconds || grading->shows_output

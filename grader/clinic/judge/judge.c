@@ -203,14 +203,14 @@ static Verdict run_lab(const Lab *lab, Backend backend, uint32_t seed, const Cas
 static void refuse_labs_own_fault(const Verdict *verdict) {
     const Finding *fault = finding_in_given_code(verdict);
     if (!fault) return;
-    const char *solution = lab_counterpart(verdict->lab->folder, "solutions");
+    const char *solution = lab_solution(verdict->lab->folder);
     if (is_folder(solution)) {
         Lab cured = lab_open(verdict->lab->folder, solution);
         cured.cases = verdict->lab->cases;
         cured.stop_at = verdict->lab->stop_at;
         Verdict control = run_lab(&cured, verdict->backend, verdict->seed, NULL);
         fault = finding_in_given_code(&control);
-    } else if (students_code_could_cause(fault)) {
+    } else if (verdict->lab->manifest.program || students_code_could_cause(fault)) {
         return;
     }
     if (fault) fail_for_given_code(fault);

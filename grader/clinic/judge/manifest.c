@@ -1,17 +1,26 @@
 #include "clinic/judge/manifest.h"
 
+#include "base/fields.h"
 #include "base/text.h"
+#include "clinic/judge/authored.h"
 #include "clinic/launch/launch.h"
 #include "clinic/system/files.h"
+#include "clinic/system/paths.h"
 #include "clinic/system/pattern.h"
 #include "clinic/system/trouble.h"
 
+#include <float.h>
 #include <string.h>
 
-enum { MANIFEST_FORMAT = 1, FEWEST_SHARING_RANKS = 3 };
+enum { FIRST_FORMAT = 1, PROGRAMS_FORMAT = 2, FEWEST_SHARING_RANKS = 3 };
 
 /* Tune cases are large, and slow code must live to be told why it is slow. The steps run out first. */
-enum { TUNE_STALL_STEPS = 100000000, TUNE_TOTAL_STEPS = 1000000000, TUNE_SECONDS = 180, MOST_MAGNIFICATION = 128 };
+enum {
+    TUNE_STALL_STEPS = 100000000,
+    TUNE_TOTAL_STEPS = 1000000000,
+    TUNE_SECONDS = 180,
+    MOST_MAGNIFICATION = 128
+};
 
 typedef enum { TAKES_NUMBER, TAKES_FLAG, TAKES_CALL, TAKES_MPI, TAKES_NODES } SettingType;
 
@@ -95,10 +104,10 @@ static const char *read_case_settings(json_t *settings, LabCase *lab_case) {
 }
 
 /* Gives a case the lab's settings and then its own, and checks all of it but the keys of its input. */
-static void settle_case(LabCase *lab_case, json_t *lab_settings, json_t *settings, const char *where) {
-    where = lab_case->where = format_text("%s (\"%s\")", where, lab_case->name);
+static void settle_case(LabCase *lab_case, json_t *lab_settings, json_t *settings) {
+    const char *where = lab_case->where;
     if (lab_case->ranks < 1 || lab_case->ranks > MOST_RANKS)
-        fail("%s needs 1 to %d ranks", where, MOST_RANKS);
+        fail("%s: \"ranks\" must be from 1 to %d", where, MOST_RANKS);
     if (!json_is_object(lab_case->input)) fail("%s: \"input\" must be an object, in braces", where);
     if (settings && !json_is_object(settings)) fail("%s: \"settings\" must be an object, in braces", where);
     if (lab_case->kernel_bytes < 0 || lab_case->operations < 0 || lab_case->thread_operations < 0)
@@ -112,25 +121,73 @@ static void settle_case(LabCase *lab_case, json_t *lab_settings, json_t *setting
     if (fault) fail("%s: %s%s", where, fault, settings ? "" : ". It has the settings of the whole lab");
 }
 
-static LabCases read_cases(const char *path, const json_t *cases, json_t *lab_settings) {
+/* Begins a case. Returns the keys that both kinds of lab have. */
+static json_t *open_case(const Manifest *manifest, const char *path, json_t *json, LabCase *one,
+                         const char **where) {
+    if (!json_is_object(json)) fail("%s must be an object, in braces", *where);
+    if (*text_at(json, "name")) *where = format_text("%s (\"%s\")", *where, text_at(json, "name"));
+    one->where = *where;
+    if (!manifest->program && !json_object_get(json, "input") &&
+        (json_object_get(json, "expected") || json_object_get(json, "arguments")))
+        fail("%s: \"input\" is missing. If the lab is a whole program, give it \"format\": %d", *where,
+             PROGRAMS_FORMAT);
+    if (!manifest->program) return json;
+    if (json_object_get(json, "input"))
+        fail("%s: \"input\" is for a lab with a suite. A whole program has \"stdin\" and \"inputs\"", *where);
+    Words folders = {0};
+    WORDS_ADD(&folders, folder_of(path), folder_of(manifest->path));
+    json_t *keys = json_copy(json);
+    json_object_update_missing(keys, manifest->program->defaults);
+    one->program = program_case_read(json, keys, &folders, *where);
+    if (one->program->seconds) one->seconds = one->program->seconds;
+    json_object_set_new(keys, "input", program_case_summary(one->program));
+    return keys;
+}
+
+/* An argument may name a folder that also holds the answers. */
+static void withhold_answers(const Manifest *manifest, const LabCases *cases) {
+    const char *folder = real_path(folder_of(manifest->path));
+    const LabCases own = manifest_all_cases(manifest);
+    for (const LabCase *one = cases->items; manifest->program && one < cases->items + cases->count; one++) {
+        for (size_t i = 0; i < cases->count; i++)
+            program_case_withhold(one->program, cases->items[i].program->expected.path);
+        for (size_t i = 0; i < own.count; i++)
+            program_case_withhold(one->program, own.items[i].program->expected.path);
+        for (size_t i = 0; i < manifest->program->reference.count; i++)
+            program_case_withhold(one->program, manifest->program->reference.items[i].path);
+        program_case_withhold(one->program, format_text("%s/" SOLUTION_FOLDER, folder));
+    }
+}
+
+static LabCases read_cases(const Manifest *manifest, const char *path, json_t *cases) {
     LabCases all = {0};
-    int points = 0;
-    for (size_t i = 0; i < json_array_size(cases); i++) {
-        const char *where = format_text("%s: case %zu", path, i + 1);
-        LabCase one = {.number = (int)i};
-        json_t *settings = NULL;
+    int points = 0, count = (int)json_array_size(cases);
+    if (count == 0) fail("%s: \"cases\" must list at least one case, in brackets", path);
+    bool has_points = !manifest->program;
+    for (int i = 0; i < count; i++)
+        has_points |= json_object_get(json_array_get(cases, (size_t)i), "points") != NULL;
+    if (count > LAB_POINTS) fail("%s: \"cases\" can list at most %d", path, LAB_POINTS);
+    for (int i = 0; i < count; i++) {
+        const char *where = format_text("%s: case %d", path, i + 1);
+        LabCase one = {.number = i};
+        json_t *settings = NULL,
+               *keys = open_case(manifest, path, json_array_get(cases, (size_t)i), &one, &where);
+        if (!has_points)
+            json_object_set_new(keys, "points", json_integer(LAB_POINTS / count + (i < LAB_POINTS % count)));
         json_error_t error;
-        if (json_unpack_ex(json_array_get(cases, i), &error, JSON_STRICT, "{ss si si so s?I s?I s?I s?o}",
-                           "name", &one.name, "ranks", &one.ranks, "points", &one.points, "input", &one.input,
-                           "kernel_bytes", &one.kernel_bytes, "operations", &one.operations,
-                           "thread_operations", &one.thread_operations, "settings", &settings) != 0)
-            fail("%s: %s", where, plain_json_error(&error));
-        if (one.points < 1 || one.points > LAB_POINTS) fail("%s needs 1 to %d points", where, LAB_POINTS);
-        settle_case(&one, lab_settings, settings, where);
+        if (json_unpack_ex(keys, &error, JSON_STRICT, "{ss si si so s?I s?I s?I s?o}", "name", &one.name,
+                           "ranks", &one.ranks, "points", &one.points, "input", &one.input, "kernel_bytes",
+                           &one.kernel_bytes, "operations", &one.operations, "thread_operations",
+                           &one.thread_operations, "settings", &settings) != 0)
+            fail("%s: %s", where, plain_json_error(keys, &error));
+        if (one.points < 1 || one.points > LAB_POINTS)
+            fail("%s: \"points\" must be from 1 to %d", where, LAB_POINTS);
+        settle_case(&one, json_object_get(manifest->json, "settings"), settings);
         points += one.points;
         LIST_ADD(all, one);
     }
     if (points != LAB_POINTS) fail("%s: the cases' points add up to %d, not %d", path, points, LAB_POINTS);
+    withhold_answers(manifest, &all);
     return all;
 }
 
@@ -151,7 +208,7 @@ static void read_budget(Manifest *manifest, const char *where, json_t *json) {
     json_error_t error;
     if (json_unpack_ex(json, &error, JSON_STRICT, "{ss sI s?i s?o}", "measure", &measure, "limit",
                        &budget.limit, "points", &budget.points, "hints", &hints) != 0)
-        fail("%s: %s", where, plain_json_error(&error));
+        fail("%s: %s", where, plain_json_error(json, &error));
     if (hints && json_unpack(hints, "[sss!]", &budget.hints[0], &budget.hints[1], &budget.hints[2]) != 0)
         fail("%s: \"hints\" must list %d texts", where, HINT_STEPS);
     budget.measure = measure_named(measure);
@@ -165,24 +222,26 @@ static void read_budget(Manifest *manifest, const char *where, json_t *json) {
 static void read_tune_case(Manifest *manifest, const char *where, json_t *json, json_t *lab_settings) {
     LabCase one = {.number = (int)manifest->tune_cases.count, .seconds = TUNE_SECONDS};
     json_t *budgets = NULL, *settings = NULL;
- int magnification = 1;
+    json = open_case(manifest, manifest->path, json, &one, &where);
+    int magnification = 1;
     json_error_t error;
-    if (json_unpack_ex(json, &error, JSON_STRICT, "{ss si so sI s?I s?o so s?{sF sF!} s?i}", "name", &one.name,
-                       "ranks", &one.ranks, "input", &one.input, "kernel_bytes", &one.kernel_bytes,
+    if (json_unpack_ex(json, &error, JSON_STRICT, "{ss si so sI s?I s?o so s?{sF sF!} s?i}", "name",
+                       &one.name, "ranks", &one.ranks, "input", &one.input, "kernel_bytes", &one.kernel_bytes,
                        "float_operations", &one.operations, "settings", &settings, "budgets", &budgets,
                        "tuned", "kernel_microseconds", &one.tuned.kernels, "call_microseconds",
                        &one.tuned.total, "magnification", &magnification) != 0)
-        fail("%s: %s", where, plain_json_error(&error));
+        fail("%s: %s", where, plain_json_error(json, &error));
     if (one.kernel_bytes < 1 || one.operations < 0)
         fail("%s needs a positive \"kernel_bytes\", and no negative \"float_operations\"", where);
-    if (magnification < 1 || magnification > MOST_MAGNIFICATION) fail("%s: \"magnification\" is from 1 to %d", where, MOST_MAGNIFICATION);
-if (json_array_size(budgets) == 0) fail("%s: \"budgets\" must list at least one", where);
+    if (magnification < 1 || magnification > MOST_MAGNIFICATION)
+        fail("%s: \"magnification\" is from 1 to %d", where, MOST_MAGNIFICATION);
+    if (json_array_size(budgets) == 0) fail("%s: \"budgets\" must list at least one", where);
     one.tuned = (Elapsed){.total = from_microseconds(one.tuned.total),
                           .kernels = from_microseconds(one.tuned.kernels)};
-    settle_case(&one, lab_settings, settings, where);
+    settle_case(&one, lab_settings, settings);
     one.settings.profile = one.settings.time.is_used = true;
     one.settings.time.magnification = magnification;
-one.settings.stall_steps = TUNE_STALL_STEPS;
+    one.settings.stall_steps = TUNE_STALL_STEPS;
     one.settings.total_steps = TUNE_TOTAL_STEPS;
     for (size_t i = 0; i < json_array_size(budgets); i++)
         read_budget(manifest, format_text("%s, budget %zu", where, i + 1), json_array_get(budgets, i));
@@ -205,7 +264,7 @@ const char *symptom_from_json(json_t *json, Symptom *symptom) {
     json_error_t error;
     if (json_unpack_ex(json, &error, 0, "{ss s?i s?s so}", "kind", &kind, "line", &symptom->line, "case",
                        &symptom->smallest_case, "hints", &listed) != 0)
-        return plain_json_error(&error);
+        return plain_json_error(json, &error);
     if (json_unpack(listed, "[sss]", &hints[0], &hints[1], &hints[2]) != 0)
         return format_text("\"hints\" must list %d texts", HINT_STEPS);
     if (finding_kind_named(kind, &symptom->kind)) return NULL;
@@ -234,32 +293,13 @@ static void refuse_misspelt_keys(const char *path, json_t *manifest) {
     }
 }
 
-const char *plain_json_error(const json_error_t *error) {
-    Match key;
-    if (pattern_find("left unpacked: (.*)$", error->text, &key))
-        return format_text("nothing reads \"%s\" here. Check its spelling, and where it stands",
-                           key.group[1]);
-    if (pattern_find("^Object item not found: (.*)$", error->text, &key))
-        return format_text("\"%s\" is missing", key.group[1]);
-    return format_text("%s", error->text);
-}
-
-json_t *read_authors_json(const char *path) {
-    const char *text = read_file(path, NULL);
-    if (!text) fail("cannot read %s", path);
-    json_error_t error;
-    json_t *json = json_loads(after_byte_order_mark(text), JSON_REJECT_DUPLICATES, &error);
-    if (!json) fail("%s:%d: %s", path, error.line, error.text);
-    return json;
-}
-
 static char *manifest_path(const char *lab_folder) { return format_text("%s/lab.json", lab_folder); }
 
 static json_t *load(const char *lab_folder) {
     json_t *json = read_authors_json(manifest_path(lab_folder));
-    if (json_integer_value(json_object_get(json, "format")) != MANIFEST_FORMAT)
-        fail("%s: this clinic reads manifests with \"format\": %d only", manifest_path(lab_folder),
-             MANIFEST_FORMAT);
+    if (int_at(json, "format") != FIRST_FORMAT && int_at(json, "format") != PROGRAMS_FORMAT)
+        fail("%s: this clinic reads manifests with \"format\": %d or %d only", manifest_path(lab_folder),
+             FIRST_FORMAT, PROGRAMS_FORMAT);
     return json;
 }
 
@@ -273,31 +313,41 @@ static json_t *read_least_sizes(const char *path, json_t *sizes) {
     return sizes;
 }
 
+static bool has_suite(const char *lab_folder, const json_t *manifest) {
+    return json_object_get(json_array_get(json_object_get(manifest, "cases"), 0), "input") &&
+           is_file(format_text("%s/suite.c", lab_folder));
+}
+
 Manifest manifest_read(const char *lab_folder) {
     const char *path = manifest_path(lab_folder);
     json_t *json = load(lab_folder), *files = NULL, *cases = NULL, *settings = NULL, *tune = NULL,
            *bugs = NULL;
-    refuse_misspelt_keys(path, json);
-    Manifest manifest = {0};
+    Manifest manifest = {.path = path, .json = json};
+    if (int_at(json, "format") == PROGRAMS_FORMAT && !has_suite(lab_folder, json))
+        manifest.program = whole_program_read(path, json);
+    else
+        refuse_misspelt_keys(path, json);
     json_int_t sharing_bytes = 0;
     json_error_t error;
     if (json_unpack_ex(json, &error, 0, "{ss so so s?o s?o s?o s?I}", "title", &manifest.title, "files",
                        &files, "cases", &cases, "settings", &settings, "tune", &tune, "bugs", &bugs,
                        "sharing_bytes", &sharing_bytes) != 0)
-        fail("%s: %s", path, plain_json_error(&error));
+        fail("%s: %s", path, plain_json_error(json, &error));
     if (settings && !json_is_object(settings)) fail("%s: \"settings\" must be an object, in braces", path);
-    manifest.cases = read_cases(path, cases, settings);
+    manifest.cases = read_cases(&manifest, path, cases);
     manifest.least_sizes = read_least_sizes(path, json_object_get(json, "least_sizes"));
     manifest.student_shares_work = sharing_bytes > 0;
     choose_sharing_cases(&manifest.cases, sharing_bytes);
     if (tune) read_tune_stage(&manifest, path, tune, settings);
+    withhold_answers(&manifest, &manifest.tune_cases);
 
     for (size_t i = 0; i < json_array_size(files); i++) {
         const char *name = json_string_value(json_array_get(files, i));
         if (!name) fail("%s: \"files\" must hold names", path);
         WORDS_ADD(&manifest.files, name);
     }
-    if (manifest.files.count == 0) fail("%s: \"files\" names no file", path);
+    if (manifest.files.count == 0)
+        fail("%s: \"files\" names no file. It lists the student's files, as in [\"main.cu\"]", path);
     for (size_t i = 0; i < json_array_size(bugs); i++) {
         Symptom symptom = {0};
         const char *fault = symptom_from_json(json_array_get(bugs, i), &symptom);
@@ -307,8 +357,16 @@ Manifest manifest_read(const char *lab_folder) {
     return manifest;
 }
 
-LabCases manifest_read_cases(const char *lab_folder, const char *path, const json_t *cases) {
-    return read_cases(path, cases, json_object_get(load(lab_folder), "settings"));
+LabCases manifest_read_cases(const char *lab_folder, const char *path, json_t *cases) {
+    Manifest manifest = manifest_read(lab_folder);
+    return read_cases(&manifest, path, cases);
+}
+
+LabCases manifest_all_cases(const Manifest *manifest) {
+    LabCases all = {0};
+    for (size_t i = 0; i < manifest->cases.count; i++) LIST_ADD(all, manifest->cases.items[i]);
+    for (size_t i = 0; i < manifest->tune_cases.count; i++) LIST_ADD(all, manifest->tune_cases.items[i]);
+    return all;
 }
 
 static void withhold_hints(json_t *part, int steps) {
@@ -320,16 +378,25 @@ static void withhold_hints(json_t *part, int steps) {
     json_object_foreach(part, key, inner) withhold_hints(inner, steps);
 }
 
-const char *manifest_with_hints(const char *lab_folder, int steps) {
-    json_t *json = load(lab_folder);
-    if (steps >= HINT_STEPS) return read_file(manifest_path(lab_folder), NULL);
-    withhold_hints(json, steps);
-    return json_dumps(json, JSON_INDENT(2));
+static json_t *copy_to_hand_out(const Manifest *manifest) {
+    json_t *json = json_deep_copy(manifest->json);
+    if (manifest->program) json_object_del(json, "reference");
+    return json;
 }
 
-const char *manifest_with_cases(const char *lab_folder, json_t *cases) {
-    json_t *json = load(lab_folder);
+const char *manifest_with_hints(const Manifest *manifest, int steps) {
+    json_t *json = copy_to_hand_out(manifest);
+    withhold_hints(json, steps);
+    if (steps == 0) json_object_del(json, "bugs");
+    return json_equal(json, read_authors_json(manifest->path))
+               ? read_plain_file(manifest->path, NULL)
+               : json_dumps(json, JSON_INDENT(2) | JSON_REAL_PRECISION(DBL_DIG));
+}
+
+const char *manifest_with_cases(const Manifest *manifest, json_t *cases) {
+    json_t *json = copy_to_hand_out(manifest);
     json_object_set(json, "cases", cases);
     json_object_del(json, "tune");
+    json_object_del(json, "bugs");
     return json_dumps(json, 0);
 }

@@ -1,12 +1,16 @@
-/* A lab's manifest, lab.json, as C types. Only manifest.c knows its keys. handouts/writing-a-lab.md describes
- * them, and handouts/tuning.md those of the tune stage. A fault in the file ends the process, with a message
- * for its author.
+/* A lab's manifest, lab.json, as C types. Only manifest.c and whole_program.c know its keys.
+ * handouts/writing-a-lab.md describes them, and handouts/tuning.md those of the tune stage. A fault in the
+ * file ends the process, with a message for its author.
  */
 #ifndef CLINIC_JUDGE_MANIFEST_H
 #define CLINIC_JUDGE_MANIFEST_H
 
 #include "base/protocol.h"
 #include "clinic/judge/measures.h"
+#include "clinic/judge/whole_program.h"
+
+/* Inside a lab's folder, if its solution is not in solutions/ beside labs/. */
+#define SOLUTION_FOLDER "solution"
 
 enum { LAB_POINTS = 100 };
 enum { HINT_STEPS = 3 }; /* the idea, the place, and nearly the fix */
@@ -30,9 +34,10 @@ typedef struct {
     json_int_t operations;        /* the least arithmetic that they do; in a tune case, on floats */
     json_int_t thread_operations; /* the most of it that one thread may do */
     Sharing sharing;
-    Elapsed tuned;     /* in a tune case: the tuned solution's modelled time, or 0 */
-    json_t *input;     /* for the suite, which alone knows its keys */
-    Settings settings; /* the lab's, and then its own */
+    Elapsed tuned;        /* in a tune case: the tuned solution's modelled time, or 0 */
+    json_t *input;        /* for the suite, which alone knows its keys */
+    ProgramCase *program; /* in a whole program; otherwise NULL. `input` is then only for reports */
+    Settings settings;    /* the lab's, and then its own */
 } LabCase;
 
 typedef LIST(LabCase) LabCases;
@@ -57,7 +62,10 @@ typedef struct {
 
 typedef struct {
     const char *title;
-    Words files; /* the student's */
+    const char *path;
+    json_t *json;
+    WholeProgram *program; /* NULL for a lab with a driver and a suite */
+    Words files;           /* the student's */
     LabCases cases, tune_cases;
     Budgets budgets;
     json_t *least_sizes;      /* the keys of an input that may shrink, and how far; or NULL */
@@ -68,20 +76,21 @@ typedef struct {
 
 Manifest manifest_read(const char *lab_folder);
 
-/* Reads further cases for the lab, in the form of its own. `path` is the file that any error names. */
-LabCases manifest_read_cases(const char *lab_folder, const char *path, const json_t *cases);
+/* Reads further cases for the lab, in the form of its own. `path` is the file that they are from, and any
+ * files of theirs lie beside it. */
+LabCases manifest_read_cases(const char *lab_folder, const char *path, json_t *cases);
 
-/* The manifest's text, with its author's own keys kept. The first has only `steps` of each series of hints.
- * The second has these cases in place of the lab's own, and no tune stage. */
-const char *manifest_with_hints(const char *lab_folder, int steps);
-const char *manifest_with_cases(const char *lab_folder, json_t *cases);
+/* The manifest's text, with its author's own keys kept and no word of a reference program. The first has only
+ * `steps` of each series of hints. The second has these cases in place of the lab's own, and no tune stage.
+ */
+const char *manifest_with_hints(const Manifest *manifest, int steps);
+const char *manifest_with_cases(const Manifest *manifest, json_t *cases);
+
+/* The lab's own cases, and then those of its tune stage. */
+LabCases manifest_all_cases(const Manifest *manifest);
 
 /* A symptom has the same keys wherever it is stored. The first returns what is wrong, or NULL. */
 const char *symptom_from_json(json_t *json, Symptom *symptom);
 json_t *symptom_to_json(const Symptom *symptom, int hint_steps);
-
-/* For the files that a lab's author writes. */
-json_t *read_authors_json(const char *path);
-const char *plain_json_error(const json_error_t *error); /* from json_unpack_ex */
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "clinic/build/build.h"
 #include "clinic/build/outline.h"
+#include "clinic/judge/manifest.h"
 #include "clinic/system/files.h"
 #include "clinic/system/paths.h"
 #include "clinic/system/trouble.h"
@@ -84,12 +85,18 @@ static void take_included(Answer *answer, size_t first) {
 }
 
 static SourceFiles given_files_of(const char *lab_folder, const Words *named) {
-    static const char *const programs[] = {"driver.c", "suite.c", "bench.cu"};
+    const WholeProgram *program = manifest_read(lab_folder).program;
+    Words programs = {0};
+    for (size_t i = 0; program && i < program->given.count; i++)
+        WORDS_ADD(&programs, program->given.items[i].name);
+    if (!program) WORDS_ADD(&programs, "driver.c", "suite.c", "bench.cu");
     const StudentFolder folder = student_folder_on_disk(lab_folder);
     Answer given = {.folder = &folder, .given = *named};
     /* A lab need not have all three, and a copy of it that is made for grading has no benchmark. */
-    for (size_t i = 0; i < COUNT_OF(programs); i++)
-        if (!take(&given, programs[i])) LIST_ADD(given.taken, (SourceFile){.name = programs[i]});
+    for (size_t i = 0; i < programs.count; i++)
+        if (!take(&given, programs.items[i])) LIST_ADD(given.taken, (SourceFile){.name = programs.items[i]});
+    for (size_t i = 0; program && i < program->reference.count; i++)
+        LIST_ADD(given.taken, (SourceFile){.name = program->reference.items[i].name});
     take_included(&given, 0);
     return given.taken;
 }

@@ -27,7 +27,8 @@ StudentFolder student_folder_on_disk(const char *path);
  * without links. */
 StudentFiles student_files_find(const char *lab_folder, const Words *named, const char *source);
 
-/* The lab's driver, suite and benchmark, and the files of its folder that they include. */
+/* The lab's driver, suite and benchmark, or a whole program's given files; and the files of its folder that
+ * they include. */
 Words lab_given_names(const char *lab_folder, const Words *named);
 
 #endif

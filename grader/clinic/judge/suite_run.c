@@ -1,6 +1,7 @@
 #include "clinic/judge/suite_run.h"
 
 #include "base/fields.h"
+#include "clinic/judge/program_suite.h"
 #include "clinic/system/files.h"
 #include "clinic/system/hash.h"
 #include "clinic/system/paths.h"
@@ -44,6 +45,7 @@ static const char *write_plan(const Lab *lab, uint32_t seed) {
 }
 
 SuiteRun suite_draw_inputs(const Lab *lab, uint32_t seed) {
+    if (lab->manifest.program) return program_suite_open(lab);
     return suite_draw_more(&(SuiteRun){.program = build_suite(format_text("%s/suite.c", lab->folder))}, lab,
                            seed);
 }
@@ -52,7 +54,8 @@ SuiteRun suite_draw_more(const SuiteRun *built, const Lab *lab, uint32_t seed) {
     SuiteRun suite = {.lab = lab,
                       .program = built->program,
                       .plan = write_plan(lab, seed),
-                      .folder = scratch_folder("cases")};
+                      .folder = scratch_folder("cases"),
+                      .judged = json_object()};
     int status = 0;
     const char *output = run_step(&suite, "draw", NULL, &status);
     if (status == 0) return suite;
@@ -72,32 +75,57 @@ static json_t *judge(const SuiteRun *suite, const char *only) {
     return verdicts;
 }
 
-json_t *suite_judge_answers(const SuiteRun *suite) { return judge(suite, NULL); }
+static const char *answer_key(const SuiteRun *suite, size_t index) {
+    return format_text("%zu %s", index, suite_answer_hash(suite, index));
+}
+
+static json_t *judge_answer(const SuiteRun *suite, size_t index) {
+    if (suite->lab->manifest.program) return program_suite_judge(suite, index);
+    const char *key = answer_key(suite, index);
+    if (!json_object_get(suite->judged, key))
+        json_object_set(suite->judged, key, json_array_get(judge(suite, format_text("%zu", index)), 0));
+    return json_object_get(suite->judged, key);
+}
+
+json_t *suite_judge_answers(const SuiteRun *suite) {
+    bool is_first = suite->judged && json_object_size(suite->judged) == 0;
+    json_t *verdicts = is_first ? judge(suite, NULL) : json_array();
+    for (size_t i = 0; i < suite->lab->cases.count; i++)
+        if (is_first)
+            json_object_set(suite->judged, answer_key(suite, i), json_array_get(verdicts, i));
+        else
+            json_array_append(verdicts, judge_answer(suite, i));
+    return verdicts;
+}
 
 bool suite_accepts_answer(const SuiteRun *suite, size_t index) {
-    return json_is_null(json_array_get(judge(suite, format_text("%zu", index)), 0));
+    return json_is_null(judge_answer(suite, index));
 }
 
 Words suite_describe_input(const SuiteRun *suite, size_t index) {
+    if (suite->lab->manifest.program) return program_suite_describe(suite, index);
     int status = 0;
     const char *output = run_step(suite, "show", format_text("%zu", index), &status);
     return words_at(json_loads(output, 0, NULL), "input");
 }
 
+char *suite_answer_path(const SuiteRun *suite, size_t index) {
+    return format_text("%s/answer-%zu", suite->folder, index);
+}
+
 const char *suite_answer_hash(const SuiteRun *suite, size_t index) {
     size_t size = 0;
-    char *bytes = read_file(format_text("%s/answer-%zu", suite->folder, index), &size),
+    char *bytes = read_file(suite_answer_path(suite, index), &size),
          *hash = hash_bytes(bytes, bytes ? size : 0);
     free(bytes);
     return hash;
 }
 
 int64_t suite_input_bytes(const SuiteRun *suite, size_t index) {
+    if (suite->lab->manifest.program) return program_suite_input_bytes(suite, index);
     struct stat file = {0};
     stat(input_path(suite, index), &file);
     return file.st_size;
 }
 
-void suite_forget_answer(const SuiteRun *suite, size_t index) {
-    remove(format_text("%s/answer-%zu", suite->folder, index));
-}
+void suite_forget_answer(const SuiteRun *suite, size_t index) { remove(suite_answer_path(suite, index)); }

@@ -11,7 +11,8 @@ enum { MOST_OTHER_LINES = 2, NOTABLE_PERCENT = 10 };
 /* The driver's own messages are not the student's to save. */
 static void add_case_costs(Profile *profile, const Verdict *measured, size_t index) {
     profile_add(profile, &measured->cases[index].profile);
-    profile_leave_out(profile, real_path(format_text("%s/driver.c", measured->lab->folder)));
+    if (!measured->lab->manifest.program)
+        profile_leave_out(profile, real_path(format_text("%s/driver.c", measured->lab->folder)));
 }
 
 /* A kernel can read all of the input and leave the arithmetic to the CPU, which no budget would notice. */

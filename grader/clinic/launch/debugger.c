@@ -20,6 +20,8 @@ void debug_launch(RankLaunch launch, int rank, const Finding *finding, const Wor
               format_text("handle SIG%d nostop noprint pass", YIELD_SIGNAL), "break clinic_stop_here");
     for (size_t i = 0; i < functions->count && !stops_itself; i++)
         WORDS_ADD(&orders, format_text("break %s", functions->items[i]));
+    if (launch.input && rank == 0)
+        WORDS_ADD(&orders, format_text("set environment " DEBUGGED_INPUT_VARIABLE "=%s", launch.input));
     WORDS_ADD(&orders, "run", "up *(int *)&clinic_frames_to_student");
 
     WORDS_ADD(&launch.debugger, find_program("gdb"), "--quiet");

@@ -10,12 +10,10 @@
 static const char usual_card[] = "h100";
 
 static json_t *load(const char *path) {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    const char *text = is_file(path) ? read_file(path, NULL) : NULL;
+    const char *text = read_plain_file(path, NULL);
     if (!text) fail("cannot read %s", path);
     json_error_t error;
-    json_t *json =
-        json_loads(text + (starts_with(text, byte_order_mark) ? strlen(byte_order_mark) : 0), 0, &error);
+    json_t *json = json_loads(text, 0, &error);
     if (!json) fail("%s, line %d: %s", path, error.line, error.text);
     return json;
 }

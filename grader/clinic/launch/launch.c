@@ -15,6 +15,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -26,7 +27,8 @@ static void write_settings(const RankLaunch *launch, const char *folder) {
         settings.time = (TimeModel){0};
     else if (settings.time.card.gigahertz == 0)
         read_hardware(NULL, NULL, &settings.time);
- if (settings.time.magnification) hardware_narrow(&settings.time.card, &settings.time.cluster, settings.time.magnification);
+    if (settings.time.magnification)
+        hardware_narrow(&settings.time.card, &settings.time.cluster, settings.time.magnification);
     if (!settings_write(&settings, folder)) heed_advice(temporary_folder_fails(strerror(errno)));
 }
 
@@ -62,8 +64,41 @@ static int open_news_channel(int *far_end) {
     return split_channel(ends, far_end);
 }
 
+static int open_input(const RankLaunch *launch) {
+    if (!launch->input || (launch->debugger.count && launch->settings.inspection.rank == 0))
+        return launch->attached ? hand_down(STDIN_FILENO) : -1;
+    int file = open(launch->input, O_RDONLY | O_CLOEXEC), input = file < 0 ? -1 : hand_down(file);
+    if (input < 0) fail("cannot give %s to the program: %s", launch->input, strerror(errno));
+    close(file);
+    return input;
+}
+
+/* Returns the rank's end. Ranks that shared a pipe would mix their lines by the luck of timing. */
+static int open_own_output(WatchedRank *rank) {
+    int file = memfd_create("clinic-stdout", MFD_CLOEXEC), far_end = file < 0 ? -1 : hand_down(file);
+    if (far_end < 0 || fcntl(file, F_SETFL, O_APPEND) != 0)
+        fail("cannot make a file in memory: %s", strerror(errno));
+    rank->printed = file;
+    return far_end;
+}
+
+static Words take_own_outputs(Watch *watch, const RankLaunch *launch) {
+    Words printed = {0};
+    for (int rank = 0; rank < launch->ranks && watch->ranks[rank].printed; rank++) {
+        int file = watch->ranks[rank].printed;
+        if (lseek(file, 0, SEEK_END) > launch->limits.output_bytes) {
+            if (watch->breach == BREACH_NONE) watch->breach = BREACH_OUTPUT;
+            lseek(file, launch->limits.output_bytes, SEEK_SET);
+        }
+        WORDS_ADD(&printed, log_close(file));
+        if (launch->attached) fputs(printed.items[rank], stdout);
+    }
+    return printed;
+}
+
 static void start_ranks(const RankLaunch *launch, const Room *room, int log, Watch *watch) {
-    SupervisorChannels far = {.input = launch->attached ? hand_down(STDIN_FILENO) : -1};
+    SupervisorChannels far = {.input = open_input(launch)};
+    int handed_down[MOST_RANKS] = {0};
     int terminal = launch->debugger.count ? hand_down(STDOUT_FILENO) : -1;
     watch->news = open_news_channel(&far.news);
     watch->output = open_channel(&far.output);
@@ -73,9 +108,12 @@ static void start_ranks(const RankLaunch *launch, const Room *room, int log, Wat
         SupervisorChannels own = far;
         Words words =
             launch->backend == BACKEND_GPU && !is_debugged ? memcheck_words(watch->folder, rank) : (Words){0};
-        if (launch->debugger.count ? !is_debugged : rank != 0) own.input = -1;
+        if (launch->debugger.count && !launch->input ? !is_debugged : rank != 0) own.input = -1;
+        if (launch->parts_output && !launch->debugger.count)
+            own.output = handed_down[rank] = open_own_output(&watch->ranks[rank]);
         if (is_debugged) {
             own.output = own.errors = terminal;
+            if (launch->input && rank != 0) own.input = handed_down[rank] = hand_down(STDIN_FILENO);
             words_extend(&words, &launch->debugger);
         }
         words_extend(&words, &launch->command);
@@ -84,6 +122,7 @@ static void start_ranks(const RankLaunch *launch, const Room *room, int log, Wat
 
     Command command = toolchain_mpiexec(launch->ranks);
     command.log = log;
+    command.folder = launch->folder;
     WORDS_ADD(&command.words, kit_path("build/bin/clinic"), SUPERVISOR_COMMAND);
     /* The probe sets the sanitizers' options itself, and ASan must be the first library loaded. */
     WORDS_ADD(&command.environment, "ASAN_OPTIONS", "UBSAN_OPTIONS", "LSAN_OPTIONS", "LD_PRELOAD");
@@ -101,6 +140,8 @@ static void start_ranks(const RankLaunch *launch, const Room *room, int log, Wat
     close(far.errors);
     if (far.input >= 0) close(far.input);
     if (terminal >= 0) close(terminal);
+    for (int rank = 0; rank < launch->ranks; rank++)
+        if (handed_down[rank] > 0) close(handed_down[rank]);
 }
 
 static const char *signal_meaning(int signal_number) {
@@ -245,7 +286,9 @@ Trace launch_program(const RankLaunch *launch) {
         trace = trace_read(watch.folder, launch->ranks);
     }
     watch_close(&watch, launch);
-    trace.output = format_text("%s", watch.kept);
+    trace.printed = take_own_outputs(&watch, launch);
+    trace.output =
+        *watch.kept || !trace.printed.count ? format_text("%s", watch.kept) : trace.printed.items[0];
     trace.was_called_off = watch.breach == BREACH_DEADLINE;
     trace.host_seconds = watch.most_host_seconds;
     trace.sleep_seconds = watch.most_sleep_seconds;

@@ -27,6 +27,9 @@ typedef struct {
     Backend backend;
     Words command;        /* the program and its arguments */
     const char *exchange; /* a scratch folder for the program's inputs and answers, or NULL */
+    const char *folder;   /* to run in, if not ours */
+    const char *input;    /* a file for the stdin of rank 0, or NULL */
+    bool parts_output;    /* each rank's stdout is kept apart, in the trace */
     int ranks;
     Settings settings;
     Limits limits;

@@ -132,6 +132,15 @@ bool trace_replace_fatal(Trace *trace, int rank, const Finding *cause) {
     return true;
 }
 
+void trace_as_case(Trace *trace, int index) {
+    for (RankLog *log = trace->logs; log < trace->logs + trace->ranks; log++) {
+        for (size_t i = 0; i < log->count; i++) log->items[i].event.case_index = index;
+        if (trace->status != 0) continue;
+        LIST_ADD(*log, (LogEntry){.event = {.kind = EVENT_CASE_BEGIN, .case_index = index}});
+        LIST_ADD(*log, (LogEntry){.event = {.kind = EVENT_CASE_END, .case_index = index}});
+    }
+}
+
 bool trace_case_begun(const Trace *trace, int index) {
     return ranks_with_event(trace, EVENT_CASE_BEGIN, index) > 0;
 }

@@ -30,6 +30,7 @@ typedef struct {
     RankLog *logs;
     json_t *texts;      /* which the events point into */
     const char *output; /* the end of what a detached launch printed */
+    Words printed;      /* by each rank, if the launch asked for that */
     bool ran_out_of_time, was_called_off;
     Loop stuck_in;                      /* if it ran out of time */
     double host_seconds, sleep_seconds; /* the most that one case took, as Limits counts them */
@@ -42,6 +43,10 @@ void trace_free(const Trace *trace);
 void trace_add(Trace *trace, int rank, const Finding *finding, Standing standing);
 /* Puts its cause in the place of the finding that stopped a rank. Returns false if there is none. */
 bool trace_replace_fatal(Trace *trace, int rank, const Finding *cause);
+
+/* A whole program knows nothing of cases. This puts all of its events into one, which ends if every rank did.
+ */
+void trace_as_case(Trace *trace, int index);
 
 int trace_open_case(const Trace *trace, int rank);    /* begun and not ended, or NO_CASE */
 bool trace_case_begun(const Trace *trace, int index); /* by any rank */

@@ -174,6 +174,8 @@ static bool look_at_rank(Watch *watch, const RankLaunch *launch, int index, cons
         rank->drowsiness--;
 
     if (launch->limits.processes && count > launch->limits.processes) breach(watch, BREACH_PROCESSES, index);
+    if (rank->printed && lseek(rank->printed, 0, SEEK_END) > launch->limits.output_bytes)
+        breach(watch, BREACH_OUTPUT, index);
     if (resident > launch->limits.memory_bytes) breach(watch, BREACH_MEMORY, index);
     if (watch->bereaved) return awake;
     renew_allowance(watch, index);

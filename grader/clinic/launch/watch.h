@@ -26,6 +26,7 @@ typedef struct {
     double cpu_at_rest;   /* and when every rank had fallen asleep */
     double host_cpu;      /* since its allowance began */
     off_t log_size;
+    int printed;    /* a file in memory that has its stdout, or 0 */
     int drowsiness; /* rises with each look that finds it asleep */
 } WatchedRank;
 

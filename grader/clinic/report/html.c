@@ -78,7 +78,7 @@ static void write_findings(FILE *page, const void *subject) {
     for (size_t i = 0; i < verdict->findings.count; i++) {
         const Finding *finding = &verdict->findings.items[i];
         const char *also = finding->kind == KIND_OVER_BUDGET ? "Also over budget" : "Also found";
-        if (i < 2) fprintf(page, "<h2>%s</h2>\n", i ? also : "Fix this first");
+        if (i < 2) fputs(i ? format_text("<h2>%s</h2>\n", also) : FIRST_FINDING_HEADING "\n", page);
         write_finding(page, verdict, finding);
     }
     if (verdict->warnings.count) fputs("<h2>Warnings, which cost no marks</h2>\n", page);

@@ -11,4 +11,8 @@ cmark_node *markdown_parse(const char *text); /* with tables */
  */
 const char *page_section(const char *page, const char *name);
 
+/* A student's Markdown as HTML in which all that they wrote is text: it has no tags, links or images of
+ * theirs. */
+char *markdown_as_safe_html(const char *text);
+
 #endif

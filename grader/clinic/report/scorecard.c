@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "clinic/report/terminal.h"
 #include "clinic/report/wrong_answer.h"
+#include "clinic/system/files.h"
 #include "clinic/system/paths.h"
 #include "clinic/system/process.h"
 
@@ -147,7 +148,10 @@ static void print_next_step(FILE *stream, const Verdict *verdict) {
     else
         fprintf(stream,
                 "Fix the error at the top, then check again. --all shows everything.\n"
-                "Stuck: `make hint` in the lab's folder    The idea: %s explain %s\n",
+                "Stuck: %s    The idea: %s explain %s\n",
+                is_file(format_text("%s/../../common/lab.mk", verdict->lab->folder))
+                    ? "`make hint` in the lab's folder"
+                    : "`hint` in place of `check`",
                 program_invocation_name, kind);
     if (verdict->lead.choice) fprintf(stream, "This case alone: %s\n", case_command(verdict));
 }

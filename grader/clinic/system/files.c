@@ -4,9 +4,11 @@
 #include "base/text.h"
 #include "clinic/system/trouble.h"
 
+#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <ftw.h>
+#include <iconv.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -133,4 +135,32 @@ char *file_line(const char *path, int number) {
     char *copy = line ? format_text("%s", line) : NULL;
     free(text);
     return copy;
+}
+
+/* Returns `bytes` itself unless they are UTF-16 with a byte-order mark. */
+static char *from_utf16(char *bytes, size_t *size) {
+    if (!starts_with(bytes, "\xFF\xFE") && !starts_with(bytes, "\xFE\xFF")) return bytes;
+    size_t left = *size, room = 2 * *size;
+    char *text = allocate(room + 1, 1), *in = bytes, *out = text;
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    bool is_text =
+        iconv(converter, &in, &left, &out, &room) != (size_t)-1 && strlen(text) == (size_t)(out - text);
+    iconv_close(converter);
+    free(is_text ? bytes : text);
+    if (is_text) *size = strlen(text);
+    return is_text ? text : bytes;
+}
+
+char *read_plain_file(const char *path, size_t *size) {
+    size_t length = 0, kept = 0;
+    char *bytes = read_file(path, &length);
+    if (!bytes) return NULL;
+    bytes = from_utf16(bytes, &length);
+    bool is_text = true;
+    for (size_t i = 0; i < length && is_text; i++)
+        is_text = (unsigned char)bytes[i] >= ' ' || isspace((unsigned char)bytes[i]);
+    for (size_t i = (size_t)(after_byte_order_mark(bytes) - bytes); is_text && i <= length; i++)
+        if (bytes[i] != '\r' || bytes[i + 1] != '\n') bytes[kept++] = bytes[i];
+    if (size) *size = is_text ? kept - 1 : length;
+    return bytes;
 }

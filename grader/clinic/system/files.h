@@ -28,4 +28,8 @@ void copy_tree(const char *from, const char *to); /* the contents, without the m
 Words folder_names(const char *folder);           /* in order, with no . or .. among them */
 Words folder_entries(const char *folder);         /* paths, in the same order, less the hidden ones */
 
+/* Like read_file, but text comes in UTF-8, with no byte-order mark, and with LF for CRLF. Other files come as
+ * they are. */
+char *read_plain_file(const char *path, size_t *size);
+
 #endif

@@ -55,7 +55,8 @@ static void lock_in(const void *subject) {
     const Jail *jail = subject;
     Words tops = folder_names("/"), readable = readable_in_tmp(jail), writable = {0};
     for (size_t i = 0; i < tops.count; i++)
-        if (!same_text(tops.items[i], "tmp")) WORDS_ADD(&readable, format_text("/%s", tops.items[i]));
+        if (!same_text(tops.items[i], "tmp") && !has_word(getenv(JAIL_LANDLOCK), tops.items[i]))
+            WORDS_ADD(&readable, format_text("/%s", tops.items[i]));
     words_extend(&writable, &jail->writable);
     WORDS_ADD(&writable, jail->temporary, "/dev");
     landlock_enter(&readable, &writable);

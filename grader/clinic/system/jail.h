@@ -7,8 +7,8 @@
 
 /* Names bubblewrap. The command sees no other process, and of /tmp only what is shared with it. */
 #define JAIL_BWRAP "CLINIC_JAIL_BWRAP"
-/* For a sandbox in which no other can be made: Landlock closes the rest of /tmp, and other processes' memory.
- */
+/* For a sandbox in which no other can be made: Landlock closes the rest of /tmp, other processes' memory, and
+ * any folders of / that the value names. */
 #define JAIL_LANDLOCK "CLINIC_JAIL_LANDLOCK"
 /* For root, where there are no namespaces: the number of the user that the command runs as. */
 #define JAIL_USER "CLINIC_JAIL_USER"

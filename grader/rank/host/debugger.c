@@ -4,6 +4,8 @@
 #include "rank/host/probe.h"
 #include "rank/host/site.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <sys/time.h>
 #include <unwind.h>
 
@@ -45,4 +47,9 @@ void debugger_stop(void) {
 __attribute__((constructor)) static void interrupt_endless_loop(void) {
     if (is_debugged() && probe_settings()->inspection.is_endless)
         setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value.tv_sec = ENDLESS_AFTER_SECONDS}, NULL);
+}
+
+__attribute__((constructor)) static void take_input(void) {
+    const char *path = getenv(DEBUGGED_INPUT_VARIABLE);
+    if (path && !freopen(path, "r", stdin)) perror(path);
 }

@@ -4,6 +4,7 @@
 #include "rank/mpi/match_table.h"
 
 #include "rank/host/loan.h"
+#include "rank/host/nap.h"
 #include "rank/host/probe.h"
 #include "rank/mpi/call.h"
 
@@ -72,7 +73,7 @@ static MatchTable *map_table(int ranks) {
 }
 
 static void finish_politely(MPI_Request *request) {
-    for (int done = 0; REAL(Test)(request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && !done;) usleep(100);
+    for (int done = 0; REAL(Test)(request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && !done;) nap_for(100);
 }
 
 /* MPICH 5 removes its files of shared memory only in MPI_Finalize, which a rank with a finding never reaches.

@@ -56,8 +56,8 @@ static void begin_case(void) {
     set_rank_count("MPI_LOCALNRANKS", placed_ranks());
 }
 
-/* Programs that were written for another MPI choose their GPU by its variables, before MPI_Init. A lab is for
- * MPICH. */
+/* Programs that were written for another MPI choose their GPU by its variables, before MPI_Init. A lab's
+ * driver is for MPICH. */
 static void imitate_other_launchers(void) {
     static const char *const ranks[] = {"OMPI_COMM_WORLD_LOCAL_RANK", "OMPI_COMM_WORLD_RANK",
                                         "MV2_COMM_WORLD_LOCAL_RANK"};

@@ -4,6 +4,7 @@
 #include "rank/mpi/wait.h"
 
 #include "rank/host/debugger.h"
+#include "rank/host/nap.h"
 #include "rank/host/probe.h"
 #include "rank/host/sanitizer.h"
 #include "rank/mpi/matching.h"
@@ -143,7 +144,7 @@ void let_others_settle(void) {
     own_state()->stopped = true;
     for (int naps = 0, calm = 0; naps < SETTLE_NAPS && calm < 2 && !match_table->over; naps++) {
         calm = all_settled() ? calm + 1 : 0;
-        usleep(SETTLE_NAP_US);
+        nap_for(SETTLE_NAP_US);
     }
     match_table->over = true;
 }

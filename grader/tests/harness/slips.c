@@ -19,7 +19,7 @@ static json_t *slips_in(const char *file) {
 
 static JobResult check_slip(const Job *job) {
     const json_t *slip = json_array_get(slips_in(job->part), (size_t)job->number);
-    const char *folder = plant(job->subject, 0), *find = text_at(slip, "find");
+    const char *folder = solution_copy(job->subject), *find = text_at(slip, "find");
     const char *path = format_text("%s/%s", folder, text_at(slip, "file"));
     const char *text = read_file(path, NULL), *at = strstr(text, find);
     if (!at || strstr(at + 1, find)) fail("\"%s\" must be in the solution exactly once", find);

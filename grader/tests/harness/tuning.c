@@ -39,10 +39,10 @@ static double slowness(const char *lab, const Outcome *check) {
 }
 
 static JobResult check_plain(const Job *job) {
-    Outcome check = tune(job->subject, lab_counterpart(job->subject, "solutions"));
+    Outcome check = tune(job->subject, lab_solution(job->subject));
     const json_t *first = outcome_first_finding(&check);
-    bool in_solution = is_file(
-        format_text("%s/%s", lab_counterpart(job->subject, "solutions"), name_of(text_at(first, "file"))));
+    bool in_solution =
+        is_file(format_text("%s/%s", lab_solution(job->subject), name_of(text_at(first, "file"))));
     return conclude(check.status == 1 && strcmp(text_at(first, "kind"), "over-budget") == 0 && in_solution &&
                         !has_missed(&check, NULL) && int_at(check.report, "score") == 0 &&
                         !(slowness(job->subject, &check) <= 1),
@@ -59,7 +59,7 @@ static JobResult expect_fast(const char *lab, const char *source) {
 
 static JobResult check_tuned(const Job *job) {
     const double room = 0.25; /* for another compiler */
-    Outcome check = tune(job->subject, format_text("%s/tuned", lab_counterpart(job->subject, "solutions")));
+    Outcome check = tune(job->subject, format_text("%s/tuned", lab_solution(job->subject)));
     return conclude(check.status == 0 && int_at(check.report, "score") == FULL_SCORE &&
                         !(fabs(slowness(job->subject, &check) - 1) > room),
                     "every budget to be met, in about the time that the manifest states", &check);

@@ -15,7 +15,7 @@ dist:
 	@grader/tools/ship/dist.sh
 
 release: all
-	@grader/tools/ship/release.sh build/kernel-clinic-student.tar.gz "$$LABS" "$$HINTS"
+	@grader/tools/ship/release.sh build/kernel-clinic-student.tar.gz "$$LABS" "$$HINTS" "$$BLANK"
 
 offline: release
 	@grader/tools/ship/offline.sh

@@ -4,6 +4,7 @@
  * likes. So its start counts as the host waiting. That would hide a missing wait, if it started at once. So
  * it starts only when CUDA is asked to wait for it, or the thread that queued it sleeps or has computed for a
  * while. */
+#include "rank/host/nap.h"
 #include "rank/host/probe.h"
 #include "rank/sim/runtime/runtime.h"
 
@@ -58,7 +59,7 @@ static void *run_host_function(void *subject) {
     /* Twice in a row, since a thread may sleep for a moment inside the checks. */
     int64_t until = cpu_microseconds() + PATIENCE_MICROSECONDS;
     for (int sleepy = 0; !item->is_awaited && sleepy < 2 && cpu_microseconds() < until;
-         usleep(LOOK_MICROSECONDS))
+         nap_for(LOOK_MICROSECONDS))
         sleepy = is_asleep_or_gone(item->queued_by) ? sleepy + 1 : 0;
     loans_heed_until(item->queued_in);
     pthread_mutex_lock(&one_at_a_time);

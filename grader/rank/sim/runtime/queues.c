@@ -1,6 +1,7 @@
 /* Streams and events, and waiting for them. */
 #include "rank/sim/runtime/runtime.h"
 
+#include "rank/host/nap.h"
 #include "rank/host/probe.h"
 #include "rank/queue/unwaited.h"
 
@@ -70,7 +71,7 @@ void nap_without_lock(Work *work) {
     enum { NAP_MICROSECONDS = 100 };
     (void)work;
     int held = streams_release();
-    usleep(NAP_MICROSECONDS);
+    nap_for(NAP_MICROSECONDS);
     streams_retake(held);
 }
 

@@ -1,10 +1,9 @@
-/* Scores as Gradescope's results.json: a test for each case, and the diagnosis as plain text. */
-#ifndef CLINIC_CLASS_GRADESCOPE_RESULTS_H
-#define CLINIC_CLASS_GRADESCOPE_RESULTS_H
+/* Scores as Gradescope's results.json: a test for each case, and the diagnosis as plain text. The other
+ * platforms' results are made from these. */
+#ifndef CLINIC_CLASS_PLATFORMS_RESULTS_H
+#define CLINIC_CLASS_PLATFORMS_RESULTS_H
 
 #include "class/work/exam.h"
-
-enum { USUAL_TIMEOUT_MINUTES = 10, LONGEST_TIMEOUT_MINUTES = 40 };
 
 /* Gradescope refuses results that have no score, and shows nothing of them. So a fault of the grader scores
  * 0, says that this is no mark, and has "graded": false in its extra_data. */

@@ -1,4 +1,4 @@
-#include "class/gradescope/results.h"
+#include "class/platforms/results.h"
 
 #include "base/fields.h"
 #include "class/basics/text.h"
@@ -82,6 +82,7 @@ json_t *results_of_fault(const char *why) {
 
 void results_add(json_t *results, const Exam *exam, const Score *score, const Parcel *files) {
     const Result *result = &score->result;
+    size_t tests_before = json_array_size(json_object_get(results, "tests"));
     double all_points = LAB_POINTS;
     for (size_t i = 0; i < exam->private_points.count; i++) all_points += exam->private_points.items[i];
     double scale = LAB_POINTS / all_points;
@@ -94,6 +95,9 @@ void results_add(json_t *results, const Exam *exam, const Score *score, const Pa
     for (const ScoredPart *part = parts->items; part < parts->items + parts->count; part++)
         add_test(results, format_text("%s%s", exam->version.tune ? "tune: " : "", part->name), part->passed,
                  scale * part->score, scale * part->max_score, part->message, "visible");
+    json_t *tests = json_object_get(results, "tests");
+    for (size_t i = tests_before; exam->version.tune && i < json_array_size(tests); i++)
+        json_object_set_new(json_array_get(tests, i), "tags", json_pack("[s]", "tune"));
     for (size_t i = 0; i < exam->private_points.count; i++) {
         double points = scale * exam->private_points.items[i];
         bool passed = case_passed(&score->private_result, i);
