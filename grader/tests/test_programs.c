@@ -166,11 +166,12 @@ TEST_LOOP(a_slip_in_a_manifest_names_the_file_the_case_and_the_field, COUNT_OF(s
 }
 
 TEST_LOOP(a_new_lab_of_either_kind_proves_itself, 2) {
-    ASSERT_STATUS(CLINIC("new", "mine", "--kind", _i ? "function" : "program"), 0);
-    Outcome proved = CLINIC("prove", "mine");
+    const char *kind = _i ? "function" : "program";
+    ASSERT_STATUS(CLINIC("new", kind, "--kind", kind), 0);
+    Outcome proved = CLINIC("prove", kind);
     ASSERT_STATUS(proved, 0);
     ASSERT_CONTAINS(proved.out, "pass  pool-guard-on-equal");
-    ASSERT_STATUS(CLINIC("new", "mine"), 2);
+    ASSERT_STATUS(CLINIC("new", kind), 2);
 }
 
 TEST(prove_fails_a_bug_that_does_not_do_as_it_says) {

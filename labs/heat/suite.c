@@ -3,9 +3,9 @@
 
 enum { HOTTEST = 100 };
 
-static double draw_cell(int row, bool hot_top, bool cold_top) {
+static double draw_cell(int row, bool hot_top, int cold_row) {
     if (hot_top) return row == 0 ? draw_real(90, HOTTEST) : 0;
-    if (cold_top) return row == 0 ? draw_real(0, 10) : HOTTEST;
+    if (cold_row >= 0) return row == cold_row ? draw_real(0, 10) : HOTTEST;
     return draw_real(0, HOTTEST);
 }
 
@@ -33,15 +33,18 @@ static void fill_with_waves(double *cells, int n, int64_t steps, int border) {
 }
 
 void draw_input(Arrays *input) {
-    CASE_ALLOWS("start", "random", "hot top", "cold top", "waves");
+    CASE_ALLOWS("start", "random", "hot top", "cold top", "cold bottom", "waves");
     int width = case_number("columns", 1) + 2, cells = (case_number("rows", 1) + 2) * width;
     *ARRAY_ADD(input, "columns", int, 1) = width - 2;
     *ARRAY_ADD(input, "most steps", int, 1) = case_number("steps", 0);
     bool waves = case_says("start", "waves");
     *ARRAY_ADD(input, "tolerance", double, 1) = waves ? never_met : case_number("tolerance", 0);
     double *plate = ARRAY_ADD(input, "plate", double, cells);
-    bool hot_top = case_says("start", "hot top"), cold_top = case_says("start", "cold top");
-    for (int i = 0; i < cells && !waves; i++) plate[i] = draw_cell(i / width, hot_top, cold_top);
+    bool hot_top = case_says("start", "hot top");
+    int cold_row = case_says("start", "cold top")      ? 0
+                   : case_says("start", "cold bottom") ? cells / width - 1
+                                                       : -1;
+    for (int i = 0; i < cells && !waves; i++) plate[i] = draw_cell(i / width, hot_top, cold_row);
     if (waves) fill_with_waves(plate, width - 2, 0, 1);
 }
 

@@ -2,7 +2,6 @@
 
 #include "class/basics/text.h"
 #include "clinic/course/deal.h"
-#include "clinic/judge/manifest.h"
 #include "clinic/system/files.h"
 #include "clinic/system/hash.h"
 
@@ -147,16 +146,14 @@ static bool has_only_cures(const StudentWork *work) {
     return only;
 }
 
-/* Different starters that are cured alike become one file, and that is no sign of anything. */
-static void find_identical_files(Likenesses *found, const Book *book, size_t exam, const Lineages *lineages) {
+/* Different starters that are cured alike, wholly or in part, become one file, and that is no sign of
+ * anything. */
+static void find_identical_files(Likenesses *found, const Lineages *lineages) {
     Words keys = {0};
     for (const Lineage *one = lineages->items; one < lineages->items + lineages->count; one++) {
         const char *key = one->attempt && !work_is_starter(&one->work) ? fingerprint(one->text) : NULL;
-        Score score =
-            key ? exam_score(book->plan, &book->exams.items[exam], &one->attempt->checks) : (Score){0};
-        if (key && one->named.student && score.result.score >= LAB_POINTS && has_only_cures(&one->work))
+        if (key && one->named.student && has_only_cures(&one->work))
             key = format_text("%s %s", key, one->named.student);
-        score_free(&score);
         LIST_ADD(keys, key);
     }
     for (size_t i = 0; i < lineages->count; i++) {
@@ -231,7 +228,7 @@ static const char *oddity_of(const Starter *common, const Lineages *lineages, co
 
 Likenesses find_likenesses(const Book *book, size_t exam, const Lineages *lineages) {
     Likenesses found = {0};
-    find_identical_files(&found, book, exam, lineages);
+    find_identical_files(&found, lineages);
     find_identical_diagnoses(&found, &book->exams.items[exam], lineages);
     int known = 0;
     for (const Lineage *one = lineages->items; one < lineages->items + lineages->count; one++)
