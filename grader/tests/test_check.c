@@ -181,9 +181,13 @@ static const struct {
     const char *manifest, *says;
 } bad_manifests[] = {
     {"{\n\"format\": 1,,", "lab.json:2:"},
-    {"{\"format\": 2}", "\"format\": 1 only"},
-    {"{\"format\": 1, \"title\": \"t\", \"files\": [], \"cases\": []}", "add up to 0, not 100"},
-    {"{\"format\": 1, \"title\": \"t\", \"files\": [], \"cases\": [{\"name\": \"n\"}]}", "case 1:"},
+    {"{\"format\": 3}", "\"format\": 1 or 2 only"},
+    {"{\"format\": 1, \"title\": \"t\", \"files\": [], \"cases\": []}", "must list at least one case"},
+    {"{\"format\": 1, \"title\": \"t\", \"files\": [], \"cases\": [{\"name\": \"n\", \"ranks\": 1, "
+     "\"points\": 5, \"input\": {}}]}",
+     "add up to 5, not 100"},
+    {"{\"format\": 1, \"title\": \"t\", \"files\": [], \"cases\": [{\"name\": \"n\"}]}",
+     "case 1 (\"n\"): \"ranks\" is missing"},
 };
 
 TEST_LOOP(a_bad_manifest_is_no_students_fault, COUNT_OF(bad_manifests)) {

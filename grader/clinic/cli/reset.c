@@ -74,6 +74,7 @@ const Subcommand blank_subcommand = {"blank", OPTION_SOURCE, command_blank,
                                      "clinic blank LAB [--source DIR]\n"
                                      "    The same, but with every function's body empty.\n"};
 
-const Subcommand again_subcommand = {"again", OPTION_SOURCE, command_again,
-                                     "clinic again LAB [--source DIR]\n"
-                                     "    The same, but with a fresh set of bugs for practice.\n"};
+const Subcommand again_subcommand = {
+    "again", OPTION_SOURCE, command_again,
+    "clinic again LAB [--source DIR]\n"
+    "    Deals a fresh set of bugs for practice, and keeps the student's files in DIR/saved/N.\n"};

@@ -38,9 +38,11 @@ void print_timed_run(FILE *stream, const TimedRun *run) {
     static const char *const parts[SPAN_KINDS] = {
         "host code and calls", "waking the host", "MPI", "kernels", "copies", "NCCL"};
     const Timeline *timeline = &run->timeline;
-    print_untrusted(stream, format_text("Time, modelled for an %s and not measured: %s%s\n", run->card,
-                                        time_phrase(run->elapsed.total).text,
-                                        run->is_of_lab ? " in your function" : ""));
+    const char *spent = run->is_of_lab && run->elapsed.total <= 0
+                            ? "your function did not return"
+                            : format_text("%s%s", time_phrase(run->elapsed.total).text,
+                                          run->is_of_lab ? " in your function" : "");
+    print_untrusted(stream, format_text("Time, modelled for an %s and not measured: %s\n", run->card, spent));
     const char *path = "";
     for (SpanKind kind = 0; kind < SPAN_KINDS; kind++)
         if (timeline->critical[kind] > 0.005 * timeline->end)
