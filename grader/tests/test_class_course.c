@@ -67,6 +67,7 @@ TEST(a_class_of_thirty_goes_from_init_to_the_feedback_archive) {
                            write_text("rubric.csv", "criterion,points\ncause,4\n"));
     ASSERT_STATUS(graded, 1);
     ASSERT_CONTAINS(marks_in("series"), "527= 528= 529=32");
+    ASSERT_CONTAINS(text_of("out/index.html"), "20 of 30");
     for (int i = 0; i < 29; i++) type_in(format_text("%d", 500 + i), "cause of 4", i < 20 ? "4" : "1");
     type_in("502", "comment", "Très <b>bien</b>,\nas always");
     ASSERT_STATUS(GRADE("--jobs", "2"), 0);
@@ -104,7 +105,8 @@ TEST(the_sheet_of_diagnoses_survives_every_rerun) {
           write_text("rubric.csv", "criterion;points\r\ncause;2,5\r\n"));
     ASSERT_CONTAINS(text_of("out/diagnoses.csv"), ",'=1+1 was wrong,");
     type_in("ann", "cause of 2 5", "3");
-    ASSERT_CONTAINS(GRADE("class").err, "diagnoses.csv:2: \"cause\" takes a number from 0 to 2.5, not \"3\"");
+    ASSERT_CONTAINS(GRADE("class").err,
+                    "diagnoses.csv, the row of ann: \"cause\" takes a number from 0 to 2.5, not \"3\"");
     type_in("ann", "cause of 2 5", "2");
     write_text("out/diagnoses.csv",
                format_text("%sgone,old-lab,,,,a note,,,far right\n", text_of("out/diagnoses.csv")));

@@ -108,7 +108,12 @@ TEST(each_cost_goes_to_its_line) {
     Outcome plain = CLINIC("run", "-n", "3", path);
     ck_assert_str_eq(plain.err, "");
     ck_assert_ptr_null(json_object_get(plain.report, "lines"));
-    ck_assert(json_equal(json_object_get(plain.report, "kernels"), json_object_get(run.report, "kernels")));
+    const json_t *counted = json_object_get(plain.report, "kernels"),
+                 *profiled = json_object_get(run.report, "kernels");
+    ck_assert(json_array_size(counted) > 0 && json_array_size(counted) == json_array_size(profiled));
+    for (size_t i = 0; i < json_array_size(counted); i++)
+        ck_assert(json_equal(json_object_get(json_array_get(counted, i), "counters"),
+                             json_object_get(json_array_get(profiled, i), "counters")));
     ck_assert(json_equal(json_object_get(plain.report, "counters"), json_object_get(run.report, "counters")));
     ck_assert_int_eq(int_at(json_object_get(plain.report, "counters"), "copies"), 3 * 2);
 }

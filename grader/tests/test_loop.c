@@ -193,7 +193,7 @@ TEST(loop_a_half_cured_file_is_not_recorded_as_the_starter) {
     write_text(FILE_OF_STUDENT, TABLE("rows", "2 * product", "size"));
     assert_prints(CLINIC("starters", LAB), 2, "in 2 places, but lists 3 bugs");
     write_text(LAB "/.starter.json", "{}");
-    assert_prints(CLINIC("reset", LAB), 2, "make starters");
+    assert_prints(CLINIC("reset", LAB), 2, "clinic starters");
 }
 
 TEST(loop_progress_keeps_the_order_and_remembers_until_a_change) {
@@ -202,6 +202,9 @@ TEST(loop_progress_keeps_the_order_and_remembers_until_a_change) {
     WORDS_ADD(&copy.words, "cp", "-r", LAB, "kit/labs/abacus");
     ck_assert_int_eq(process_run(&copy), 0);
     write_text("kit/labs/course.txt", "toy\r\nnot-here\r\n");
+    assert_prints(CLINIC("progress", "kit/labs"), 1, "Cured: 0 of 2. Next: cd labs/toy");
+    write_text("kit/handouts/toy.md", "");
+    write_text("kit/handouts/abacus.md", "");
     assert_prints(CLINIC("progress", "kit/labs"), 1, "Cured: 0 of 2. Next: read handouts/toy.md");
     write_text(FILE_OF_STUDENT, solution);
     assert_prints(CLINIC("progress", "kit/labs"), 1, "Cured: 1 of 2. Next: read handouts/abacus.md");

@@ -57,3 +57,25 @@ TEST(a_long_line_is_shown_where_it_differs) {
         compare_output(format_text("%s41", start), format_text("%s42", start), &(OutputRules){0}).why,
         "7 x 42\"");
 }
+
+TEST(a_number_can_be_ignored_while_the_rest_of_its_line_counts) {
+    OutputRules rules = {0};
+    WORDS_ADD(&rules.ignored, "in {} seconds");
+    ck_assert_ptr_null(compare_output("sum = 42 in 0.5 seconds", "sum = 42 IN 3e-2 seconds", &rules).why);
+    ck_assert_ptr_nonnull(compare_output("sum = 42 in 0.5 seconds", "sum = 7 in 0.5 seconds", &rules).why);
+    ck_assert_ptr_nonnull(compare_output("sum = 42 in 0.5 seconds", "sum = 42 in no seconds", &rules).why);
+}
+
+TEST(an_author_is_told_what_the_rules_let_through) {
+    OutputRules rules = {.tolerance = 1e-5};
+    WORDS_ADD(&rules.ignored, "seconds");
+    const char *expected = "sum 42 in 1 seconds\nmean 2.5\ncount 664579";
+    Words spots = blind_spots(expected, &rules);
+    ck_assert_uint_eq(spots.count, 2);
+    ASSERT_CONTAINS(spots.items[0], "sum 42");
+    ASSERT_CONTAINS(spots.items[1], "count 664579");
+    WORDS_ADD(&rules.exact, "Count");
+    ck_assert_uint_eq(blind_spots(expected, &rules).count, 1);
+    ck_assert_ptr_null(compare_output(expected, "mean 2.500001\ncount 664579", &rules).why);
+    ck_assert_ptr_nonnull(compare_output(expected, "mean 2.5\ncount 664580", &rules).why);
+}

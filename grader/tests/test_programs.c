@@ -80,7 +80,7 @@ TEST(a_program_sees_its_inputs_and_no_answer) {
     ASSERT_CONTAINS(expect_score(0).out, "did not write the file result");
 }
 
-TEST(the_lines_of_several_ranks_may_come_in_any_order_but_not_those_of_one) {
+TEST(the_lab_says_whether_lines_may_come_in_any_order) {
     write_lab("\"ranks\": 3,",
               "{\"name\": \"all\", \"arguments\": [\"x\"], \"expected\": \"all\"}, {\"name\": \"root\", "
               "\"expected\": \"root\"}",
@@ -89,7 +89,29 @@ TEST(the_lines_of_several_ranks_may_come_in_any_order_but_not_those_of_one) {
               "(!rank) puts(\"done\"); MPI_Finalize();");
     write_text("lab/all", "rank 2\nrank 0\nrank 1\ndone\n");
     write_text("lab/root", "done\nrank 0\n");
-    ck_assert(flag_at(json_array_get(json_object_get(expect_score(50).report, "cases"), 0), "passed"));
+    ASSERT_CONTAINS(text_at(json_array_get(json_object_get(expect_score(0).report, "cases"), 0), "message"),
+                    "print from one rank");
+    edit("lab/lab.json", "\"expected\": \"all\"", "\"expected\": \"all\", \"any_order\": true");
+    expect_score(50);
+}
+
+TEST(a_solution_that_prints_from_several_ranks_frees_the_order_in_the_students_copy_too) {
+    write_lab("\"ranks\": 2,", "{\"name\": \"a\"}",
+              "int rank; MPI_Init(&argc, &argv); MPI_Comm_rank(MPI_COMM_WORLD, &rank); printf(\"%d\\n\", 1 - "
+              "rank); MPI_Finalize();");
+    write_text("lab/solution/main.c", replaced(text_of("lab/main.c"), "1 - rank", "rank"));
+    expect_score(100);
+    ASSERT_STATUS(CLINIC("init", "student", "lab"), 0);
+    ASSERT_STATUS(CLINIC("check", "student/labs/lab"), 0);
+}
+
+TEST(a_first_manifest_has_a_tolerance_only_for_fractions) {
+    const char *const outputs[] = {"primes: 664579", "mean: 2.5"};
+    for (int i = 0; i < 2; i++) {
+        write_text(format_text("old%d/main.c", i), "int main(void) {}\n");
+        write_text(format_text("old%d/a.out.expected", i), outputs[i]);
+        ck_assert_int_eq(count_of(CLINIC("new", format_text("old%d", i)).out, "\"tolerance\": "), i);
+    }
 }
 
 TEST(one_case_that_crashes_hangs_or_floods_costs_no_other) {

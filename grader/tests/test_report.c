@@ -45,7 +45,7 @@ TEST(report_maps_a_large_array_in_tiles) {
 }
 
 TEST(report_fits_a_screen_however_much_is_wrong) {
-    Lab lab = {0};
+    Lab lab = {.folder = kit_path("labs/ring")};
     Verdict verdict = {.lab = &lab, .built = true, .cases = allocate(40, sizeof(CaseVerdict))};
     Finding finding = {
         .kind = KIND_DEADLOCK, .place = {write_text("a.c", "one\ntwo\n"), 1, 1}, .message = "first"};

@@ -149,7 +149,7 @@ static const struct {
 } refused[] = {
     {NULL, "toy has no tune stage"},
     {"{}", "\"tune\" must list at least one case"},
-    {STAGE(""), "tune case 1: \"budgets\" must list at least one"},
+    {STAGE(""), "tune case 1 (\"<large>\"): \"budgets\" must list at least one"},
     {STAGE(BUDGET("speed", 1, ", 'points': 100")),
      "budget 1: there is no measure \"speed\". The measures are"},
     {STAGE(BUDGET("barriers", -1, ", 'points': 100")), "needs a limit of 0 or more"},

@@ -236,7 +236,9 @@ static void settle_work(const Book *book, const Exam *exam, Mark *mark) {
         mark->needs_attention = true;
     } else if (latest.graded) {
         if (penalised < latest.score)
-            tell_both(mark, format_text("%s before the penalty", number_text(latest.score)));
+            tell_both(mark, format_text("%s%s before the penalty",
+                                        has_other_parts(book->weights) ? "this check gave " : "",
+                                        number_text(latest.score)));
         mark->has_value = true;
         mark->value = penalised;
     }
@@ -322,7 +324,9 @@ static void weigh(const Book *book, Mark *mark, const Mark *tune) {
         after_penalty(&book->policy, mark->counted->lateness, mark->diagnosis.percent)};
     const char *account = NULL;
     mark->value = weighted_mark(weights, parts, &account);
-    tell_both(mark, account);
+    bool is_penalised = after_penalty(&book->policy, mark->counted->lateness, LAB_POINTS) < LAB_POINTS;
+    tell_both(mark, account && is_penalised ? format_text("with the penalty taken off each part, %s", account)
+                                            : account);
 }
 
 /* A tune stage follows its lab among the exams, and is settled before it. */

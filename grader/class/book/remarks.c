@@ -26,3 +26,17 @@ const char *remarks_for(const Book *book, const Person *person) {
         text = joined(text, "\n", remarks_on_exam(book, person, i));
     return text ? text : "";
 }
+
+const char *remark_on_private_cases(const Exam *exam, const Score *score) {
+    size_t cases = exam->private_points.count, passed = 0;
+    if (cases == 0 || !score->graded) return NULL;
+    double earned = 0, most = 0;
+    for (size_t i = 0; i < cases; i++) {
+        most += exam->private_points.items[i];
+        earned += case_passed(&score->private_result, i) ? exam->private_points.items[i] : 0;
+        passed += case_passed(&score->private_result, i);
+    }
+    return format_text("%zu of %zu passed, for %s of %s points. With the cases above, that makes %s / %d.",
+                       passed, cases, number_text(earned), number_text(most), number_text(score->score),
+                       LAB_POINTS);
+}

@@ -7,4 +7,7 @@
 const char *remarks_on_exam(const Book *book, const Person *person, size_t exam);
 const char *remarks_for(const Book *book, const Person *person); /* on every exam */
 
+/* NULL if there are none. */
+const char *remark_on_private_cases(const Exam *exam, const Score *score);
+
 #endif

@@ -86,7 +86,7 @@ static void read_row(DiagnosisSheet *sheet, const Sheet *file, size_t row, const
     if (json_object_get(sheet->rows, key))
         fail("%s: %s has an earlier row for %s. Delete one of the two", where, student,
              text_at(cells, "lab"));
-    if (*student) check_marks(&sheet->rubric, cells, where);
+    if (*student) check_marks(&sheet->rubric, cells, format_text("%s, the row of %s", file->path, student));
     json_object_set_new(sheet->rows, key, cells);
 }
 

@@ -28,11 +28,13 @@ Weights weights_read(const char *text) {
     return weights;
 }
 
+bool has_other_parts(Weights weights) { return weights.of[PART_TUNE] > 0 || weights.of[PART_DIAGNOSIS] > 0; }
+
 double weighted_mark(Weights weights, const double parts[static MARK_PARTS], const char **account) {
     double all = 0, sum = 0;
     for (MarkPart part = 0; part < MARK_PARTS; part++) all += weights.of[part];
     *account = NULL;
-    if (all <= weights.of[PART_CHECK]) return parts[PART_CHECK];
+    if (!has_other_parts(weights)) return parts[PART_CHECK];
     for (MarkPart part = 0; part < MARK_PARTS; part++) {
         if (weights.of[part] <= 0) continue;
         sum += weights.of[part] * parts[part];

@@ -16,4 +16,6 @@ Weights weights_read(const char *text);
 /* The parts are out of 100. `account` gets the sum in words, or NULL if there is only the check. */
 double weighted_mark(Weights weights, const double parts[static MARK_PARTS], const char **account);
 
+bool has_other_parts(Weights weights); /* than the check */
+
 #endif

@@ -61,7 +61,8 @@ static const char *plain_report(const Book *book, const Person *person) {
         for (const ScoredPart *part = parts->items; part < parts->items + parts->count; part++)
             text = format_text("%s%s  %s%s%s\n", text, part->passed ? "pass" : "FAIL", part->name,
                                *part->message ? ": " : "", part->message);
-        text = format_text("%s\n", text);
+        const char *remark = remark_on_private_cases(&book->exams.items[i], &score);
+        text = format_text("%s%s\n", text, remark ? format_text("Private cases: %s\n", remark) : "");
         score_free(&score);
     }
     return text;

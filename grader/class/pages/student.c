@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "class/basics/text.h"
 #include "class/book/lineage.h"
+#include "class/book/remarks.h"
 #include "class/pages/change.h"
 #include "class/pages/shell.h"
 #include "clinic/course/diagnosis.h"
@@ -78,7 +79,9 @@ static void write_check(FILE *page, const void *subject) {
     const char *checked = report->score.result.ending.page;
     const char *body = text_between(checked ? checked : "", "</p>", "</body>");
     if (*body)
-        fprintf(page, "<h3>The check: %s / %d</h3>", number_text(report->score.result.score), LAB_POINTS);
+        fprintf(page, "<h3>%s: %s / %d</h3>",
+                report->exam->private_points.count ? "The cases that you have" : "The check",
+                number_text(report->score.result.score), LAB_POINTS);
     for (const char *at = body; *at; at++) {
         if (starts_with(at, FIRST_FINDING_HEADING)) {
             fputs("<h2>Where marks were lost</h2>", page);
@@ -92,21 +95,8 @@ static void write_check(FILE *page, const void *subject) {
 
 static void write_private(FILE *page, const void *subject) {
     const Report *report = subject;
-    size_t cases = report->exam->private_points.count;
-    if (cases == 0 || !report->score.graded) return;
-    double earned = 0, most = 0;
-    size_t passed = 0;
-    for (size_t i = 0; i < cases; i++) {
-        double points = report->exam->private_points.items[i];
-        most += points;
-        earned += case_passed(&report->score.private_result, i) ? points : 0;
-        passed += case_passed(&report->score.private_result, i);
-    }
-    fprintf(page,
-            "<h2>Private cases</h2>\n<p>%zu of %zu passed, for %s of %s points. With the cases above, that "
-            "makes %s / %d.</p>",
-            passed, cases, number_text(earned), number_text(most), number_text(report->score.score),
-            LAB_POINTS);
+    const char *remark = remark_on_private_cases(report->exam, &report->score);
+    if (remark) fprintf(page, "<h2>Private cases</h2>\n<p>%s</p>", remark);
 }
 
 static void write_replay(FILE *page, const void *subject) {

@@ -94,11 +94,12 @@ Tally tally_exam(const Book *book, size_t exam, const Lineages *lineages) {
     for (const Person *person = book->people.items; person < book->people.items + book->people.count;
          person++) {
         const Mark *mark = &person->marks[exam];
-        if (!mark->has_value) continue;
-        marks[tally.marked++] = mark->value;
-        tally.mean += (mark->value - tally.mean) / tally.marked;
-        tally.spread[mark->value >= LAB_POINTS ? SPREAD_BINS - 1
-                                               : (int)mark->value * (SPREAD_BINS - 1) / LAB_POINTS]++;
+        if (mark->has_value) {
+            marks[tally.marked++] = mark->value;
+            tally.mean += (mark->value - tally.mean) / tally.marked;
+            tally.spread[mark->value >= LAB_POINTS ? SPREAD_BINS - 1
+                                                   : (int)mark->value * (SPREAD_BINS - 1) / LAB_POINTS]++;
+        }
         Score score = mark->counted ? exam_score(book->plan, tally.exam, &mark->counted->checks) : (Score){0};
         if (score.graded) {
             tally.checked++;

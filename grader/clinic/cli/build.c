@@ -36,8 +36,8 @@ static int command_build(const Options *options) {
     make_folders(folder_of(output));
     write_file(output, bytes, size);
     if (chmod(output, 0755) != 0) fail("cannot make %s executable: %s", output, strerror(errno));
-    printf("Built. On a machine with a GPU, run: %s -n 4 %s ARGUMENTS\n", shell_word(toolchain()->mpiexec),
-           shell_word(real_path(output)));
+    printf("Built. On a machine with a GPU, run: %s -n RANKS %s ARGUMENTS\n",
+           shell_word(toolchain()->mpiexec), shell_word(real_path(output)));
     return EXIT_SUCCESS;
 }
 

@@ -59,6 +59,6 @@ static int command_prove(const Options *options) {
 }
 
 const Subcommand prove_subcommand = {"prove", NO_OPTIONS, command_prove,
-                                     "clinic prove LAB|FOLDER\n"
+                                     "clinic prove LAB\n"
                                      "    For a lab's author: shows that the solution passes, the starter "
                                      "fails, and each bug does as it is said to.\n"};

@@ -79,7 +79,9 @@ static int command_bugs(const Options *options) {
     const char *folder = lab_find_folder(options_lab(options, "bugs"));
     if (!has_named_bugs(folder)) folder = lab_counterpart(folder, "labs");
     if (!has_named_bugs(folder))
-        fail("bugs needs the solution of %s with its " BUGS_FILE ", and this copy lacks it", name_of(folder));
+        fail("bugs needs the solution of %s with its " BUGS_FILE
+             ", and this copy lacks it. Run it in the kit's own folder, or install with WITH_SOLUTIONS=1",
+             name_of(folder));
     Starter common = starter_open(folder);
     Starter starter =
         starter_dealt(&common, (Deal){options->student ? deal_student(options->student) : NULL, 0});

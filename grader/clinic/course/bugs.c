@@ -159,7 +159,8 @@ static Planting read_pool_bug(const Starter *solution, const Manifest *manifest,
         fail("%s: it needs \"instead_of\", or a \"find\" of its own", planting.where);
     const Planting *spelt = planting.instead_of ? &usual->items[planting.instead_of - 1] : NULL;
     if (spelt && (file || planting.find))
-        fail("%s: with \"instead_of\", it has that bug's \"file\" and \"find\"", planting.where);
+        fail("%s: leave out \"file\" and \"find\". With \"instead_of\", they come from that bug",
+             planting.where);
     if (spelt) planting.find = spelt->find;
     read_edit(&planting, solution, file ? file : solution->files.items[spelt ? spelt->bug.file : 0].name,
               replace);

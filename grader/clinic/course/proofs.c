@@ -12,12 +12,13 @@
 #include "clinic/report/wrong_answer.h"
 #include "clinic/system/files.h"
 #include "clinic/system/paths.h"
+#include "clinic/system/process.h"
 #include "clinic/system/scratch.h"
 
 #include <stdio.h>
 #include <time.h>
 
-enum { BUGS_SEED = 1, SEEDS = 1000000 };
+enum { BUGS_SEED = 1, SEEDS = 1000000, MOST_NOTES = 8 };
 
 static Verdict judged(const char *lab_folder, const char *source, uint32_t seed) {
     Lab *lab = allocate(1, sizeof *lab);
@@ -44,6 +45,9 @@ static bool solution_passes(const Proof *proof) {
              "before that, copy the solution into " SOLUTION_FOLDER "/ and leave the starter in its place.");
     bool is_clean = verdict.warnings.count == 0 || !lab_is_the_kits(proof->lab);
     if (verdict.score == LAB_POINTS && is_clean) print_findings(stdout, &verdict.warnings, 0);
+    if (verdict.score < LAB_POINTS && verdict.lab->manifest.program)
+        puts("If the program is right, look at lab.json: \"given\" names its other sources, \"output\" a "
+             "file that it writes,\nand \"ignore\" the lines that vary, such as timings.");
     return conclude(verdict.score == LAB_POINTS && is_clean,
                     verdict.score == LAB_POINTS ? "no warning" : "the solution to score 100", &verdict);
 }
@@ -51,10 +55,16 @@ static bool solution_passes(const Proof *proof) {
 static bool reference_runs(const Proof *proof) {
     Lab lab = {.name = name_of(proof->lab), .folder = proof->lab, .manifest = manifest_read(proof->lab)};
     lab.cases = manifest_all_cases(&lab.manifest);
-    Words expected = suite_draw_inputs(&lab, BUGS_SEED).expected;
+    SuiteRun suite = suite_draw_inputs(&lab, BUGS_SEED);
+    Words said = {0};
+    for (size_t i = 0; i < suite.blind_spots.count && said.count < MOST_NOTES; i++) {
+        if (words_hold(&said, suite.blind_spots.items[i])) continue;
+        WORDS_ADD(&said, suite.blind_spots.items[i]);
+        print_untrusted(stdout, format_text("note: %s\n", suite.blind_spots.items[i]));
+    }
     bool holds = true;
     for (size_t i = 0; i < lab.cases.count; i++) {
-        if (*counted_output(expected.items[i], &lab.cases.items[i].program->rules)) continue;
+        if (*suite.expected.items[i]) continue;
         printf("%s expects no line that counts, so a program that prints nothing would pass.\n",
                lab.cases.items[i].where);
         holds = false;
@@ -91,7 +101,9 @@ static bool starter_is_written(const Proof *proof) {
     bool is_written = work_is_starter(&(StudentWork){starter_open(proof->lab), proof->lab});
     if (!is_written)
         printf("the starter is edited, or out of date. Run: %s\n",
-               lab_is_the_kits(proof->lab) ? "make starters" : "clinic starters FOLDER");
+               lab_is_the_kits(proof->lab)
+                   ? "make starters"
+                   : format_text("clinic starters %s", shell_word(short_path(proof->lab))));
     return is_written;
 }
 

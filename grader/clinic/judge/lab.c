@@ -30,6 +30,10 @@ const char *lab_find_folder(const char *name) {
     if (!is_path && is_file(format_text("%s/lab.json", name))) return real_path(name);
     if (!is_path && is_file(format_text("labs/%s/lab.json", name)))
         return real_path(format_text("labs/%s", name));
+    Words inside = paths_matching(
+        is_folder(format_text("%s/labs", name)) ? format_text("%s/labs", name) : name, "*/lab.json");
+    if (inside.count)
+        fail("%s is a course. Name one of its labs, such as %s", name, folder_of(inside.items[0]));
     if (is_folder(name))
         fail("%s has no lab.json, so it is no lab yet. To write one: clinic new %s", name, shell_word(name));
     Words manifests = paths_matching(kit_path("labs"), "*/lab.json");

@@ -337,7 +337,7 @@ Manifest manifest_read(const char *lab_folder) {
     manifest.cases = read_cases(&manifest, path, cases);
     manifest.least_sizes = read_least_sizes(path, json_object_get(json, "least_sizes"));
     manifest.student_shares_work = sharing_bytes > 0;
-    choose_sharing_cases(&manifest.cases, sharing_bytes);
+    if (sharing_bytes > 0 || !manifest.program) choose_sharing_cases(&manifest.cases, sharing_bytes);
     if (tune) read_tune_stage(&manifest, path, tune, settings);
     withhold_answers(&manifest, &manifest.tune_cases);
 

@@ -103,8 +103,8 @@ static bool is_balanced(const Effort *efforts, int ranks, const Effort *total, F
     for (int rank = 0; rank < ranks; rank++) idle += efforts[rank].loaded_bytes == 0;
     int share = share_percent(&efforts[busiest], total);
     if (share <= LARGEST_SHARE_PERCENT && 2 * idle <= ranks) return true;
-    finding_say(finding->detail, "rank %d did %d%% of it, and %d of the %d ranks did none", busiest, share,
-                idle, ranks);
+    finding_say(finding->detail, "rank %d did %d%% of it%s", busiest, share,
+                idle ? format_text(", and %d of the %d ranks did none", idle, ranks) : "");
     say_not_shared(finding);
     return false;
 }

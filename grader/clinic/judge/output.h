@@ -9,8 +9,9 @@
 
 typedef struct {
     double tolerance; /* relative; absolute for numbers below 1 */
-    Words ignored;    /* a line that holds one of these does not count */
-    bool any_order;   /* of the lines */
+    Words exact;      /* a line that holds one of these has no tolerance */
+    Words ignored;  /* a line that holds one does not count. With {} for a number, only that text does not */
+    bool any_order; /* of the lines */
 } OutputRules;
 
 typedef struct {
@@ -19,6 +20,8 @@ typedef struct {
 } Mismatch;
 
 char *counted_output(const char *text, const OutputRules *rules); /* only the lines that count */
+/* Sentences for a lab's author, on what the rules would let through in this output. */
+Words blind_spots(const char *expected, const OutputRules *rules);
 Mismatch compare_output(const char *expected, const char *actual, const OutputRules *rules);
 
 #endif

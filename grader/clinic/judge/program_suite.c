@@ -48,29 +48,29 @@ void program_suite_prepare(const SuiteRun *suite, size_t index, RankLaunch *laun
     if (place && make_folders(place) && !same_text(place, launch->folder)) chmod(place, 0777);
 }
 
-/* The lines that count, or NULL if a file was not written. A link could lead to the expected output. */
+/* Rank after rank, or NULL if a file was not written. A link could lead to the expected output. */
 static const char *output_of(const ProgramCase *one, const RankLaunch *launch, const Trace *trace,
                              int *printers) {
     if (one->output) {
         const char *path = real_path(format_text("%s/%s", launch->folder, one->output));
-        const char *text = path_within(path, real_path(launch->folder)) ? read_plain_file(path, NULL) : NULL;
-        return text ? counted_output(text, &one->rules) : NULL;
+        return path_within(path, real_path(launch->folder)) ? read_plain_file(path, NULL) : NULL;
     }
     const char *all = "";
     for (size_t rank = 0; rank < trace->printed.count; rank++) {
-        const char *own = counted_output(trace->printed.items[rank], &one->rules);
-        *printers += *own != '\0';
-        all = format_text("%s%s", all, own);
+        *printers += *counted_output(trace->printed.items[rank], &one->rules) != '\0';
+        all = format_text("%s%s\n", all, trace->printed.items[rank]);
     }
     return all;
 }
 
-/* The first line says how many ranks printed. MPI promises no order between the lines of several. */
+/* The first line says how many ranks printed. */
 void program_suite_keep_answer(const SuiteRun *suite, size_t index, const RankLaunch *launch,
                                const Trace *trace) {
     int printers = 0;
     const char *output = output_of(case_at(suite, index), launch, trace, &printers);
-    const char *answer = output ? format_text("%d\n%s", printers, output) : NULL;
+    const char *answer =
+        output ? format_text("%d\n%s", printers, counted_output(output, &case_at(suite, index)->rules))
+               : NULL;
     if (answer) write_file(suite_answer_path(suite, index), answer, strlen(answer));
     remove_tree(launch->folder);
 }
@@ -81,10 +81,15 @@ json_t *program_suite_judge(const SuiteRun *suite, size_t index) {
     Mismatch mismatch = {one->output ? format_text("the program did not write the file %s", one->output)
                                      : "the program gave no answer",
                          false};
-    OutputRules rules = one->rules;
-    if (answer) rules.any_order |= strtol(answer, &answer, 10) > 1;
-    if (answer) mismatch = compare_output(suite->expected.items[index], answer, &rules);
+    bool has_several_printers = answer && strtol(answer, &answer, 10) > 1;
+    if (answer) mismatch = compare_output(suite->expected.items[index], answer, &one->rules);
     if (!mismatch.why) return json_null();
+    OutputRules freely = one->rules;
+    freely.any_order = true;
+    if (has_several_printers && !compare_output(suite->expected.items[index], answer, &freely).why)
+        mismatch.why =
+            "the lines are right, but their order is not. MPI promises no order between ranks, so print "
+            "from one rank. (A lab that allows any order says \"any_order\": true)";
     Words input = program_suite_describe(suite, index);
     return json_pack("{so sI so sb}", "why", json_lenient_string(mismatch.why), "input_bytes",
                      (json_int_t)program_suite_input_bytes(suite, index), "input", words_to_json(&input),
@@ -171,7 +176,10 @@ static const char *run_reference(const SuiteRun *suite, size_t index, const Refe
     Findings findings = {0};
     trace_findings(&trace, EVERY_CASE, &findings);
     if (findings.count) refuse_reference(lab_case->where, "fails", findings.items);
-    const char *output = output_of(lab_case->program, &launch, &trace, &(int){0});
+    int printers = 0;
+    const char *output = output_of(lab_case->program, &launch, &trace, &printers);
+    /* MPI promises no order between the lines of several ranks. */
+    if (printers > 1 && !lab_case->program->states_order) program_case_allow_any_order(lab_case->program);
     if (!output)
         fail("%s: the reference program does not write %s, which \"output\" names", lab_case->where,
              lab_case->program->output);
@@ -189,7 +197,10 @@ SuiteRun program_suite_open(const Lab *lab) {
             fail("%s: \"expected\" must name a file of text, and %s is none", one->where,
                  one->program->expected.name);
         if (!text && !reference.program) reference = build_reference(lab, one->where);
-        WORDS_ADD(&suite.expected, text ? text : run_reference(&suite, i, &reference));
+        if (!text) text = run_reference(&suite, i, &reference);
+        Words spots = blind_spots(text, &one->program->rules);
+        words_extend(&suite.blind_spots, &spots);
+        WORDS_ADD(&suite.expected, counted_output(text, &one->program->rules));
     }
     return suite;
 }

@@ -12,7 +12,8 @@ typedef struct {
     const char *folder; /* with input-N for each case; the lab's program adds answer-N */
     json_t
         *judged; /* the verdicts so far, by case and answer, since another order mostly gives the same one */
-    Words expected; /* of a whole program, which has no suite: see program_suite.h */
+    Words expected;    /* of a whole program, which has no suite: see program_suite.h */
+    Words blind_spots; /* in those: see output.h */
 } SuiteRun;
 
 /* Each of these ends the process if the suite fails, or refuses a case's input. */

@@ -15,8 +15,10 @@
 enum { MOST_SECONDS = 900, MOST_LAB_FILES = 1000, LARGEST_LAB_FILE = 64 << 20 };
 
 /* The first may also stand at the top, for every case. */
-static const char shared_keys[] = "ranks inputs output tolerance ignore any_order time_limit kernel_bytes",
-                  own_keys[] = "arguments stdin expected inputs output tolerance ignore any_order time_limit",
+static const char shared_keys[] =
+    "ranks inputs output tolerance exact ignore any_order time_limit kernel_bytes",
+                  own_keys[] =
+                      "arguments stdin expected inputs output tolerance exact ignore any_order time_limit",
                   lab_keys[] =
                       "format title files cases settings tune sharing_bytes given reference flags notes";
 
@@ -158,7 +160,9 @@ ProgramCase *program_case_read(json_t *written, json_t *keys, const Words *folde
     one->expected = read_one_file(keys, "expected", folders, where);
     one->files = read_files(keys, "inputs", folders, where);
     one->rules.ignored = read_texts(keys, "ignore", where);
+    one->rules.exact = read_texts(keys, "exact", where);
     one->rules.any_order = any_order;
+    one->states_order = json_object_get(keys, "any_order");
     if (words_hold(&one->rules.ignored, ""))
         fail("%s: an empty text in \"ignore\" would ignore every line", where);
     add_named_files(one, folders, where);
@@ -188,4 +192,9 @@ void program_case_withhold(ProgramCase *program_case, const char *path) {
 
 void program_case_set_expected(const ProgramCase *program_case, const char *name) {
     json_object_set_new(program_case->written, "expected", json_string(name));
+}
+
+void program_case_allow_any_order(ProgramCase *program_case) {
+    program_case->rules.any_order = true;
+    json_object_set_new(program_case->written, "any_order", json_true());
 }

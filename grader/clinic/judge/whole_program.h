@@ -27,8 +27,9 @@ typedef struct {
     const char *output; /* the file that it writes there, or NULL for stdout */
     LabFile expected;
     OutputRules rules;
-    int seconds;     /* 0 for the usual limits */
-    json_t *written; /* the case in its manifest */
+    bool states_order; /* whether the manifest gives "any_order" */
+    int seconds;       /* 0 for the usual limits */
+    json_t *written;   /* the case in its manifest */
 } ProgramCase;
 
 /* `path` is the manifest's. */
@@ -45,5 +46,6 @@ json_t *program_case_summary(const ProgramCase *program_case);
 void program_case_withhold(ProgramCase *program_case, const char *path);
 
 void program_case_set_expected(const ProgramCase *program_case, const char *name); /* in `written` */
+void program_case_allow_any_order(ProgramCase *program_case);                      /* there too */
 
 #endif
