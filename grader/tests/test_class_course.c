@@ -102,7 +102,7 @@ TEST(the_sheet_of_diagnoses_survives_every_rerun) {
     laid_folder("class",
                 FILES(TEXT("ann/series.c", cured_by("ann")), TEXT("ann/diagnosis.md", "=1+1 was wrong")));
     GRADE("class", "--lab", LAB, "--weights", "check=1,diagnosis=1", "--rubric",
-          write_text("rubric.csv", "criterion;points\r\ncause;2,5\r\n"));
+          write_text("rubric.csv", "criterion;points\r\ncause;2,5\r\nTotal;2,5\r\n"));
     ASSERT_CONTAINS(text_of("out/diagnoses.csv"), ",'=1+1 was wrong,");
     type_in("ann", "cause of 2 5", "3");
     ASSERT_CONTAINS(GRADE("class").err,

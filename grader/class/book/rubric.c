@@ -26,7 +26,7 @@ Rubric rubric_read(const char *path) {
     for (size_t row = sheet.header + 1; row < sheet.rows.count; row++) {
         Criterion one = {typed_text(sheet_cell(&sheet, row, SHEET_COLUMN(&sheet, "criterion"))), 0};
         const char *points = sheet_cell(&sheet, row, SHEET_COLUMN(&sheet, "points"));
-        if (!*one.name && !*points) continue;
+        if ((!*one.name && !*points) || same_text(folded(one.name), "total")) continue;
         if (!*folded(one.name) || !read_number(points, &one.points) || one.points <= 0)
             fail("%s:%zu: a criterion needs a name, and a number above 0 under \"points\"", path,
                  sheet.rows.items[row].line);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "clinic/system/files.h"
+#include "clinic/system/hash.h"
 #include "clinic/system/pattern.h"
 #include "clinic/system/scratch.h"
 #include "clinic/system/trouble.h"
@@ -24,7 +25,7 @@ static LineSpan read_span(const Match *match, int group) {
     return (LineSpan){start, start + count};
 }
 
-Edits find_edits(const Words *before, const Words *after, Spacing spacing) {
+static Edits run_diff(const Words *before, const Words *after, Spacing spacing) {
     Command diff = {0};
     WORDS_ADD(&diff.words, "diff", "--text", "-U0");
     if (spacing == SPACING_IGNORED) WORDS_ADD(&diff.words, "--ignore-all-space");
@@ -39,6 +40,25 @@ Edits find_edits(const Words *before, const Words *after, Spacing spacing) {
             pattern_find("^@@ -([0-9]+),?([0-9]*) \\+([0-9]+),?([0-9]*) @@", line, &match))
             LIST_ADD(edits, (Edit){read_span(&match, 1), read_span(&match, 3)});
     return edits;
+}
+
+/* Grading asks about each student's file once for each bug, so the answers are kept. */
+Edits find_edits(const Words *before, const Words *after, Spacing spacing) {
+    typedef struct {
+        const char *key;
+        Edits edits;
+    } Known;
+    static LIST(Known) known;
+    char *old_text = join_lines(before, "\n"), *new_text = join_lines(after, "\n");
+    const char *key = format_text("%d %s %s", (int)spacing, hash_text(old_text), hash_text(new_text));
+    free(old_text);
+    free(new_text);
+    size_t at = 0;
+    while (at < known.count && !same_text(known.items[at].key, key)) at++;
+    if (at == known.count) LIST_ADD(known, (Known){key, run_diff(before, after, spacing)});
+    Edits copy = {0};
+    for (size_t i = 0; i < known.items[at].edits.count; i++) LIST_ADD(copy, known.items[at].edits.items[i]);
+    return copy;
 }
 
 bool span_disturbs(LineSpan edited, LineSpan place) {
