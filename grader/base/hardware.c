@@ -43,12 +43,22 @@ const char *cluster_from_json(const json_t *json, ClusterFigures *cluster) {
 }
 
 void hardware_narrow(CardFigures *card, ClusterFigures *cluster, int times) {
-    double *const rates[] = {&card->memory_gb_per_s, &card->l2_megabytes, &card->l2_gb_per_s, &card->l2_write_gb_per_s,
-        &card->pinned_upload_gb_per_s, &card->pinned_download_gb_per_s, &card->pageable_upload_gb_per_s,
-        &card->pageable_download_gb_per_s, &card->managed_gb_per_s, &cluster->node_gb_per_s, &cluster->network_gb_per_s,
-        &cluster->nvlink_gb_per_s};
-    double *const costs[] = {&card->block_start_ns, &card->memory_scattered_ns, &card->memory_partial_write_ns,
-        &card->l2_read_ns, &card->l2_write_ns, &card->atomic_same_ns, &card->atomic_line_ns, &card->atomic_scattered_ns};
+    double *const rates[] = {&card->memory_gb_per_s,
+                             &card->l2_megabytes,
+                             &card->l2_gb_per_s,
+                             &card->l2_write_gb_per_s,
+                             &card->pinned_upload_gb_per_s,
+                             &card->pinned_download_gb_per_s,
+                             &card->pageable_upload_gb_per_s,
+                             &card->pageable_download_gb_per_s,
+                             &card->managed_gb_per_s,
+                             &cluster->node_gb_per_s,
+                             &cluster->network_gb_per_s,
+                             &cluster->nvlink_gb_per_s};
+    double *const costs[] = {
+        &card->block_start_ns, &card->memory_scattered_ns, &card->memory_partial_write_ns,
+        &card->l2_read_ns,     &card->l2_write_ns,         &card->atomic_same_ns,
+        &card->atomic_line_ns, &card->atomic_scattered_ns};
     for (size_t i = 0; i < COUNT_OF(rates); i++) *rates[i] /= times;
     for (size_t i = 0; i < COUNT_OF(costs); i++) *costs[i] *= times;
     card->multiprocessors = card->multiprocessors > times ? (int)(card->multiprocessors / times) : 1;

@@ -58,8 +58,8 @@ static inline double time_to_move(double bytes, double gb_per_s) {
     return from_nanoseconds(bytes / gb_per_s);
 }
 
-/* Makes a small input take the time that one `times` as large would: whatever grows with the data is that much slower,
- * and latencies stay. */
+/* Makes a small input take the time that one `times` as large would: whatever grows with the data is that
+ * much slower, and latencies stay. */
 void hardware_narrow(CardFigures *card, ClusterFigures *cluster, int times);
 
 #endif

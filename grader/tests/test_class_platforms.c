@@ -44,11 +44,11 @@ static Outcome package(const char *platform, bool is_private) {
     Command command = {0};
     write_text("mine.txt", "2 1 9\n");
     write_text("mine.expected", "above: 1\nmean: 9\n");
-    WORDS_ADD(
-        &command.words, kit_path("build/bin/clinic-class"), "package", platform, LAB, "-o", "grader.zip",
-        "--image", "example/clinic", is_private ? "--private" : NULL,
-        write_text("private.json", "{\"assignment\": [{\"name\": \"x\", \"points\": 100, \"arguments\": [5, "
-                                   "\"mine.txt\"], \"expected\": \"mine.expected\"}]}"));
+    WORDS_ADD(&command.words, kit_path("build/bin/clinic-class"), "package", platform, LAB, "-o",
+              "grader.zip", "--image", "example/clinic", is_private ? "--private" : NULL,
+              write_text("private.json",
+                         "{\"assignment\": [{\"name\": \"x\", \"points\": 100, \"arguments\": [5, "
+                         "\"mine.txt\"], \"expected\": \"mine.expected\"}]}"));
     return command_outcome(command);
 }
 

@@ -120,7 +120,7 @@ static const char *fingerprint(const char *text) {
 static Likeness sharing_key(const Lineages *lineages, const Words *keys, size_t first) {
     Likeness group = {0};
     bool is_one_team = true;
-    for (size_t i = 0; i < lineages->count; i++) {
+    for (size_t i = 0; i < keys->count; i++) {
         if (!same_text(keys->items[i], keys->items[first])) continue;
         if (i < first) return (Likeness){0};
         LIST_ADD(group.people, lineages->items[i].person);
@@ -156,7 +156,7 @@ static void find_identical_files(Likenesses *found, const Lineages *lineages) {
             key = format_text("%s %s", key, one->named.student);
         LIST_ADD(keys, key);
     }
-    for (size_t i = 0; i < lineages->count; i++) {
+    for (size_t i = 0; i < keys.count; i++) {
         Likeness group = sharing_key(lineages, &keys, i);
         if (!group.people.count) continue;
         bool is_natural = !lineages->items[i].named.student && has_only_cures(&lineages->items[i].work);
@@ -173,7 +173,7 @@ static void find_identical_diagnoses(Likenesses *found, const Exam *exam, const 
         const char *text = written_diagnosis(exam, lineages->items[i].attempt);
         LIST_ADD(keys, text ? fingerprint(caseless(text)) : NULL);
     }
-    for (size_t i = 0; i < lineages->count; i++) {
+    for (size_t i = 0; i < keys.count; i++) {
         Likeness group = sharing_key(lineages, &keys, i);
         group.what = "Identical diagnoses.";
         if (group.people.count) LIST_ADD(*found, group);

@@ -52,7 +52,7 @@ static bool measure_series(const Experiment *experiment, ScalingSeries *series, 
                           : 1;
         ScalingPoint point = {.ranks = ranks,
                               .size = options->size ? (int)fmax(1, round(options->size * part)) : 0};
-        if (series->is_weak && ranks == most)
+        if (strong && ranks == most)
             point = strong->points.items[strong->points.count - 1];
         else if (!measure(experiment, &point))
             return false;

@@ -210,9 +210,11 @@ static void place_finding(const Starter *starter, const Planting *planting, Bug 
 
 /* The findings have no lines yet. */
 static Starter plant(const Starter *solution, const Plantings *plantings) {
-    Starter starter = {.folder = solution->folder};
-    for (size_t i = 0; i < solution->files.count; i++) {
-        LIST_ADD(starter.files, solution->files.items[i]);
+    size_t files = solution->files.count;
+    Starter starter = {.folder = solution->folder,
+                       .files = {allocate(files, sizeof(StarterFile)), files, files}};
+    for (size_t i = 0; i < files; i++) {
+        starter.files.items[i] = solution->files.items[i];
         plant_in(&starter.files.items[i], i, plantings);
     }
     for (size_t i = 0; i < plantings->count; i++) LIST_ADD(starter.bugs, plantings->items[i].bug);
@@ -228,7 +230,7 @@ static PoolBug plant_pool_bug(const Starter *solution, const Starter *common, co
     Starter other = plant(solution, &with);
     size_t file = one.bug.file;
     PoolBug pooled = {rewrite_between(file, common->files.items[file].lines, other.files.items[file].lines),
-                      other.bugs.items[with.count - 1], one.instead_of};
+                      with.items[with.count - 1].bug, one.instead_of};
     place_finding(&other, &one, &pooled.bug);
     return pooled;
 }
@@ -240,6 +242,7 @@ Starter plant_bugs(const char *lab_folder, const char *solution_folder) {
         LIST_ADD(solution.files,
                  starter_file(manifest.files.items[i],
                               file_lines(format_text("%s/%s", solution_folder, manifest.files.items[i]))));
+    if (!solution.files.items) fail("%s: \"files\" names no file to plant bugs in", manifest.path);
     const char *path = format_text("%s/" BUGS_FILE, solution_folder);
     json_t *json = read_authors_json(path), *bugs = json_object_get(json, "bugs"),
            *pool = json_object_get(json, "pool");

@@ -174,9 +174,10 @@ Starter starter_open(const char *lab_folder) {
 Starter starter_from_hunks(const char *lab_folder) {
     Starter starter = files_as_they_are(lab_folder);
     Manifest manifest = manifest_read(lab_folder);
-    for (size_t i = 0; i < manifest.files.count && manifest.symptoms.count; i++) {
+    for (size_t i = 0; i < starter.files.count && manifest.symptoms.count; i++) {
         Words lines = starter.files.items[i].lines,
-              solution = file_lines(format_text("%s/%s", lab_solution(lab_folder), manifest.files.items[i]));
+              solution =
+                  file_lines(format_text("%s/%s", lab_solution(lab_folder), starter.files.items[i].name));
         Edits hunks = find_edits(&solution, &lines, SPACING_COUNTS);
         for (size_t j = 0; j < hunks.count; j++)
             LIST_ADD(starter.bugs, (Bug){.file = i,

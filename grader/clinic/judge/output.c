@@ -90,16 +90,20 @@ static const char *without_ignored(const char *line, const char *ignored) {
     return rest;
 }
 
+static bool is_blank_line(const char *line) { return !*token_after(line, line).start; }
+
 static const char *counted_part(const char *line, const OutputRules *rules) {
     for (size_t i = 0; i < rules->ignored.count; i++) line = without_ignored(line, rules->ignored.items[i]);
-    return *token_after(line, line).start ? line : NULL;
+    return line;
 }
 
 static Words counted_lines(const char *text, const OutputRules *rules) {
     Words lines = text_lines(text);
     size_t kept = 0;
-    for (size_t i = 0; i < lines.count; i++)
-        if ((lines.items[kept] = counted_part(lines.items[i], rules))) kept++;
+    for (size_t i = 0; i < lines.count; i++) {
+        const char *part = counted_part(lines.items[i], rules);
+        if (!is_blank_line(part)) lines.items[kept++] = part;
+    }
     lines.count = kept;
     return lines;
 }
@@ -191,9 +195,9 @@ Words blind_spots(const char *expected, const OutputRules *rules) {
     const char *blurred = NULL;
     for (size_t i = 0; i < lines.count; i++) {
         const char *line = lines.items[i], *part = counted_part(line, rules);
-        if (!part && *token_after(line, line).start)
+        if (is_blank_line(part) && !is_blank_line(line))
             WORDS_ADD(&spots, format_text("\"ignore\" drops all of the line %s", quoted(line, line)));
-        if (part && !blurred && is_blurred(part, tolerance_on(part, rules))) blurred = line;
+        if (!blurred && is_blurred(part, tolerance_on(part, rules))) blurred = line;
     }
     if (blurred)
         WORDS_ADD(&spots,

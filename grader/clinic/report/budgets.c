@@ -49,8 +49,9 @@ const char *tuning_times(const Tuning *tuning) {
         const Spending *spending = &tuning->spendings.items[i];
         Elapsed own = spending->elapsed, tuned = spending->lab_case->tuned;
         int times = spending->lab_case->settings.time.magnification;
-if (i && spending->lab_case == spending[-1].lab_case) continue;
-        text = format_text("%s  %s%s: %s in kernels, %s in all%s\n", text, spending->lab_case->name, times > 1 ? phrase(", as if %d times as large", times).text : "",
+        if (i && spending->lab_case == spending[-1].lab_case) continue;
+        text = format_text("%s  %s%s: %s in kernels, %s in all%s\n", text, spending->lab_case->name,
+                           times > 1 ? phrase(", as if %d times as large", times).text : "",
                            time_phrase(own.kernels).text, time_phrase(own.total).text,
                            tuned.total > 0
                                ? phrase(" (the tuned solution: %s and %s)", time_phrase(tuned.kernels).text,

@@ -31,7 +31,8 @@ int main(int argc, char **argv) {
     cudaMalloc(&d_b, size);
     cudaMemset(d_a, 0, size);
     cudaMemset(d_b, 0, size);
-    clock_t start = clock();
+    struct timespec start, end;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &start);
     for (int pass = 0; pass < 2; pass++) {
         float *in = pass ? d_b : d_a, *out = pass ? d_a : d_b;
         if (strcmp(argv[1], "vectors") == 0) vectors<<<n / BLOCK, BLOCK>>>(in, out);
@@ -41,7 +42,8 @@ int main(int argc, char **argv) {
         if (strcmp(argv[1], "bytes") == 0) bytes<<<size / BLOCK, BLOCK>>>((char *)in, (char *)out, size);
     }
     cudaDeviceSynchronize();
-    double seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &end);
+    double seconds = (double)(end.tv_sec - start.tv_sec) + 1e-9 * (double)(end.tv_nsec - start.tv_nsec);
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
     double peak = usage.ru_maxrss * 1024.;

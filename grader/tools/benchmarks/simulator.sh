@@ -17,11 +17,11 @@ for _ in 1 2 3 4 5; do build/bin/clinic run $here/kernels.cu; done >$out/simulat
 KERNELS_REPS=5 $out/kernels-opencl >$out/pocl.txt
 oclgrind --data-races --uninitialized $out/kernels-opencl >$out/oclgrind.txt
 
-# Each line is a kernel's name, wall seconds and CPU seconds.
-sort -k3g $out/simulator.txt | awk '
+# Each line begins with a kernel's name, and ends with its CPU seconds.
+sort -k2g $out/simulator.txt | awk '
   FILENAME ~ /pocl/ { pocl[$1] = $3; next }
   FILENAME ~ /oclgrind/ { peer[$1] = $3; names[++count] = $1; next }
-  ++seen[$1] == 3 { median[$1] = $3 }
+  ++seen[$1] == 3 { median[$1] = $2 }
   END {
     printf "%-8s %12s %12s %12s %22s\n", "CPU s", "simulator", "Oclgrind", "PoCL", "Oclgrind / simulator"
     for (i = 1; i <= count; i++) {

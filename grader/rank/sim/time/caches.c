@@ -86,8 +86,9 @@ static unsigned find_lines(const Access *access, LineTouch touches[static LANES]
     unsigned count = 0;
     if (access->contiguous || access->lowest == access->highest) {
         uint32_t first = access->lowest / SECTOR_BYTES, last = access->highest / SECTOR_BYTES;
-        for (uint32_t line = first / LINE_SECTORS; line <= last / LINE_SECTORS; line++)
-            touches[count++] = (LineTouch){line, WHOLE_LINE};
+        uint32_t line = first / LINE_SECTORS;
+        do touches[count++] = (LineTouch){line, WHOLE_LINE};
+        while (++line <= last / LINE_SECTORS);
         touches[0].sectors &= (uint8_t)(WHOLE_LINE << first % LINE_SECTORS);
         touches[count - 1].sectors &= WHOLE_LINE >> (LINE_SECTORS - 1 - last % LINE_SECTORS);
         return count;
