@@ -14,7 +14,7 @@ static const struct {
     [BOUND_DOUBLES] = {"doubles", "arithmetic on doubles"},
     [BOUND_SPECIALS] = {"special-functions", "divisions, roots, conversions and other special functions"},
     [BOUND_TENSORS] = {"tensor-cores", "the tensor cores"},
-    [BOUND_L1] = {"l1", "shared memory and the L1 cache: look for bank conflicts and scattered addresses"},
+    [BOUND_L1] = {"l1", "shared memory and the L1 cache: their accesses, bank conflicts or atomics"},
     [BOUND_L2] = {"l2", "traffic to the L2 cache"},
     [BOUND_MEMORY] = {"memory", "the bandwidth of device memory"},
     [BOUND_ATOMICS] = {"atomics", "atomic operations that take turns"},

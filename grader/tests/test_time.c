@@ -129,6 +129,30 @@ TEST(a_bad_card_is_refused_by_its_fault) {
     }
 }
 
+TEST(a_report_never_takes_the_place_of_a_source) {
+    const char *program = write_text("main.c", "int main(void) { return 0; }"), *const options[] = {"--html",
+                                                                                                    "--trace",
+                                                                                                    "--json"};
+    write_text("helper.c", "int helper;");
+    for (size_t i = 0; i < COUNT_OF(options); i++)
+        ASSERT_CONTAINS(CLINIC("run", options[i], "helper.c", program).err,
+                        "a new file to write, and not helper.c");
+    ck_assert_str_eq(text_of("helper.c"), "int helper;");
+}
+
+TEST(a_cluster_that_is_named_carries_the_messages) {
+    json_t *cluster = json_load_file(kit_path("grader/rank/sim/time/cluster.json"), 0, NULL);
+    json_object_set_new(cluster, "network_us", json_real(1e7));
+    json_dump_file(cluster, "slow.json", 0);
+    const char *program =
+        write_text("wait.c", "#include <mpi.h>\n#include <stdio.h>\nint main(void) { MPI_Init(0, 0); double "
+                             "start = MPI_Wtime(); MPI_Barrier(MPI_COMM_WORLD); puts(MPI_Wtime() - start > 5 "
+                             "? \"slow\" : \"fast\"); return MPI_Finalize(); }");
+    ck_assert_str_eq(CLINIC("run", "-n", "2", "--cluster", "slow.json", program).out, "slow\nslow\n");
+    ck_assert_str_eq(CLINIC("run", "-n", "2", "--cluster", "slow.json", "--per-node", "2", program).out,
+                     "fast\nfast\n");
+}
+
 TEST(a_budget_may_be_on_modelled_time) {
     ck_assert_int_eq(RUN("cp", "-R", kit_path("labs/dot-product"), "lab").status, 0);
     json_t *manifest = json_load_file("lab/lab.json", 0, NULL);

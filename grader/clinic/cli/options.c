@@ -84,9 +84,18 @@ int64_t option_number(const char *option, const char *text, int64_t least, int64
     return value;
 }
 
+/* Where the name is forgotten, the next word is often a source file. */
+static void check_output_name(const OptionRule *rule, const char *name) {
+    if (pattern_find("^--|\\.(c|cc|cpp|cxx|cu|h|hpp|cuh)$|(^|/)(lab\\.json|bugs\\.json|Makefile)$", name,
+                     NULL))
+        fail("%s takes the name of a new file to write, and not %s", rule->spelling, name);
+}
+
 static void take(Options *options, const OptionRule *rule, const char *value) {
     void *field = (char *)options + rule->field;
     options->has_ranks |= rule->option == OPTION_RANKS;
+    if (rule->option & (OPTION_HTML | OPTION_JUNIT | OPTION_JSON | OPTION_TRACE | OPTION_OUTPUT))
+        check_output_name(rule, value);
     if (rule->effect == SETS_FLAG) *(bool *)field = true;
     if (rule->effect == SETS_TEXT) *(const char **)field = value;
     if (rule->effect == SETS_INT)

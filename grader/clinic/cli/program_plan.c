@@ -63,7 +63,8 @@ static RankLaunch plan_launch(const Options *options) {
     if (options->debug) require_debugger();
     int mebibytes = options->memory_limit ? options->memory_limit : options->lab ? LAB_MEBIBYTES : 0;
     RankLaunch launch = plan_program_launch(options->ranks, options->time_limit, mebibytes);
-    place_ranks(&launch, options->ranks, options->per_node);
+    /* Whoever names a network means it to be used. */
+    place_ranks(&launch, options->ranks, options->per_node ? options->per_node : options->cluster != NULL);
     launch.backend = options->backend;
     launch.settings.conditions.devices = options->devices;
     launch.settings.plain_mpi = options->plain_mpi;

@@ -64,7 +64,8 @@ static bool measure_series(const Experiment *experiment, ScalingSeries *series, 
 
 static int command_scale(const Options *options) {
     if (words_hold(&options->arguments, size_word) != (options->size > 0))
-        fail("--size N goes with the word %s among the program's arguments, which it takes the place of",
+        fail("--size N goes with the word %s among the program's arguments, after --, which it takes the "
+             "place of",
              size_word);
     ProgramPlan plan = plan_program(options);
     Findings errors = {0};
@@ -95,4 +96,5 @@ const Subcommand scale_subcommand = {
     "clinic scale [-n MOST] [--size N] [--dimensions D] [--html FILE] [--json FILE] FILE... [-- ARGS]\n"
     "    Runs a program, or a --lab, on 1, 2, 4 and up to 64 ranks, and compares the modelled times.\n"
     "    For weak scaling too, give --size, and put the word SIZE among the arguments.\n"
-    "    The work is taken to grow as the size to the power D. The other options are as for run.\n"};
+    "    The work is taken to grow as the size to the power D. --card, --cluster, --per-node (1) and "
+    "compiler flags are as for run.\n"};

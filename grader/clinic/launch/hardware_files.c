@@ -33,9 +33,11 @@ static const char *card_file(const char *card) {
 
 void read_hardware(const char *card, const char *cluster, TimeModel *time) {
     const char *path = card_file(card ? card : usual_card),
-               *missing = card_from_json(load(path), &time->card);
-    if (!missing)
-        missing = cluster_from_json(
-            load(path = cluster ? cluster : kit_path("grader/rank/sim/time/cluster.json")), &time->cluster);
-    if (missing) fail("%s: \"%s\" must be a number above 0", path, missing);
+               *missing = card_from_json(load(path), &time->card),
+               *usual_cluster = kit_path("grader/rank/sim/time/cluster.json");
+    if (missing) fail("%s: \"%s\" must be a number above 0, as in %s", path, missing, card_file(usual_card));
+    if (cluster && !is_file(cluster))
+        fail("there is no file %s. --cluster takes a changed copy of %s", cluster, usual_cluster);
+    missing = cluster_from_json(load(path = cluster ? cluster : usual_cluster), &time->cluster);
+    if (missing) fail("%s: \"%s\" must be a number above 0, as in %s", path, missing, usual_cluster);
 }

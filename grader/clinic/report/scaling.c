@@ -20,6 +20,10 @@ static double efficiency_of(const ScalingSeries *series, const ScalingPoint *poi
 static double speedup_of(const ScalingSeries *series, const ScalingPoint *point) {
     return efficiency_of(series, point) * point->ranks;
 }
+/* One rank never runs a weak series' larger sizes, so there the figure is work over time. */
+static const char *gain_name(const ScalingSeries *series) {
+    return series->is_weak ? "work rate" : "speedup";
+}
 static double communication_of(const ScalingPoint *point) {
     return fmin(1, ratio(point->elapsed.communication, point->elapsed.total));
 }
@@ -36,13 +40,14 @@ void print_scaling_title(FILE *stream, const Scaling *scaling) {
 }
 
 void print_series_heading(FILE *stream, const ScalingSeries *series) {
-    fprintf(stream, "\n%s%s%s\n%6s %12s %10s %8s %11s %14s\n", style(stream, STYLE_BOLD), title_of(series),
-            style(stream, STYLE_PLAIN), "ranks", "size", "time", "speedup", "efficiency", "communication");
+    fprintf(stream, "\n%s%s%s\n%6s %12s %10s %9s %11s %14s\n", style(stream, STYLE_BOLD), title_of(series),
+            style(stream, STYLE_PLAIN), "ranks", "size", "time", gain_name(series), "efficiency",
+            "communication");
 }
 
 void print_scaling_point(FILE *stream, const ScalingSeries *series, size_t index) {
     const ScalingPoint *point = &series->points.items[index];
-    fprintf(stream, "%6d %12s %10s %8.2f %10.0f%% %13.0f%%\n", point->ranks,
+    fprintf(stream, "%6d %12s %10s %9.2f %10.0f%% %13.0f%%\n", point->ranks,
             point->size ? with_commas((uint64_t)point->size).text : "",
             time_phrase(point->elapsed.total).text, speedup_of(series, point),
             100 * efficiency_of(series, point), 100 * communication_of(point));
@@ -92,8 +97,8 @@ static void draw_series(FILE *page, const ScalingSeries *series) {
             WIDTH, HEIGHT, LEFT, title_of(series));
     fprintf(page,
             "<text class='middle' x='%d' y='%d'>ranks</text><text class='middle' transform='translate(10 %d) "
-            "rotate(-90)'>speedup</text>\n",
-            (WIDTH + LEFT) / 2, HEIGHT - 10, HEIGHT / 2);
+            "rotate(-90)'>%s</text>\n",
+            (WIDTH + LEFT) / 2, HEIGHT - 10, HEIGHT / 2, gain_name(series));
     for (int power = (int)axes.low; power <= (int)axes.high; power++) {
         double y = y_of(axes, exp2(power));
         fprintf(page,

@@ -29,8 +29,9 @@ void unwaited_check_clock(void) {
     finding_say(warning.message, "the clock is read while a kernel may still be running");
     finding_relate(&warning, site_place(&latest.site),
                    "it was launched here, and nothing has waited for it since");
-    finding_say(warning.idea, "A launch returns at once, so this times the launch and not the kernel. Wait "
-                              "for the GPU before you read the clock, or use CUDA's events.");
+    finding_say(warning.idea,
+                "A launch returns at once. To time the kernel, wait for the GPU before you read the clock, "
+                "or use CUDA's events. If you are timing something else while it runs, all is well.");
     probe_warn(&warning);
 }
 
