@@ -92,7 +92,8 @@ TEST(a_mixed_class_gets_the_same_grades_in_every_layout) {
     const char *page = text_of("out/index.html"), *report = text_of("out/reports/6.html");
     ASSERT_CONTAINS(page, "7 marked. Mean 62.3, median 74; 2 with full marks.");
     ASSERT_CONTAINS(page, "<td>empty vectors</td><td class='number'>1</td><td class='number'>6 of 7");
-    ASSERT_CONTAINS(page, "<td class='number'>3</td><td><code class='kind'>wrong-answer");
+    ASSERT_CONTAINS(page, "<td class='number'>3</td><td class='kind'>4, dropped-remainder</td>");
+    ck_assert_ptr_null(strstr(page, "<code class='kind'>wrong-answer"));
     ASSERT_CONTAINS(report, "&#60;img src=x&#62;");
     ck_assert(!strstr(report, "<script") && !strstr(report, "<img"));
     ASSERT_CONTAINS(text_of("out/reports/7.html"), "No such file");
@@ -143,7 +144,7 @@ TEST(a_second_run_grades_only_what_changed_and_keeps_marks_set_by_hand) {
     ASSERT_STATUS(first, 0);
     const char *report = text_of("out/reports/007.html");
     ASSERT_CONTAINS(report, "clinic check twice --seed 5<");
-    ASSERT_CONTAINS(report, "It &#60;b&#62;tripled");
+    ASSERT_CONTAINS(report, "It &lt;b&gt;tripled");
     const json_t *result = json_load_file(folder_entries("out/store/results").items[0], 0, NULL);
     ck_assert_int_eq(int_at(result, "format"), 1);
     ck_assert_int_eq(int_at(result, "seed"), 5);

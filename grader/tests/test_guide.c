@@ -34,7 +34,7 @@ TEST(the_guides_lab_passes_the_self_check) {
     WORDS_ADD(&runner.words, kit_path("build/tests/runner"), "--jobs", "1", "labs/count");
     Outcome self_check = command_outcome(runner);
     ASSERT_STATUS(self_check, 0);
-    ASSERT_CONTAINS(self_check.out, "5 passed, 0 failed");
+    ASSERT_CONTAINS(self_check.out, "6 passed, 0 failed");
     Outcome run =
         CLINIC("run", "--lab", "labs/count", "--source", "solutions/count", "-n", "2", "--", "1000");
     ck_assert_str_eq(run.out, "500\n");

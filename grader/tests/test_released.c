@@ -54,7 +54,7 @@ TEST(an_instructors_own_lab_passes_the_self_check_and_explains_its_bugs) {
     printed(0, CLINIC("starters", OWN_LAB));
     ck_assert_str_eq(text_of(OWN_LAB "/.starter.json"), record);
     ASSERT_CONTAINS(printed(0, RUN(kit_path("build/tests/runner"), "--jobs", "1", OWN_LAB)),
-                    "5 passed, 0 failed");
+                    "6 passed, 0 failed");
     ASSERT_CONTAINS(printed(0, CLINIC("hint", OWN_LAB, "--bug", "2")), "+= is a read and then a write.");
     ASSERT_CONTAINS(printed(0, CLINIC("skip", OWN_LAB, "--bug", "2")), "overwrite each other's additions");
 }

@@ -14,8 +14,8 @@ static Total sum_from_root(FILE *file, int most) {
         perror("the numbers cannot be opened");
         exit(EXIT_FAILURE);
     }
-    /* With room to spare, a reader must find the file's end for itself. */
-    Total total = sum_file(file, most + 1, MPI_COMM_WORLD);
+    /* Half of the files leave room to spare, so that a reader must find the end for itself. */
+    Total total = sum_file(file, most | 1, MPI_COMM_WORLD);
     fclose(file);
     return total;
 }

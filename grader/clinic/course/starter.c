@@ -19,9 +19,10 @@ static json_t *lines_to_json(const Starter *starter, size_t file, const Words *l
 }
 
 static json_t *bug_to_json(const Bug *bug, json_t *symptom) {
-    return json_pack("{si s[ii] s[ii] so* si}", "file", (int)bug->file, "place", bug->place.start,
+    return json_pack("{si s[ii] s[ii] so* so*}", "file", (int)bug->file, "place", bug->place.start,
                      bug->place.end, "cure", bug->cure.start, bug->cure.end, "symptom", symptom,
-                     "symptom_file", (int)bug->symptom_file);
+                     "symptom_file",
+                     bug->symptom_file == bug->file ? NULL : json_integer((json_int_t)bug->symptom_file));
 }
 
 const char *starter_record(const Starter *starter, int hint_steps) {
@@ -47,9 +48,10 @@ const char *starter_record(const Starter *starter, int hint_steps) {
                       bug_to_json(&one->bug, symptom_to_json(&one->bug.symptom, hint_steps)), "instead_of",
                       one->instead_of, "replaces", one->rewrite.replaces.start, one->rewrite.replaces.end,
                       "lines", lines_to_json(starter, one->bug.file, &one->rewrite.lines)));
-    json_t *record =
-        json_pack("{si so so so si}", "format", RECORD_FORMAT, "files", files, "bugs", bugs, "pool", pool,
-                  "withheld_bugs", (int)(starter->withheld_bugs + (hint_steps ? 0 : starter->bugs.count)));
+    json_t *record = json_pack("{si so so}", "format", RECORD_FORMAT, "files", files, "bugs", bugs);
+    size_t withheld = starter->withheld_bugs + (hint_steps ? 0 : starter->bugs.count);
+    if (json_array_size(pool)) json_object_set(record, "pool", pool);
+    if (withheld) json_object_set_new(record, "withheld_bugs", json_integer((json_int_t)withheld));
     return format_text("%s\n", json_dumps(record, JSON_INDENT(2)));
 }
 
