@@ -14,7 +14,6 @@ static inline void launch_made_progress(Launch *launch) {
 }
 
 static inline void launch_keep_pace(Launch *launch) {
-    enum { STEPS_PER_REPORT = 1 << 18 };
     if (launch->steps < launch->next_report) return;
     launch->next_report = launch->steps + STEPS_PER_REPORT;
     if (launch->report_pace && !launch->report_pace(launch)) launch->deadline = launch->most_steps = 0;

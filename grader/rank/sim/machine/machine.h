@@ -37,6 +37,8 @@ typedef struct {
     bool is_launched, comes_last; /* the second for cudaStreamTailLaunch */
 } ChildLaunch;
 
+enum { STEPS_PER_REPORT = 1 << 18 };
+
 typedef struct Launch {
     LaunchPlan plan;
     const struct Work *work; /* its place in a stream, which only the checkers know about */

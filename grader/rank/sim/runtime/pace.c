@@ -77,6 +77,8 @@ void pace_launch(Launch *launch) {
     if (steps_spent >= total || (launch->report_pace && !report_pace(launch)))
         report_endless_launches(launch->work);
     launch->began_at = launch->seconds_now;
+    /* Time must not run out inside a short kernel, which would take the blame from the loop around it. */
+    launch->next_report = STEPS_PER_REPORT;
 }
 
 void pace_note_steps(uint64_t steps) {
