@@ -44,7 +44,7 @@ export CLINIC_FROM_MAKE := 1
 
 JUDGED = . --source "$(SOURCE)" --backend $(BACKEND) $(if $(SEED),--seed $(SEED))
 FOLLOWED = $(if $(THREAD),--thread "$(THREAD)" $(if $(RANK),--rank "$(RANK)"))
-MODELLED = --lab . --source "$(SOURCE)" $(if $(CARD),--card "$(CARD)")
+MODELLED = --lab . --source "$(SOURCE)" $(if $(CARD),--card "$(CARD)") $(if $(MAGNIFY),--magnify "$(MAGNIFY)")
 PAGE = $(if $(HTML),--html "$(HTML)")
 
 check: kit
@@ -76,7 +76,7 @@ run: kit
 	    $(if $(ORDERS),--orders $(ORDERS)) $(FOLLOWED) -- $(ARGS)
 
 profile: kit
-	@$(CLINIC) run $(MODELLED) -n $(RANKS) --profile --html "$(or $(HTML),profile.html)" \
+	@$(CLINIC) run $(MODELLED) -n $(RANKS) --per-node 1 --profile --html "$(or $(HTML),profile.html)" \
 	    $(if $(TRACE),--trace "$(TRACE)") -- $(ARGS)
 
 scale: kit

@@ -17,7 +17,7 @@ sources_of = $(sort $(wildcard $(patsubst %,grader/%/*.c,$1)))
 objects_of = $(patsubst %.c,build/obj/%.o,$(call sources_of,$1))
 folders_of = $(wildcard $(addprefix grader/,$1))
 
-all: build/bin/clinic build/lib/suite.a build/lib/suite-in-program.o $(foreach part,sim gpu interposer,build/lib/$(part).o build/lib/$(part).flags)
+all: build/bin/clinic build/lib/supervisor build/lib/suite.a build/lib/suite-in-program.o $(foreach part,sim gpu interposer,build/lib/$(part).o build/lib/$(part).flags)
 
 $(call objects_of,$(HOT_PARTS) rank/sim/libraries): GRADER_CFLAGS += $(HOT_CFLAGS)
 build/obj/%.o: %.c grader/grader.mk build/toolchain.mk
@@ -27,6 +27,14 @@ build/obj/%.o: %.c grader/grader.mk build/toolchain.mk
 build/bin/clinic: $(call objects_of,$(COMMAND_PARTS))
 	@mkdir -p $(@D)
 	$(Q)$(CC) $(LDFLAGS) $^ $(COMMAND_LIBS) -o $@.new && mv $@.new $@
+
+# From an archive, so that it takes only the objects and the libraries that it needs.
+build/lib/supervisor: $(call objects_of,clinic/supervisor) build/command.a
+	@mkdir -p $(@D)
+	$(Q)$(CC) $(LDFLAGS) $^ -Wl,--as-needed $(COMMAND_LIBS) -o $@.new && mv $@.new $@
+
+build/command.a: $(call objects_of,$(COMMAND_PARTS))
+	$(Q)rm -f $@ && ar qcsT $@ $^
 
 build/lib/suite.a: $(filter-out %/in_program.o,$(call objects_of,suite)) \
                    $(patsubst %.c,build/obj/%.o,grader/base/phrase.c $(wildcard common/*.c))

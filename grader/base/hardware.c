@@ -52,6 +52,8 @@ void hardware_narrow(CardFigures *card, ClusterFigures *cluster, int times) {
                              &card->pageable_upload_gb_per_s,
                              &card->pageable_download_gb_per_s,
                              &card->managed_gb_per_s,
+                             &card->pinning_gb_per_s,
+                             &card->pinned_allocation_gb_per_s,
                              &cluster->node_gb_per_s,
                              &cluster->network_gb_per_s,
                              &cluster->nvlink_gb_per_s};

@@ -14,6 +14,7 @@
     X(kernel_us) X(event_us) X(copy_us) /* of the card's, for the least of each */ \
     X(wake_us)                    /* from the end of some work until a host that waits for it goes on */ \
     X(allocation_us) \
+    X(pinning_us) X(pinning_gb_per_s) X(pinned_allocation_gb_per_s) /* with undoing it */ \
     X(block_start_ns) \
     X(memory_gb_per_s) \
     X(memory_scattered_ns)        /* for a sector with no neighbour. Such times are for the whole card, */ \
@@ -58,6 +59,7 @@ static inline double time_to_move(double bytes, double gb_per_s) {
     return from_nanoseconds(bytes / gb_per_s);
 }
 
+enum { MOST_MAGNIFICATION = 128 };
 /* Makes a small input take the time that one `times` as large would: whatever grows with the data is that
  * much slower, and latencies stay. */
 void hardware_narrow(CardFigures *card, ClusterFigures *cluster, int times);

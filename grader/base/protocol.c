@@ -15,9 +15,10 @@ static json_t *conditions_to_json(const Conditions *conditions) {
     json_t *nodes = json_array();
     for (int rank = 0; rank < conditions->placed_ranks; rank++)
         json_array_append_new(nodes, json_integer(conditions->nodes[rank]));
-    return json_pack("{sI sI so si sI}", "devices", (json_int_t)conditions->devices, "device_memory",
-                     (json_int_t)conditions->device_memory, "nodes", nodes, "failing_call",
-                     (int)conditions->failing_call, "failing_turn", (json_int_t)conditions->failing_turn);
+    return json_pack("{sb sI sI so si sI}", "reversed_warps", conditions->reversed_warps, "devices",
+                     (json_int_t)conditions->devices, "device_memory", (json_int_t)conditions->device_memory,
+                     "nodes", nodes, "failing_call", (int)conditions->failing_call, "failing_turn",
+                     (json_int_t)conditions->failing_turn);
 }
 
 static Conditions conditions_from_json(const json_t *json) {
@@ -25,6 +26,7 @@ static Conditions conditions_from_json(const json_t *json) {
     Conditions conditions = {.devices = int_at(json, "devices"),
                              .device_memory = (int64_t)count_at(json, "device_memory"),
                              .placed_ranks = (int)json_array_size(nodes),
+                             .reversed_warps = flag_at(json, "reversed_warps"),
                              .failing_call = (FailingCall)int_at(json, "failing_call"),
                              .failing_turn = (int64_t)count_at(json, "failing_turn")};
     for (int rank = 0; rank < conditions.placed_ranks && rank < MOST_RANKS; rank++)

@@ -65,6 +65,7 @@ typedef struct {
     int64_t device_memory; /* the bytes that a rank may allocate on each of them in a case; 0 for 4 GiB */
     int placed_ranks;      /* 0 if all the ranks are on one node */
     int nodes[MOST_RANKS];
+    bool reversed_warps;      /* a block's warps take their turns from the last to the first */
     FailingCall failing_call; /* fails once on each rank, with no finding */
     int64_t failing_turn;     /* which of a case's calls of that kind fails, from 1; 0 for the first */
 } Conditions;
@@ -121,9 +122,10 @@ typedef struct {
     int64_t total_steps; /* those allowed in a case, or in a run that has no cases */
     int seconds; /* of CPU time, which then take the place of total_steps; 0 in a lab, whose verdicts must not
                     depend on the machine */
-    bool plain_mpi; /* MPI is not CUDA-aware */
-    bool profile;   /* costs are counted line by line */
-    bool pace;      /* the ranks are kept in step */
+    bool plain_mpi;   /* MPI is not CUDA-aware */
+    bool own_devices; /* no two ranks may share a GPU, as NCCL demands */
+    bool profile;     /* costs are counted line by line */
+    bool pace;        /* the ranks are kept in step */
     TimeModel time;
     Trial trial;
     int order;

@@ -8,7 +8,7 @@ cd "$(dirname "$0")/.."
 layers='tools
 tests
 class
-clinic/cli
+clinic/cli clinic/supervisor
 clinic/course clinic/timing clinic/doctor clinic/exec
 clinic/report
 clinic/judge

@@ -4,6 +4,7 @@
 #include "tests/harness/test.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Rank 1's kernel is long, and rank 0 waits for its result. Only rank 0 reads a clock. */
 static const char *write_relay(void) {
@@ -112,6 +113,7 @@ TEST(scale_times_no_wrong_program) {
     Outcome run = CLINIC("scale", "--lab", kit_path("labs/dot-product"), "-n", "2", "--", "100");
     ASSERT_STATUS(run, 1);
     ASSERT_CONTAINS(run.err, "only a right program is timed");
+    ck_assert_ptr_null(strstr(run.out, "efficiency"));
 }
 
 TEST(a_bad_card_is_refused_by_its_fault) {
@@ -151,6 +153,31 @@ TEST(a_cluster_that_is_named_carries_the_messages) {
     ck_assert_str_eq(CLINIC("run", "-n", "2", "--cluster", "slow.json", program).out, "slow\nslow\n");
     ck_assert_str_eq(CLINIC("run", "-n", "2", "--cluster", "slow.json", "--per-node", "2", program).out,
                      "fast\nfast\n");
+}
+
+TEST(a_worker_with_a_long_task_gets_no_other) {
+    const char *program = write_text(
+        "farm.c", "#include <mpi.h>\n#include <stdio.h>\n#include <unistd.h>\n#define W MPI_COMM_WORLD\n"
+                  "int main(void) { int rank, task = -1, shares[3] = {0}; MPI_Status s; MPI_Init(0, 0); "
+                  "MPI_Comm_rank(W, &rank);\n"
+                  "for (int next = 0; rank == 0 && next < 13; next++) { MPI_Recv(&task, 1, MPI_INT, "
+                  "MPI_ANY_SOURCE, 0, W, &s);\n"
+                  "MPI_Send(&next, 1, MPI_INT, s.MPI_SOURCE, 0, W); shares[s.MPI_SOURCE] += next < 11; }\n"
+                  "while (rank && task < 11) { if (task >= 0) usleep(task ? 10000 : 200000);\n"
+                  "MPI_Send(&task, 1, MPI_INT, 0, 0, W); MPI_Recv(&task, 1, MPI_INT, 0, 0, W, &s); }\n"
+                  "if (!rank) MPI_Wtime(), printf(\"%d\", shares[1] * shares[2]); return MPI_Finalize(); }");
+    ck_assert_str_eq(CLINIC("run", "-n", "3", program).out, "10"); /* shares of 1 and 10 */
+}
+
+TEST(the_root_of_a_small_broadcast_waits_for_nobody) {
+    const char *program = write_text(
+        "ahead.c",
+        "#include <mpi.h>\n#include <stdio.h>\n#include <unistd.h>\nchar bytes[1 << 20];\n"
+        "int main(void) { int rank; MPI_Init(0, 0); MPI_Comm_rank(MPI_COMM_WORLD, &rank);\n"
+        "for (long n = 8; n <= 1 << 20; n <<= 17) { MPI_Barrier(MPI_COMM_WORLD); if (rank) usleep(100000);\n"
+        "double start = MPI_Wtime(); MPI_Bcast(bytes, n, MPI_CHAR, 0, MPI_COMM_WORLD);\n"
+        "if (!rank) puts(MPI_Wtime() - start > 0.05 ? \"waits\" : \"goes on\"); } return MPI_Finalize(); }");
+    ck_assert_str_eq(CLINIC("run", "-n", "2", program).out, "goes on\nwaits\n");
 }
 
 TEST(a_budget_may_be_on_modelled_time) {

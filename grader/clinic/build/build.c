@@ -197,7 +197,12 @@ static void add_nvidia_libraries(Words *words) {
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (is_file(format_text("%s/%s", folder, names[i])))
             WORDS_ADD(words, format_text("%s/%s", folder, names[i]));
-    WORDS_ADD(words, "-Wl,--pop-state");
+    /* NCCL comes apart from the toolkit, and is usually among the system's libraries. */
+    Command query = {0};
+    WORDS_ADD(&query.words, toolchain()->cxx, "-print-file-name=libnccl.so");
+    char *said = process_capture(query, &(int){0});
+    const char *nccl = next_line(&said);
+    WORDS_ADD(words, nccl && nccl[0] == '/' ? nccl : NULL, "-Wl,--pop-state");
 }
 
 static void add_libraries(Words *words, const Build *build) {

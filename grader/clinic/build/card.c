@@ -28,6 +28,7 @@ static void ask_driver(void *driver, Card *card) {
     attribute(&major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device);
     attribute(&minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device);
     card->architecture = 10 * major + minor;
+    DRIVER_FUNCTION(driver, cuDeviceGetCount)(&card->devices);
 }
 
 Card card_survey(void) {

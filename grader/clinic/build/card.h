@@ -14,6 +14,7 @@ typedef struct {
     int architecture; /* such as 90; 0 if no GPU answers */
     int driver_version, toolkit_version;
     bool wsl_driver_hidden; /* WSL2 has a driver, and another was loaded in its place */
+    int devices;
 } Card;
 
 Card card_survey(void);

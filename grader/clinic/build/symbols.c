@@ -39,7 +39,9 @@ static void add_symbol(Object *object, char *line) {
 
 void objects_read_symbols(Objects *objects) {
     Command nm = {.folder = folder_of(folder_of(objects->items[0].path))};
-    WORDS_ADD(&nm.words, toolchain_binutil("nm"), "--portability", "--print-file-name", "--no-sort");
+    /* With a target named, nm does not load the plug-ins of other compilers, which is most of its time. */
+    WORDS_ADD(&nm.words, toolchain_binutil("nm"), "--target=elf64-little", "--portability",
+              "--print-file-name", "--no-sort");
     size_t first = nm.words.count;
     for (size_t i = 0; i < objects->count; i++)
         WORDS_ADD(&nm.words, path_within(objects->items[i].path, nm.folder));

@@ -3,7 +3,6 @@
 #include "clinic/cli/commands.h"
 #include "clinic/doctor/doctor.h"
 #include "clinic/exec/stand_ins.h"
-#include "clinic/launch/supervisor.h"
 #include "clinic/system/paths.h"
 #include "clinic/system/trouble.h"
 
@@ -38,7 +37,6 @@ int main(int argc, char **argv) {
         print_usage(stderr);
         return EXIT_TROUBLE;
     }
-    if (strcmp(argv[1], SUPERVISOR_COMMAND) == 0) supervisor_main();
     if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0) {
         print_usage(stdout);
         return EXIT_SUCCESS;

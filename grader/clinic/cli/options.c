@@ -54,6 +54,7 @@ static const OptionRule rules[] = {
     {"--junit", OPTION_JUNIT, SETS_TEXT, FIELD(junit), 0, 0},
     {"--kind", OPTION_KIND, SETS_TEXT, FIELD(kind), 0, 0},
     {"--lab", OPTION_LAB, SETS_TEXT, FIELD(lab), 0, 0},
+    {"--magnify", OPTION_HARDWARE, SETS_INT, FIELD(magnify), 1, MOST_MAGNIFICATION},
     {"--memory-limit", OPTION_MEMORY_LIMIT, SETS_INT, FIELD(memory_limit), 1, MOST_MEBIBYTES},
     {"--mpi", OPTION_MPI, SETS_MPI, FIELD(plain_mpi), 0, 0},
     {"--orders", OPTION_ORDERS, SETS_INT, FIELD(orders), 1, MOST_ORDERS},

@@ -34,7 +34,7 @@ typedef enum {
     OPTION_CASE = 1 << 20,
     OPTION_INSPECT = 1 << 21, /* --thread, --rank and --debug */
     OPTION_ORDERS = 1 << 22,
-    OPTION_HARDWARE = 1 << 23, /* --card, --cluster and --per-node */
+    OPTION_HARDWARE = 1 << 23, /* --card, --cluster, --per-node and --magnify */
     OPTION_TRACE = 1 << 24,
     OPTION_SIZE = 1 << 25, /* --size and --dimensions */
     OPTION_KIND = 1 << 26,
@@ -48,7 +48,7 @@ typedef struct {
     const char *student, *kind;
     const char *lab_case, *thread;
     const char *card, *cluster, *trace;
-    int per_node, size, dimensions; /* 0 if not given */
+    int per_node, magnify, size, dimensions; /* 0 if not given */
     bool has_ranks;
     bool plain_mpi, all, tune, profile, given_only, blank, debug;
     int rank; /* to look into; -1 for the one with the finding */

@@ -51,7 +51,8 @@ static void refuse_what_a_gpu_lacks(const Options *options) {
     if (options->devices) fail("--devices counts simulated GPUs only");
     if (options->profile)
         fail("--profile counts on the simulator only. On a GPU, Nsight Compute (ncu) does that");
-    if (options->card || options->cluster || options->per_node || options->trace || options->html)
+    if (options->card || options->cluster || options->per_node || options->magnify || options->trace ||
+        options->html)
         fail("time is modelled on the simulator only. On a GPU, Nsight Systems (nsys) draws a timeline");
 }
 
@@ -70,9 +71,19 @@ static RankLaunch plan_launch(const Options *options) {
     launch.settings.plain_mpi = options->plain_mpi;
     launch.settings.seed = options->seed < 0 ? 0 : (uint32_t)options->seed;
     launch.settings.inspection = options_inspection(options);
+    launch.settings.time.magnification = options->magnify;
     launch.settings.time.counts_host = !options->lab;
     read_hardware(options->card, options->cluster, &launch.settings.time);
     return launch;
+}
+
+static void give_each_rank_a_device(const Options *options, RankLaunch *launch) {
+    if (options->backend == BACKEND_SIM && !options->per_node && !options->devices)
+        place_ranks(launch, launch->ranks, 1);
+    int devices = options->backend == BACKEND_GPU ? card_survey().devices : 0;
+    if (devices > 0 && launch->ranks > devices)
+        fail("this lab needs a GPU for each rank, and this machine has %d. Give RANKS=%d (or -n %d)", devices,
+             devices, devices);
 }
 
 ProgramPlan plan_program(const Options *options) {
@@ -84,6 +95,7 @@ ProgramPlan plan_program(const Options *options) {
         plan.build = lab_program_build(&lab, options->backend);
         settings->student_files = lab.student_files;
         settings->plain_mpi |= lab.cases.items[0].settings.plain_mpi;
+        if (lab.cases.items[0].settings.own_devices) give_each_rank_a_device(options, &plan.launch);
     } else {
         plan.build.sources = settings->student_files = operand_files(options, &plan.build.link_flags);
         for (size_t i = 0; i < plan.build.sources.count; i++)

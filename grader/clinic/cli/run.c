@@ -93,5 +93,6 @@ const Subcommand run_subcommand = {
     "reason.\n"
     "    --html FILE draws a timeline, and --trace FILE writes it for Perfetto.\n"
     "    --card NAME|FILE, --cluster FILE and --per-node RANKS say what hardware the time is modelled for.\n"
+    "    --magnify N models an input N times as large.\n"
     "    --time-limit SECONDS and --memory-limit MIB set each rank's limits (60 s of CPU time, 4096 "
     "MiB).\n"};

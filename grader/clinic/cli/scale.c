@@ -45,7 +45,6 @@ static bool measure(const Experiment *experiment, ScalingPoint *point) {
 static bool measure_series(const Experiment *experiment, ScalingSeries *series, const ScalingSeries *strong) {
     const Options *options = experiment->options;
     int most = experiment->most_ranks;
-    print_series_heading(stdout, series);
     for (int ranks = 1;; ranks = 2 * ranks < most ? 2 * ranks : most) {
         double part = series->is_weak
                           ? pow((double)ranks / most, 1.0 / (options->dimensions ? options->dimensions : 1))
@@ -56,6 +55,7 @@ static bool measure_series(const Experiment *experiment, ScalingSeries *series, 
             point = strong->points.items[strong->points.count - 1];
         else if (!measure(experiment, &point))
             return false;
+        if (ranks == 1) print_series_heading(stdout, series);
         LIST_ADD(series->points, point);
         print_scaling_point(stdout, series, series->points.count - 1);
         if (ranks == most) return true;
@@ -77,8 +77,10 @@ static int command_scale(const Options *options) {
     experiment.launch.attached = false;
     experiment.launch.settings.time.is_used = true;
 
-    Scaling scaling = {
-        .card = plan.launch.settings.time.card.name, .per_node = experiment.per_node, .weak.is_weak = true};
+    Scaling scaling = {.card = plan.launch.settings.time.card.name,
+                       .per_node = experiment.per_node,
+                       .magnification = options->magnify,
+                       .weak.is_weak = true};
     print_scaling_title(stdout, &scaling);
     bool is_whole = measure_series(&experiment, &scaling.strong, NULL) &&
                     (!options->size || measure_series(&experiment, &scaling.weak, &scaling.strong));
@@ -96,5 +98,6 @@ const Subcommand scale_subcommand = {
     "clinic scale [-n MOST] [--size N] [--dimensions D] [--html FILE] [--json FILE] FILE... [-- ARGS]\n"
     "    Runs a program, or a --lab, on 1, 2, 4 and up to 64 ranks, and compares the modelled times.\n"
     "    For weak scaling too, give --size, and put the word SIZE among the arguments.\n"
-    "    The work is taken to grow as the size to the power D. --card, --cluster, --per-node (1) and "
+    "    The work is taken to grow as the size to the power D. --card, --cluster, --per-node (1), --magnify "
+    "and "
     "compiler flags are as for run.\n"};

@@ -1,6 +1,7 @@
 #include "clinic/judge/conditions.h"
 
 #include "base/text.h"
+#include "clinic/build/card.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -14,6 +15,7 @@ const Lab *lab_without_conditions(const Lab *lab) {
         one.settings.conditions = (Conditions){0};
         if (!settings_equal(&one.settings, &lab->cases.items[i].settings))
             one.name = format_text("%s (without its conditions)", one.name);
+        if (one.settings.own_devices && one.ranks > card_survey().devices) one.ranks = card_survey().devices;
         LIST_ADD(plain->cases, one);
     }
     return plain;
@@ -31,7 +33,10 @@ void conditions_relate(const LabCase *lab_case, Finding *finding) {
     if (conditions->devices > 1)
         finding_relate(finding, (Place){0}, "in this case a node has %d GPUs",
                        conditions_devices(conditions));
-    if (!conditions->placed_ranks) return;
+    if (conditions->reversed_warps)
+        finding_relate(finding, (Place){0},
+                       "in this case a block's warps run from the last to the first, as they may on a GPU");
+    if (!conditions->placed_ranks || lab_case->settings.own_devices) return;
     const char *nodes = "";
     for (int rank = 0; rank < conditions->placed_ranks; rank++)
         nodes = joined(nodes, ", ", format_text("%d", conditions->nodes[rank]));

@@ -15,12 +15,7 @@
 enum { FIRST_FORMAT = 1, PROGRAMS_FORMAT = 2, FEWEST_SHARING_RANKS = 3 };
 
 /* Tune cases are large, and slow code must live to be told why it is slow. The steps run out first. */
-enum {
-    TUNE_STALL_STEPS = 100000000,
-    TUNE_TOTAL_STEPS = 1000000000,
-    TUNE_SECONDS = 180,
-    MOST_MAGNIFICATION = 128
-};
+enum { TUNE_STALL_STEPS = 100000000, TUNE_TOTAL_STEPS = 1000000000, TUNE_SECONDS = 180 };
 
 typedef enum { TAKES_NUMBER, TAKES_FLAG, TAKES_CALL, TAKES_MPI, TAKES_NODES } SettingType;
 
@@ -39,6 +34,8 @@ static const struct {
     {"stall_steps", TAKES_NUMBER, offsetof(Settings, stall_steps), INT64_MAX / 2},
     {"total_steps", TAKES_NUMBER, offsetof(Settings, total_steps), INT64_MAX / 2},
     {"mpi", TAKES_MPI, offsetof(Settings, plain_mpi), 0},
+    {"reversed_warps", TAKES_FLAG, offsetof(Settings, conditions.reversed_warps), 0},
+    {"own_devices", TAKES_FLAG, offsetof(Settings, own_devices), 0},
     {"profile", TAKES_FLAG, offsetof(Settings, profile), 0},
 };
 
@@ -100,6 +97,9 @@ static const char *read_case_settings(json_t *settings, LabCase *lab_case) {
         if (fault) return fault;
     }
     Conditions *conditions = &lab_case->settings.conditions;
+    if (lab_case->settings.own_devices && !conditions->placed_ranks)
+        for (; conditions->placed_ranks < lab_case->ranks; conditions->placed_ranks++)
+            conditions->nodes[conditions->placed_ranks] = conditions->placed_ranks;
     return conditions->failing_turn ? read_failing_call(NULL, conditions) : NULL;
 }
 

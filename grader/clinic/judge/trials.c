@@ -107,6 +107,14 @@ static bool comes_from_several_ranks(const Grading *grading, size_t index, Findi
     return false;
 }
 
+/* A program may have a shorter way for one rank, such as fusing the steps between two exchanges. It still
+ * divides the work if its ranks do less than two ranks would. */
+static bool does_less_than_two_ranks(const Grading *grading, size_t index, const Effort *busiest) {
+    const Effort *two = run_trial(grading, index, 2, (Trial){0});
+    return two &&
+           share_percent(busiest, &two[two[1].read_bytes > two[0].read_bytes]) <= LARGEST_SHARE_PERCENT;
+}
+
 /* An input that is made for its number of ranks has no right answer on one, and then this proves nothing. */
 static bool is_divided(const Grading *grading, size_t index, Finding *finding) {
     const Effort *efforts = grading->verdict->cases[index].efforts,
@@ -115,7 +123,8 @@ static bool is_divided(const Grading *grading, size_t index, Finding *finding) {
     int ranks = grading->verdict->lab->cases.items[index].ranks,
         busiest = busiest_rank(efforts, ranks, alone);
     int share = share_percent(&efforts[busiest], alone);
-    if (share <= LARGEST_SHARE_PERCENT) return true;
+    if (share <= LARGEST_SHARE_PERCENT || does_less_than_two_ranks(grading, index, &efforts[busiest]))
+        return true;
     finding_say(finding->detail, "as one of %d, rank %d did %d%% of the work that one rank does alone", ranks,
                 busiest, share);
     say_not_shared(finding);

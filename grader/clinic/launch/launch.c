@@ -123,7 +123,7 @@ static void start_ranks(const RankLaunch *launch, const Room *room, int log, Wat
     Command command = toolchain_mpiexec(launch->ranks);
     command.log = log;
     command.folder = launch->folder;
-    WORDS_ADD(&command.words, kit_path("build/bin/clinic"), SUPERVISOR_COMMAND);
+    WORDS_ADD(&command.words, kit_path("build/lib/supervisor"));
     /* The probe sets the sanitizers' options itself, and ASan must be the first library loaded. */
     WORDS_ADD(&command.environment, "ASAN_OPTIONS", "UBSAN_OPTIONS", "LSAN_OPTIONS", "LD_PRELOAD");
     /* Ranks start sooner without UCX's network drivers, and with few of its buffers ready. */

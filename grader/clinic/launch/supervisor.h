@@ -7,8 +7,6 @@
 
 #include "clinic/system/process.h"
 
-#define SUPERVISOR_COMMAND "supervise-rank"
-
 /* Above the descriptors that mpiexec opens for itself. */
 enum { SUPERVISOR_LOWEST_DESCRIPTOR = 700 };
 
@@ -27,6 +25,6 @@ typedef struct {
 /* By a file, because mpiexec would read some of the program's arguments (a lone colon) as its own. */
 void supervisor_instruct(const char *folder, int rank, const SupervisorChannels *channels,
                          const Words *command);
-_Noreturn void supervisor_main(void);
+char *supervisor_orders(const char *folder, int rank); /* that file's path */
 
 #endif

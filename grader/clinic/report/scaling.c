@@ -37,6 +37,8 @@ void print_scaling_title(FILE *stream, const Scaling *scaling) {
     print_untrusted(
         stream, format_text("Times are modelled, not measured: an %s for each rank, and %s on each node\n",
                             scaling->card, counted((uint64_t)scaling->per_node, "rank").text));
+    if (scaling->magnification > 1)
+        fprintf(stream, "The input is modelled as if it were %d times as large\n", scaling->magnification);
 }
 
 void print_series_heading(FILE *stream, const ScalingSeries *series) {

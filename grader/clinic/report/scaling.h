@@ -21,7 +21,7 @@ typedef struct {
 
 typedef struct {
     const char *card;
-    int per_node;
+    int per_node, magnification;
     ScalingSeries strong, weak;
 } Scaling;
 

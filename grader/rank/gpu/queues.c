@@ -2,6 +2,7 @@
 #include "rank/gpu/wrap.h"
 
 #include "rank/host/probe.h"
+#include "rank/queue/unwaited.h"
 
 int gpu_current_device(void) {
     int device = 0;
@@ -44,6 +45,7 @@ WRAPPER(cudaStreamSynchronize, cudaStream_t stream) {
     return waited_for_stream(CHECKED(cudaStreamSynchronize, stream), stream);
 }
 WRAPPER(cudaStreamQuery, cudaStream_t stream) {
+    unwaited_note_overlap();
     return waited_for_stream(CHECKED(cudaStreamQuery, stream), stream);
 }
 
@@ -94,7 +96,10 @@ static cudaError_t waited_for_event(cudaError_t result, cudaEvent_t event) {
 WRAPPER(cudaEventSynchronize, cudaEvent_t event) {
     return waited_for_event(CHECKED(cudaEventSynchronize, event), event);
 }
-WRAPPER(cudaEventQuery, cudaEvent_t event) { return waited_for_event(CHECKED(cudaEventQuery, event), event); }
+WRAPPER(cudaEventQuery, cudaEvent_t event) {
+    unwaited_note_overlap();
+    return waited_for_event(CHECKED(cudaEventQuery, event), event);
+}
 
 static void wait_for_device(int device) {
     STREAMS_LOCKED;

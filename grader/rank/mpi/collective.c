@@ -5,6 +5,7 @@
 #include "rank/host/probe.h"
 #include "rank/mpi/neighbors.h"
 #include "rank/mpi/unset_values.h"
+#include "rank/queue/unwaited.h"
 
 #include <stdlib.h>
 
@@ -142,6 +143,8 @@ static EntryTiming timing_of(const Collective *collective, Pieces sent) {
     EntryTiming timing = {.pattern = sends_one && receives_one   ? PATTERN_TREE
                                      : sends_one || receives_one ? PATTERN_GATHER
                                                                  : PATTERN_ALL_TO_ALL};
+    if (collective->send.significant == ON_ROOT) timing.flow = FLOW_FROM_ROOT;
+    if (collective->receive.significant == ON_ROOT) timing.flow = FLOW_TO_ROOT;
     for (int i = 0; i < sent.count; i++) {
         if (buffer_bytes(&sent.items[i]) > timing.bytes) timing.bytes = buffer_bytes(&sent.items[i]);
         timing.on_device = sent.items[i].device_allocation != 0;
@@ -158,6 +161,7 @@ static bool join_with_data(Call *call, Request *request, const Collective *colle
                  make_plan(call, lends ? request : NULL, comm, collective, &plan);
     if (valid) {
         count_messages(call, comm, collective, plan.sent);
+        unwaited_note_overlap();
         for (int i = 0; collective->reduces && i < plan.sent.count; i++)
             check_reduced_values(call, &plan.sent.items[i],
                                  collective->op != MPI_MAX && collective->op != MPI_MIN);

@@ -6,6 +6,7 @@
 #include "rank/mpi/matching.h"
 #include "rank/mpi/meeting.h"
 #include "rank/mpi/message.h"
+#include "rank/mpi/wait.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,9 +30,11 @@ static void before_init(const char *name) {
     count_threads_before_init();
     host_time_pause();
     sanitizer_trusts_caller++;
+    yield_while_spinning(true);
 }
 
 static int after_init(int error) {
+    yield_while_spinning(false);
     sanitizer_trusts_caller--;
     host_time_resume();
     if (error) return error;

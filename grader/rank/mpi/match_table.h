@@ -25,9 +25,12 @@ typedef uint32_t EntryId; /* 0 is none */
 /* How a collective's data moves: see network.h. */
 typedef enum { PATTERN_BARRIER, PATTERN_TREE, PATTERN_GATHER, PATTERN_ALL_TO_ALL, PATTERN_NEIGHBORS } Pattern;
 
+typedef enum { FLOW_AMONG_ALL, FLOW_FROM_ROOT, FLOW_TO_ROOT } Flow;
+
 typedef struct {
     double posted_at, received_at; /* modelled; the second is when a send's receive was posted */
     Pattern pattern;
+    Flow flow;
     int64_t bytes; /* of an arrival's largest piece */
     bool on_device;
 } EntryTiming;

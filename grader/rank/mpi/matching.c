@@ -1,5 +1,6 @@
 #include "rank/mpi/matching.h"
 
+#include "rank/host/model_clock.h"
 #include "rank/host/probe.h"
 #include "rank/mpi/buffer.h"
 #include "rank/mpi/wait.h"
@@ -13,6 +14,8 @@
  * and all of a case's choices this long together. After that the match is still one that MPI allows, but may
  * not replay. */
 static const double patience_seconds = 2, all_patience_seconds = 10;
+
+static const double clearly_sooner = 0.1; /* milliseconds */
 
 enum { LONGEST_STREAK = 4, LONGEST_SEARCH = 4096 };
 
@@ -143,6 +146,19 @@ static int64_t preference(const RankState *state, int sender) {
     return (int64_t)digest_bytes(1, words, sizeof words);
 }
 
+/* Where time is looked at, the usual order gives way to a message that would arrive clearly sooner, so that a
+ * task farm balances as it really would. The host's measured computing varies a little between runs, and must
+ * not decide. */
+static int soonest_instead(const CandidateSends *candidates, uint64_t senders, int usual) {
+    if (!time_model()->is_used || probe_settings()->order != ORDER_FAIR) return usual;
+    double bar = entry_at(candidates->sends[usual])->timing.posted_at -
+                 (time_model()->counts_host ? clearly_sooner : 0);
+    for (int sender = 0; sender < match_table->size; sender++)
+        if (senders >> sender & 1 && entry_at(candidates->sends[sender])->timing.posted_at < bar)
+            bar = entry_at(candidates->sends[usual = sender])->timing.posted_at;
+    return usual;
+}
+
 /* What was sent before a barrier goes before what was sent after it, as programs expect. */
 static EntryId pick(const CandidateSends *candidates) {
     RankState *state = candidates->state;
@@ -156,6 +172,7 @@ static EntryId pick(const CandidateSends *candidates) {
         earliest = (own < phase ? 0 : earliest) | (uint64_t)1 << sender;
         phase = own;
     }
+    best = soonest_instead(candidates, earliest, best);
     bool again = state->wildcards.choices && state->wildcards.last_chosen[best] == state->wildcards.choices;
     state->wildcards.streak = again ? state->wildcards.streak + 1 : 0;
     state->wildcards.last_chosen[best] = ++state->wildcards.choices;

@@ -1,6 +1,7 @@
 #include "rank/mpi/network.h"
 
 #include "rank/host/probe.h"
+#include "rank/queue/unwaited.h"
 
 #include <math.h>
 
@@ -48,6 +49,7 @@ static double time_on_link(const Entry *send, int to_rank) {
 }
 
 void network_post(Entry *entry, bool is_send, int to_rank) {
+    unwaited_note_overlap();
     entry->timing.posted_at = model_now();
     if (!is_send || entry->signature.bytes > EAGER_BYTES) return;
     entry->timing.posted_at = fmax(entry->timing.posted_at, sending_until);
@@ -95,16 +97,25 @@ const Entry *last_arrival(EntryId meeting, bool *spans_nodes) {
 
 void network_meet(EntryId meeting, Awaited awaited) {
     bool spans_nodes = false, on_devices = true;
-    const Entry *last = last_arrival(meeting, &spans_nodes);
+    const Entry *last = last_arrival(meeting, &spans_nodes), *own = last, *root = NULL;
     int64_t bytes = 0;
     int ranks = 0;
     for (EntryId id = meeting; id; id = entry_at(id)->partner, ranks++) {
-        const EntryTiming *timing = &entry_at(id)->timing;
-        if (timing->bytes > bytes) bytes = timing->bytes;
-        on_devices &= timing->on_device || !timing->bytes;
+        const Entry *entry = entry_at(id);
+        if (entry->timing.bytes > bytes) bytes = entry->timing.bytes;
+        on_devices &= entry->timing.on_device || !entry->timing.bytes;
+        if (entry->owner == world_rank) own = entry;
+        if (entry->owner_in_comm == entry->root) root = entry;
+    }
+    Link link = link_between(!spans_nodes, on_devices && bytes);
+    double length = pattern_time(last->timing.pattern, ranks, (double)bytes, link);
+    /* Small pieces are sent at once, so a rank that only sends waits for nobody. */
+    Flow flow = root && bytes <= EAGER_BYTES ? own->timing.flow : FLOW_AMONG_ALL;
+    if (flow == FLOW_FROM_ROOT) last = root;
+    if (flow == FLOW_TO_ROOT && own != root) {
+        last = own;
+        length = fmin(length, link.latency + time_to_move((double)bytes, link.gb_per_s));
     }
     awaited.cause = (Cause){last->owner, false, last->timing.posted_at};
-    model_wait_until(last->timing.posted_at + pattern_time(last->timing.pattern, ranks, (double)bytes,
-                                                           link_between(!spans_nodes, on_devices && bytes)),
-                     awaited);
+    model_wait_until(last->timing.posted_at + length, awaited);
 }

@@ -1,10 +1,12 @@
 #include "rank/queue/engines.h"
 
+#include "rank/queue/sharing.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
 /* Work that was queued further back than this no longer holds up new work. */
-enum { REMEMBERED = 128, DEVICES = 16 };
+enum { REMEMBERED = 128 };
 
 typedef struct {
     Booking bookings[REMEMBERED]; /* a ring */
@@ -25,11 +27,20 @@ static bool has_room(const Diary *diary, Booking wanted, double *next) {
 }
 
 double engine_book(int device, Engine engine, Booking wanted) {
-    static Diary diaries[DEVICES][ENGINES];
-    if (engine == ENGINE_NONE || device < 0 || device >= DEVICES) return wanted.start;
+    static Diary diaries[BOOKED_DEVICES][ENGINES];
+    if (engine == ENGINE_NONE || device < 0 || device >= BOOKED_DEVICES) return wanted.start;
     Diary *diary = &diaries[device][engine];
-    for (double next = 0; wanted.start < diary->last_end && !has_room(diary, wanted, &next);)
+    bool is_shared = sharing_lock();
+    for (;;) {
+        double next = is_shared ? sharing_first_gap(device, engine, wanted) : wanted.start;
+        if (next == wanted.start && (wanted.start >= diary->last_end || has_room(diary, wanted, &next)))
+            break;
         wanted = (Booking){next, next + (wanted.end - wanted.start), wanted.share};
+    }
+    if (is_shared) {
+        sharing_book(device, engine, wanted);
+        sharing_unlock();
+    }
     diary->bookings[diary->count++ % REMEMBERED] = wanted;
     if (wanted.end > diary->last_end) diary->last_end = wanted.end;
     return wanted.start;

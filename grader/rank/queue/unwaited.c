@@ -17,6 +17,8 @@ void unwaited_note_kernel(Ticket ticket, const Site *site) {
     launched_since_clock = clock_was_read;
 }
 
+void unwaited_note_overlap(void) { launched_since_clock = false; }
+
 static bool is_unwaited(void) { return latest.ticket.tick && !clock_knows(host_clock(), latest.ticket); }
 
 /* The first reading starts a stopwatch, so only a later one can stop it too soon. */

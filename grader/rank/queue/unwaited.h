@@ -8,4 +8,7 @@ void unwaited_note_kernel(Ticket ticket, const Site *site);
 void unwaited_check_clock(void);
 void unwaited_check_exit(void);
 
+/* The program sends, receives, or asks whether the GPU has finished. So it knows that the kernel runs on. */
+void unwaited_note_overlap(void);
+
 #endif

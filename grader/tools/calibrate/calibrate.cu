@@ -245,6 +245,18 @@ static void measure_bus() {
         return host_ns(size > 4 ? 1 : 50,
                        [=] { cudaMemcpy(to, from, size, cudaMemcpyDefault), cudaDeviceSynchronize(); });
     };
+    auto pinning_ns = [](size_t size) {
+        void *memory = aligned_alloc(4096, size);
+        memset(memory, 1, size);
+        double took = host_ns(1, [=] { cudaHostRegister(memory, size, 0), cudaHostUnregister(memory); });
+        free(memory);
+        return took;
+    };
+    put("pinning_us", pinning_ns(4096) / 1000), put("pinning_gb_per_s", bytes / pinning_ns(bytes));
+    put("pinned_allocation_gb_per_s", bytes / host_ns(1, [] {
+                                          void *memory;
+                                          cudaMallocHost(&memory, bytes), cudaFreeHost(memory);
+                                      }));
     put("copy_us",
         NS(for (int i = 0; i < 100; i++) cudaMemcpyAsync(pinned, words, 4, cudaMemcpyDefault)) / 100 / 1000);
     put("pinned_upload_gb_per_s", bytes / copy_ns(words, pinned, bytes));

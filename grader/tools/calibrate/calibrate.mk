@@ -6,4 +6,4 @@ calibrate:
 	@grader/tools/calibrate/calibrate.sh "$(firstword $(NVCC))" "$(or $(CARD),mine)"
 
 benchmark-time: all
-	@grader/tools/calibrate/accuracy.sh "$(or $(CARD),h200)"
+	@grader/tools/calibrate/accuracy.sh "$(or $(CARD),h100)"

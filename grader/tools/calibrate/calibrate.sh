@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Measures this machine's GPU: writes its card's file, and its times for the two sets of kernels.
+# Measures this machine's GPU: writes its card's file, and its times for the three sets of kernels.
 # Usage: calibrate.sh NVCC NAME
 set -euo pipefail
 cd "$(dirname "$0")/../../.."
@@ -9,8 +9,8 @@ if [[ ! $name =~ ^[a-z0-9-]+$ ]]; then
   exit 2
 fi
 mkdir -p $out
-for program in calibrate fitted unseen; do "$nvcc" -arch=native -O2 $here/$program.cu -o $out/$program; done
+for program in calibrate fitted classics unseen; do "$nvcc" -arch=native -O2 $here/$program.cu -o $out/$program; done
 $out/calibrate >$out/card.json
-for set in fitted unseen; do $out/$set 15 >"$here/measured/$name-$set.tsv"; done
+for set in fitted classics unseen; do $out/$set 15 >"$here/measured/$name-$set.tsv"; done
 cp $out/card.json "grader/rank/sim/time/cards/$name.json"
 echo "Wrote grader/rank/sim/time/cards/$name.json. Use it with --card $name. For its error: make benchmark-time CARD=$name"

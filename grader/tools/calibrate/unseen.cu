@@ -2,183 +2,176 @@
  */
 #include "stopwatch.h"
 
-enum { RADIUS = 3, WIDTH = 2048 };
+enum { SIDE = 2048, CUBE = 160, CENTRES = 16, ROW = 1024 };
 
-struct Particle {
-    float x, y, z, vx, vy, vz, mass, charge;
-};
-
-__constant__ float weights[2 * RADIUS + 1] = {1, 2, 3, 4, 3, 2, 1};
-
-__global__ void saxpy(float a, const float *x, float *y, int n) {
-    if (THREAD < n) y[THREAD] += a * x[THREAD];
+__global__ void triad(const double *a, const double *b, double *c) { c[THREAD] = a[THREAD] + 3 * b[THREAD]; }
+__global__ void triad_in_stretches(const double *a, const double *b, double *c) {
+    for (int i = THREAD * 16; i < (THREAD + 1) * 16; i++) c[i] = a[i] + 3 * b[i];
 }
-__global__ void saxpy_wide(float a, const float4 *x, float4 *y) {
-    float4 p = x[THREAD], q = y[THREAD];
-    y[THREAD] = make_float4(q.x + a * p.x, q.y + a * p.y, q.z + a * p.z, q.w + a * p.w);
-}
-__global__ void move_structs(Particle *p) { p[THREAD].x += p[THREAD].vx; }
-__global__ void scatter(const float *a, float *c, int n) { c[(THREAD * 40503U) % n] = a[THREAD]; }
-__global__ void reverse(const float *a, float *c, int n) { c[n - 1 - THREAD] = a[THREAD]; }
-
-template <bool BY_ROWS> __global__ void jacobi(const float *a, float *c) {
-    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
-    int i = BY_ROWS ? y * WIDTH + x : x * WIDTH + y;
-    if (x && y && x < WIDTH - 1 && y < WIDTH - 1)
-        c[i] = 0.25f * (a[i - 1] + a[i + 1] + a[i - WIDTH] + a[i + WIDTH]);
-}
-__global__ void convolve(const float *a, float *c) {
-    float sum = 0;
-    for (int k = 0; k <= 2 * RADIUS; k++) sum += weights[k] * a[THREAD + k];
-    c[THREAD] = sum;
-}
-__global__ void convolve_tiled(const float *a, float *c) {
-    __shared__ float tile[BLOCK + 2 * RADIUS];
-    tile[threadIdx.x] = a[THREAD];
-    if (threadIdx.x < 2 * RADIUS) tile[BLOCK + threadIdx.x] = a[THREAD + BLOCK];
-    __syncthreads();
-    float sum = 0;
-    for (int k = 0; k <= 2 * RADIUS; k++) sum += weights[k] * tile[threadIdx.x + k];
-    c[THREAD] = sum;
-}
-__global__ void to_grey(const unsigned char *rgb, unsigned char *grey) {
-    grey[THREAD] = 0.21f * rgb[3 * THREAD] + 0.72f * rgb[3 * THREAD + 1] + 0.07f * rgb[3 * THREAD + 2];
+__global__ void triad_looping(const double *a, const double *b, double *c, int n) {
+    for (int i = THREAD; i < n; i += ALL_THREADS) c[i] = a[i] + 3 * b[i];
 }
 
-__global__ void scan_doubling(const float *a, float *c) {
-    __shared__ float s[BLOCK];
-    int t = threadIdx.x;
-    s[t] = a[THREAD];
-    for (int step = 1; step < BLOCK; step *= 2) {
-        __syncthreads();
-        float before = t >= step ? s[t - step] : 0;
-        __syncthreads();
-        s[t] += before;
-    }
-    c[THREAD] = s[t];
+__global__ void blur(const unsigned char *in, unsigned char *out) {
+    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y, sum = 0;
+    for (int dy = -2; dy <= 2; dy++)
+        for (int dx = -2; dx <= 2; dx++)
+            if (x + dx >= 0 && x + dx < SIDE && y + dy >= 0 && y + dy < SIDE)
+                sum += in[(y + dy) * SIDE + x + dx];
+    out[y * SIDE + x] = sum / 25;
 }
-__global__ void scan_serially(const float *a, float *c) {
-    float sum = 0;
-    for (int i = THREAD * BLOCK; i < (THREAD + 1) * BLOCK; i++) c[i] = sum += a[i];
+__global__ void live(const unsigned char *in, unsigned char *out) {
+    int x = THREAD % SIDE, y = THREAD / SIDE, near = 0;
+    for (int i = 0; i < 9; i++)
+        near += in[(y + SIDE + i / 3 - 1) % SIDE * SIDE + (x + SIDE + i % 3 - 1) % SIDE] & 1;
+    out[THREAD] = near == 3 || (near == 4 && in[THREAD] & 1);
 }
-__global__ void sort_blocks(const float *a, float *c) {
-    __shared__ float s[BLOCK];
-    int t = threadIdx.x;
-    s[t] = a[THREAD];
-    for (int size = 2; size <= BLOCK; size *= 2)
-        for (int step = size / 2; step; step /= 2) {
-            __syncthreads();
-            if ((t ^ step) < t) continue;
-            float mine = s[t], other = s[t ^ step];
-            if ((mine > other) == !(t & size)) s[t] = other, s[t ^ step] = mine;
-        }
-    __syncthreads();
-    c[THREAD] = s[t];
+__global__ void rotate(const float *a, float *c) {
+    c[THREAD % SIDE * SIDE + SIDE - 1 - THREAD / SIDE] = a[THREAD];
+}
+__global__ void mirror(const float *a, float *c) {
+    c[THREAD / SIDE * SIDE + SIDE - 1 - THREAD % SIDE] = a[THREAD];
+}
+__global__ void seven_points(const float *a, float *c) {
+    int i = THREAD + CUBE * CUBE;
+    c[i] =
+        a[i - 1] + a[i + 1] + a[i - CUBE] + a[i + CUBE] + a[i - CUBE * CUBE] + a[i + CUBE * CUBE] - 6 * a[i];
 }
 
-__global__ void dot_by_warps(const float *a, const float *b, float *c) {
-    float sum = a[THREAD] * b[THREAD];
-    for (int step = 16; step; step /= 2) sum += __shfl_xor_sync(~0U, sum, step);
-    if (threadIdx.x % 32 == 0) atomicAdd(c, sum);
+__global__ void largest_by_atomics(const int *a, int *most) { atomicMax(most + THREAD % 4, a[THREAD]); }
+__global__ void largest_by_warps(const int *a, int *most) {
+    int value = a[THREAD];
+    for (int step = 16; step; step /= 2) value = max(value, __shfl_down_sync(~0U, value, step));
+    if (threadIdx.x % 32 == 0) atomicMax(most, value);
 }
-__global__ void dot_by_blocks(const float *a, const float *b, float *c, int n) {
-    __shared__ float s[BLOCK];
-    int t = threadIdx.x;
-    float sum = 0;
-    for (int i = THREAD; i < n; i += ALL_THREADS) sum += a[i] * b[i];
-    s[t] = sum;
+__global__ void largest_by_blocks(const int *a, int *c) {
+    __shared__ int s[BLOCK];
+    s[threadIdx.x] = max(a[THREAD], a[THREAD + ALL_THREADS]);
     for (int step = BLOCK / 2; step; step /= 2) {
         __syncthreads();
-        if (t < step) s[t] += s[t + step];
+        if (threadIdx.x < step) s[threadIdx.x] = max(s[threadIdx.x], s[threadIdx.x + step]);
     }
-    if (t == 0) atomicAdd(c, s[0]);
+    if (threadIdx.x == 0) c[blockIdx.x] = s[0];
+}
+__global__ void keep_small(const int *a, int *kept, unsigned *count) {
+    if (a[THREAD] % 8 == 0) kept[atomicAdd(count, 1) % MILLION] = a[THREAD];
+}
+__global__ void add_to_centres(const int *which, const float *a, float *sums, int centres) {
+    atomicAdd(&sums[which[THREAD] % centres], a[THREAD]);
+}
+__global__ void nearest_centre(const float2 *points, const float2 *centres, int *which) {
+    float best = INFINITY;
+    int at = 0;
+    for (int i = 0; i < CENTRES; i++) {
+        float dx = points[THREAD].x - centres[i].x, dy = points[THREAD].y - centres[i].y;
+        if (dx * dx + dy * dy < best) best = dx * dx + dy * dy, at = i;
+    }
+    which[THREAD] = at;
 }
 
-__global__ void matvec_by_threads(const float *a, const float *x, float *y) {
+__global__ void normalize_by_threads(const float *a, float *c) {
     float sum = 0;
-    for (int k = 0; k < WIDTH; k++) sum += a[THREAD * WIDTH + k] * x[k];
-    y[THREAD] = sum;
+    for (int i = 0; i < ROW; i++) sum += expf(a[THREAD * ROW + i]);
+    for (int i = 0; i < ROW; i++) c[THREAD * ROW + i] = expf(a[THREAD * ROW + i]) / sum;
 }
-__global__ void matvec_by_warps(const float *a, const float *x, float *y) {
+__global__ void normalize_by_warps(const float *a, float *c) {
+    int first = THREAD / 32 * ROW;
     float sum = 0;
-    for (int k = threadIdx.x % 32; k < WIDTH; k += 32) sum += a[THREAD / 32 * WIDTH + k] * x[k];
-    for (int step = 16; step; step /= 2) sum += __shfl_down_sync(~0U, sum, step);
-    if (threadIdx.x % 32 == 0) y[THREAD / 32] = sum;
+    for (int i = THREAD % 32; i < ROW; i += 32) sum += expf(a[first + i]);
+    for (int step = 16; step; step /= 2) sum += __shfl_xor_sync(~0U, sum, step);
+    for (int i = THREAD % 32; i < ROW; i += 32) c[first + i] = expf(a[first + i]) / sum;
 }
-template <bool BY_COLUMNS>
-__global__ void sparse_matvec(const float *values, const int *columns, const float *x, float *y, int each) {
-    float sum = 0;
-    for (int k = 0; k < each; k++) {
-        int i = BY_COLUMNS ? k * ALL_THREADS + THREAD : THREAD * each + k;
-        sum += values[i] * x[columns[i]];
+__global__ void price_options(const float *a, const float *b, float *c) {
+    float price = a[THREAD] + 1, years = b[THREAD] + 1, spread = 0.3f * sqrtf(years);
+    float d = (logf(price / 5) + 0.065f * years) / spread;
+    c[THREAD] = price * normcdff(d) - 5 * expf(-0.02f * years) * normcdff(d - spread);
+}
+__global__ void throw_darts(int *c) {
+    unsigned state = THREAD * 2654435761U + 1;
+    int hits = 0;
+    for (int i = 0; i < 128; i++) {
+        float x = (state = state * 1664525 + 1013904223) * 0x1p-32f;
+        float y = (state = state * 1664525 + 1013904223) * 0x1p-32f;
+        hits += x * x + y * y < 1;
     }
-    y[THREAD] = sum;
+    c[THREAD] = hits;
+}
+__global__ void integrate(double *c) {
+    double sum = 0;
+    for (int i = 0; i < 32; i++) {
+        double x = (THREAD * 32.0 + i) / ALL_THREADS / 32;
+        sum += 4 / (1 + x * x);
+    }
+    c[THREAD] = sum;
+}
+__global__ void collatz(int *c) {
+    int steps = 0;
+    for (unsigned long long value = THREAD + 1; value > 1; steps++)
+        value = value % 2 ? 3 * value + 1 : value / 2;
+    c[THREAD] = steps;
 }
 
-__global__ void attract(const float4 *bodies, float *c, int n) {
-    float4 own = bodies[THREAD];
-    float pull = 0;
-    for (int i = 0; i < n; i++) {
-        float dx = bodies[i].x - own.x, dy = bodies[i].y - own.y, dz = bodies[i].z - own.z;
-        float inverse = rsqrtf(dx * dx + dy * dy + dz * dz + 0.01f);
-        pull += dx * inverse * inverse * inverse;
+__global__ void count_up(int *a) { a[THREAD] = 3 * THREAD; }
+__global__ void bisect(const int *sorted, int n, const int *wanted, int *c) {
+    int low = 0, value = wanted[THREAD];
+    for (int high = n; high - low > 1;) {
+        int middle = (low + high) / 2;
+        if (sorted[middle] <= value)
+            low = middle;
+        else
+            high = middle;
     }
-    c[THREAD] = pull;
+    c[THREAD] = low;
 }
-__global__ void mandelbrot(int *c) {
-    float re = THREAD % 1024 / 400.0f - 2, im = THREAD / 1024 / 400.0f - 1.28f, x = 0, y = 0;
-    int laps = 0;
-    for (float next = 0; laps < 256 && x * x + y * y < 4; laps++, x = next)
-        next = x * x - y * y + re, y = 2 * x * y + im;
-    c[THREAD] = laps;
+__global__ void look_up_rows(const int *which, const float *table, float *c) {
+    c[THREAD] = table[which[THREAD / 64] % 65536 * 64 + THREAD % 64];
 }
-__global__ void activate(const float *a, float *c) {
-    c[THREAD] = logf(1 + expf(a[THREAD])) * tanhf(a[THREAD]);
+__global__ void shorten(float *lengths, int via) {
+    float other = lengths[THREAD / SIDE * SIDE + via] + lengths[via * SIDE + THREAD % SIDE];
+    if (other < lengths[THREAD]) lengths[THREAD] = other;
 }
-__global__ void count_letters(const unsigned char *text, int *counts) {
-    atomicAdd(&counts[text[THREAD] % 26], 1);
-}
-__global__ void count_letters_shared(const unsigned char *text, int *counts) {
-    __shared__ int own[26];
-    if (threadIdx.x < 26) own[threadIdx.x] = 0;
-    __syncthreads();
-    atomicAdd(&own[text[THREAD] % 26], 1);
-    __syncthreads();
-    if (threadIdx.x < 26) atomicAdd(&counts[threadIdx.x], own[threadIdx.x]);
+template <bool BY_ROWS> __global__ void times_transpose(const float *a, float *c, int n) {
+    int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+    float sum = 0;
+    for (int k = 0; k < n; k++) sum += BY_ROWS ? a[y * n + k] * a[x * n + k] : a[k * n + y] * a[k * n + x];
+    c[y * n + x] = sum;
 }
 
 int main(int argc, char **argv) {
-    const int n = 4 * MILLION, grid = n / BLOCK, rows = n / 16;
+    const int n = 4 * MILLION, grid = n / BLOCK;
     read_repeats(argc, argv);
-    float *a = random_array<float>(4 * n, 9), *b = random_array<float>(2 * n, 7),
+    float *a = random_array<float>(2 * n, 9), *b = random_array<float>(n, 7),
           *c = random_array<float>(2 * n, 5);
-    int *columns = random_array<int>(n, rows), *counts = random_array<int>(MILLION, 1);
-    unsigned char *bytes = random_array<unsigned char>(3 * n, 256);
-    TIME("saxpy", "plain", saxpy<<<2 * grid, BLOCK>>>(2, a, c, 2 * n));
-    TIME("saxpy", "float4", saxpy_wide<<<grid / 2, BLOCK>>>(2, (float4 *)a, (float4 *)c));
-    TIME("particles", "arrays", saxpy<<<grid / 2, BLOCK>>>(1, a, c, n / 2));
-    TIME("particles", "structs", move_structs<<<grid / 2, BLOCK>>>((Particle *)a));
-    TIME("permute", "reverse", reverse<<<grid, BLOCK>>>(a, c, n));
-    TIME("permute", "scatter", scatter<<<grid, BLOCK>>>(a, c, n));
-    TIME("jacobi", "by rows", jacobi<true><<<dim3(WIDTH / 32, WIDTH / 8), dim3(32, 8)>>>(a, c));
-    TIME("jacobi", "by columns", jacobi<false><<<dim3(WIDTH / 32, WIDTH / 8), dim3(32, 8)>>>(a, c));
-    TIME("convolve", "plain", convolve<<<grid, BLOCK>>>(a, c));
-    TIME("convolve", "tiled", convolve_tiled<<<grid, BLOCK>>>(a, c));
-    TIME("grey", "plain", to_grey<<<grid, BLOCK>>>(bytes, (unsigned char *)c));
-    TIME("scan", "doubling", scan_doubling<<<grid, BLOCK>>>(b, c));
-    TIME("scan", "serial", scan_serially<<<grid / BLOCK, BLOCK>>>(b, c));
-    TIME("sort", "bitonic", sort_blocks<<<grid / 4, BLOCK>>>(b, c));
-    TIME("dot", "by warps", dot_by_warps<<<grid, BLOCK>>>(a, b, c));
-    TIME("dot", "by blocks", dot_by_blocks<<<1024, BLOCK>>>(a, b, c, n));
-    TIME("dot", "32 blocks", dot_by_blocks<<<32, BLOCK>>>(a, b, c, n));
-    TIME("matvec", "by threads", matvec_by_threads<<<WIDTH / BLOCK, BLOCK>>>(a, b, c));
-    TIME("matvec", "by warps", matvec_by_warps<<<WIDTH * 32 / BLOCK, BLOCK>>>(a, b, c));
-    TIME("sparse", "CSR", sparse_matvec<false><<<rows / BLOCK, BLOCK>>>(a, columns, b, c, 16));
-    TIME("sparse", "ELL", sparse_matvec<true><<<rows / BLOCK, BLOCK>>>(a, columns, b, c, 16));
-    TIME("n-body", "plain", attract<<<4096 / 128, 128>>>((float4 *)b, c, 4096));
-    TIME("mandelbrot", "plain", mandelbrot<<<MILLION / BLOCK, BLOCK>>>(counts));
-    TIME("activation", "plain", activate<<<grid, BLOCK>>>(b, c));
-    TIME("letters", "global", count_letters<<<grid, BLOCK>>>(bytes, counts));
-    TIME("letters", "shared", count_letters_shared<<<grid, BLOCK>>>(bytes, counts));
+    double *x = random_array<double>(n, 9), *y = random_array<double>(n, 7), *z = random_array<double>(n, 5);
+    int *numbers = random_array<int>(n, 3 * MILLION), *out = random_array<int>(n, 1),
+        *sorted = random_array<int>(MILLION, 1);
+    unsigned char *bytes = random_array<unsigned char>(n, 256);
+    count_up<<<MILLION / BLOCK, BLOCK>>>(sorted);
+    TIME("triad", "plain", triad<<<grid, BLOCK>>>(x, y, z));
+    TIME("triad", "stretches", triad_in_stretches<<<grid / 16, BLOCK>>>(x, y, z));
+    TIME("triad", "16 blocks", triad_looping<<<16, BLOCK>>>(x, y, z, n));
+    TIME("blur", "plain", blur<<<dim3(SIDE / 16, SIDE / 16), dim3(16, 16)>>>(bytes, (unsigned char *)out));
+    TIME("life", "plain", live<<<grid, BLOCK>>>(bytes, (unsigned char *)out));
+    TIME("picture", "rotate", rotate<<<grid, BLOCK>>>(a, c));
+    TIME("picture", "mirror", mirror<<<grid, BLOCK>>>(a, c));
+    TIME("stencil", "seven points", seven_points<<<CUBE * CUBE * CUBE / BLOCK, BLOCK>>>(a, c));
+    TIME("largest", "atomics", largest_by_atomics<<<grid, BLOCK>>>(numbers, out));
+    TIME("largest", "by warps", largest_by_warps<<<grid, BLOCK>>>(numbers, out));
+    TIME("largest", "by blocks", largest_by_blocks<<<grid / 2, BLOCK>>>(numbers, out));
+    TIME("filter", "atomics", keep_small<<<grid, BLOCK>>>(numbers, out, (unsigned *)c));
+    TIME("centres", "16 sums", add_to_centres<<<grid / 4, BLOCK>>>(numbers, a, c, CENTRES));
+    TIME("centres", "4096 sums", add_to_centres<<<grid / 4, BLOCK>>>(numbers, a, c, 4096));
+    TIME("nearest", "plain", nearest_centre<<<grid / 2, BLOCK>>>((float2 *)a, (float2 *)b, out));
+    TIME("softmax", "by threads", normalize_by_threads<<<n / ROW / BLOCK, BLOCK>>>(a, c));
+    TIME("softmax", "by warps", normalize_by_warps<<<n / ROW * 32 / BLOCK, BLOCK>>>(a, c));
+    TIME("options", "plain", price_options<<<grid, BLOCK>>>(a, b, c));
+    TIME("darts", "plain", throw_darts<<<grid / 4, BLOCK>>>(out));
+    TIME("integral", "doubles", integrate<<<grid / 4, BLOCK>>>(z));
+    TIME("collatz", "plain", collatz<<<grid / 4, BLOCK>>>(out));
+    TIME("bisection", "plain", bisect<<<grid / 4, BLOCK>>>(sorted, MILLION, numbers, out));
+    TIME("embedding", "plain", look_up_rows<<<grid, BLOCK>>>(numbers, a, c));
+    TIME("paths", "one round", shorten<<<grid, BLOCK>>>(b, 5));
+    TIME("gram", "along rows", times_transpose<true><<<dim3(24, 24), dim3(16, 16)>>>(a, c, 384));
+    TIME("gram", "down columns", times_transpose<false><<<dim3(24, 24), dim3(16, 16)>>>(a, c, 384));
     return EXIT_SUCCESS;
 }

@@ -1,5 +1,6 @@
 /* From PTX instructions to the simulator's. One that is not understood in every part becomes OP_UNSUPPORTED,
  * which stops the run if a thread reaches it. */
+#include "rank/host/model_clock.h"
 #include "rank/sim/machine/bundles.h"
 #include "rank/sim/machine/dataflow.h"
 #include "rank/sim/machine/layout.h"
@@ -118,6 +119,7 @@ static bool decode_move(Layout *layout, Instruction *instruction) {
         (!strstr(source->name, "%clock") && !strstr(source->name, "%globaltimer")))
         return decode_compute(layout, instruction);
     instruction->op = OP_CLOCK;
+    time_begin_use();
     take_results(layout, instruction);
     return true;
 }
@@ -272,7 +274,8 @@ static const struct {
     {"mbarrier_update", OP_ATOMIC, decode_access, ACCESSING},
     {"matrix_product", OP_MATRIX_PRODUCT, decode_sources, 0},
     {"misaligned", OP_MISALIGNED, decode_sources, 0},
-    {"nanosleep", OP_NOTHING, NULL, 0},
+    {"nanosleep", OP_CLOCK, decode_sources, 0},
+    {"nothing", OP_NOTHING, NULL, 0},
     {"prefetch", OP_NOTHING, NULL, 0},
     {"prefetchu", OP_NOTHING, NULL, 0},
 };

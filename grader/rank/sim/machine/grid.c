@@ -4,6 +4,7 @@
 #include "rank/sim/machine/execute.h"
 
 #include "base/pages.h"
+#include "rank/sim/machine/warp_clock.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -85,6 +86,7 @@ static Block *block_begin(Launch *launch, uint64_t index) {
         if (reshaped) shape_warp(warp, block->shape);
         warp->alive = warp->present;
         warp->traced = 0;
+        warp->clock = (WarpClock){0};
         warp->instructions = warp->active_lanes = warp->copies = warp->common_operations = 0;
         if (warp->has_own_operations) fill_row(warp->operations, 0);
         warp->has_own_operations = false;
@@ -99,6 +101,11 @@ static Block *block_begin(Launch *launch, uint64_t index) {
     return block;
 }
 
+static void release_from_barrier(Block *block) {
+    if (block->launch->first_cycle > 0) warp_clocks_meet(block);
+    block_release(block);
+}
+
 /* Returns whether the block has ended. */
 static bool block_run(Block *block) {
     Launch *launch = block->launch;
@@ -106,7 +113,9 @@ static bool block_run(Block *block) {
         block->wrote_shared = false;
         bool alive = false, yielded = false;
         for (uint32_t turn = 0; turn < block->warp_count; turn++) {
-            Warp *warp = &block->warps[launch->reversed ? block->warp_count - 1 - turn : turn];
+            Warp *warp =
+                &block->warps[launch->reversed != launch->reversed_warps ? block->warp_count - 1 - turn
+                                                                         : turn];
             warp_run(warp);
             alive |= warp->alive != 0;
             yielded |= warp_has_yielded(warp);
@@ -122,7 +131,7 @@ static bool block_run(Block *block) {
         if (yielded)
             rounds += block->wrote_shared ? 1 : BUSY_ROUNDS_PER_ROUND;
         else if (!launch->halted)
-            block_release(block);
+            release_from_barrier(block);
     }
     return false;
 }

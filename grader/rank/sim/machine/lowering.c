@@ -117,7 +117,7 @@ static bool lower_vector_atomic(Lowering *lowering) {
 }
 
 static bool lower_to_nothing(Lowering *lowering) {
-    emit(lowering, (PtxOperand){0}, "nanosleep", NULL, 0);
+    emit(lowering, (PtxOperand){0}, "nothing", NULL, 0);
     return true;
 }
 

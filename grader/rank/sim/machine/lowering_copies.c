@@ -76,7 +76,7 @@ bool lower_async_copy(Lowering *lowering) {
     bool commits = opcode_has(opcode, "commit_group"), waits = opcode_has(opcode, "wait_group") && count == 1;
     bool arrives = opcode_has(opcode, "arrive") && count == 1;
     if (opcode_has(opcode, "bulk") && (commits || waits || opcode_has(opcode, "prefetch"))) {
-        emit(lowering, (PtxOperand){0}, "nanosleep", NULL, 0);
+        emit(lowering, (PtxOperand){0}, "nothing", NULL, 0);
         return true;
     }
     if (opcode_has(opcode, "bulk")) return lower_bulk_copy(lowering, operands, count);

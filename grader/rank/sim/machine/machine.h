@@ -46,6 +46,8 @@ typedef struct Launch {
     int device;
     uint32_t peers; /* a bit for each device whose memory it may touch */
     bool reversed;  /* its blocks and warps take their turns from the last to the first */
+    bool reversed_warps;
+    double first_cycle; /* 0 until it reads a clock */
     uint32_t multiprocessors;
     uint32_t resident_blocks; /* how many fit on the device at once */
     uint64_t grid_workspace;  /* for a cooperative launch's barrier */
@@ -105,6 +107,13 @@ typedef struct {
     PathState state;
 } Path;
 
+/* See warp_clock.h. */
+typedef struct {
+    double waited, idled,
+        hurried; /* cycles: for memory; asleep or on the clock; and of those, in the present loop */
+    uint64_t read_at, short_laps;
+} WarpClock;
+
 typedef struct Warp {
     struct Block *block;
     Launch *launch;
@@ -112,6 +121,8 @@ typedef struct Warp {
     Mask present, alive;
     unsigned traced;                     /* a bit for each checker that wants to see every instruction */
     uint64_t instructions, active_lanes; /* run so far, and the sum of the lanes that ran them */
+
+    WarpClock clock;
 
     /* A loop that polls, and reads just what it read last time round, is waiting for another thread. */
     bool polled, waits_for_others;

@@ -62,7 +62,7 @@ bool lower_mbarrier(Lowering *lowering) {
         EMIT("cvt.u32.u64", operands[0],
              VALUE(64, "and.b64", operands[1], literal((int64_t)low_bits(FIELD_BITS))));
     } else if (opcode_has(opcode, "inval")) {
-        emit(lowering, (PtxOperand){0}, "nanosleep", NULL, 0);
+        emit(lowering, (PtxOperand){0}, "nothing", NULL, 0);
     } else {
         return false;
     }

@@ -3,17 +3,17 @@
 #include "rank/sim/machine/execute.h"
 #include "rank/sim/machine/matrix.h"
 #include "rank/sim/machine/textures.h"
+#include "rank/sim/machine/warp_clock.h"
 
 #ifdef __SSE2__
 #include <emmintrin.h>
+#include <string.h>
 #endif
 
 /* A loop that polls gives way after this many laps even if what it reads keeps changing. */
 enum { LAPS_PER_TURN = 4096 };
 
 enum { LAST_LAPS_STEPS = 200000 };
-/* Large, so that a kernel that waits on the clock gets there soon. */
-enum { TICKS_PER_CLOCK_READ = 4096 };
 
 /* Each lane of a predicate holds 0 or 1. */
 static inline Mask predicate_lanes(const Frame *frame, Operand predicate) {
@@ -102,10 +102,15 @@ static void set_result(const Path *path, Mask lanes, uint64_t value) {
     FOR_LANES(lane, lanes) operand_set(path->frame, path->next->results[0], lane, value);
 }
 
-static uint64_t read_clock(Launch *launch) {
-    static uint64_t ticks;
-    launch->has_side_effects = true;
-    return ticks += TICKS_PER_CLOCK_READ;
+static void use_clock(Path *path, Mask lanes, uint64_t uncounted) {
+    const Instruction *instruction = path->next;
+    if (instruction->mode.results)
+        set_result(path, lanes,
+                   warp_clock_read(path->warp, uncounted,
+                                   strstr(instruction->ptx->operands[1].name, "globaltimer")));
+    else
+        warp_clock_sleep(path->warp, (uint32_t)operand_get(path->frame, instruction->sources[0],
+                                                           (unsigned)__builtin_ctz(lanes)));
 }
 
 static uint64_t digest_of_registers(const Frame *frame) {
@@ -280,7 +285,7 @@ static inline Stretch path_run(Path *path, const Instruction *meet) {
             load_parameter(path, lanes);
             break;
         case OP_CLOCK:
-            set_result(path, lanes, read_clock(launch));
+            use_clock(path, lanes, ran.instructions);
             break;
         case OP_ACTIVE_MASK:
             set_result(path, lanes, path->lanes);

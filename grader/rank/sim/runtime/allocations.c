@@ -87,6 +87,11 @@ Region *allocate_device_memory(size_t size) {
     return region;
 }
 
+static void spend_on_pinning(size_t size, double gb_per_s) {
+    if (time_is_modelled())
+        model_spend(from_microseconds(card_figures()->pinning_us) + time_to_move((double)size, gb_per_s));
+}
+
 static cudaError_t allocate_in(MemoryKind kind, void **pointer, size_t size) {
     REQUIRE_POINTER(pointer);
     if (pointer_info(pointer).kind == MEMORY_DEVICE)
@@ -98,6 +103,7 @@ static cudaError_t allocate_in(MemoryKind kind, void **pointer, size_t size) {
     if (!region) return fail_allocation(kind, size);
     adopt(region, runtime_call());
     if (kind != MEMORY_DEVICE) watch_fresh_host_region(region);
+    if (kind == MEMORY_PINNED) spend_on_pinning(size, card_figures()->pinned_allocation_gb_per_s);
     if (strstr(region->allocator, "Async"))
         pools_note_use(region->device);
     else
@@ -267,6 +273,7 @@ cudaError_t cudaHostRegister(void *ptr, size_t size, unsigned flags) {
     if (pointer_info(ptr).is_live || pointer_info((char *)ptr + size - 1).is_live)
         return refuse(cudaErrorHostMemoryAlreadyRegistered, "the memory is pinned already");
     adopt(memory_add_host(ptr, (uint32_t)size, MEMORY_PINNED), registered_by);
+    spend_on_pinning(size, card_figures()->pinning_gb_per_s);
     return cudaSuccess;
 }
 

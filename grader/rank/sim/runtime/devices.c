@@ -3,6 +3,7 @@
 
 #include "base/phrase.h"
 #include "rank/host/probe.h"
+#include "rank/queue/sharing.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -29,6 +30,7 @@ static void find_visible_devices(void) {
         long device = list ? strtol(list, &end, 10) : visible_count;
         if (list && (end == list || device < 0 || device >= count)) return;
         visible[visible_count] = (int)device;
+        sharing_name_device(visible_count, (int)device);
         if (list) list = end + (*end == ',');
     }
 }

@@ -152,6 +152,7 @@ static Launch new_launch(const Work *work, const Kernel *kernel, LaunchPlan plan
                     .device = device,
                     .peers = reachable_devices(device),
                     .reversed = probe_settings()->order % 2 && shape_size(plan.grid) <= resident,
+                    .reversed_warps = probe_settings()->conditions.reversed_warps,
                     .multiprocessors = multiprocessors,
                     .resident_blocks = resident,
                     .heap_size = device_heap_size()};

@@ -243,6 +243,7 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
  */
 static cudaError_t query(const Clock *clock) {
     static bool asked;
+    unwaited_note_overlap();
     if (host_has_waited_for(clock)) return cudaSuccess;
     scheduler_run();
     if (!scheduler_has_finished(clock)) return cudaErrorNotReady;

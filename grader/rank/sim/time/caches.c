@@ -11,9 +11,11 @@ enum { LINE_BYTES = 128, LINE_SECTORS = LINE_BYTES / SECTOR_BYTES, WHOLE_LINE = 
 enum { L1_BYTES = 256 << 10, L1_ENTRIES = 1 << 13, SMALL_TABLE_BYTES = 128 << 10 };
 enum { QUEUE_BYTES = 512, QUEUES = 1 << 12 }; /* atomic operations on this much memory wait in one queue */
 
+typedef enum { QUEUE_OF_SLICE, QUEUE_OF_SECTOR, QUEUE_KINDS } QueueKind;
+
 /* L2 has two halves, and many lines are kept in both. */
 static const double usable_l2 = 0.66;
-static const double integer_atomic_cost = 0.43; /* of a float's */
+static const double integer_atomic_cost = 0.42; /* of a float's */
 
 typedef struct {
     uint64_t touched_at : 56, valid : LINE_SECTORS, dirty : LINE_SECTORS;
@@ -157,26 +159,43 @@ static void dirty(CacheTraffic *traffic, L2Line *line, unsigned sectors) {
     line->dirty |= sectors;
 }
 
-static void queue_up(CacheTraffic *traffic, const Region *region, uint32_t offset, double nanoseconds) {
-    if (!traffic->atomic_queues) traffic->atomic_queues = allocate(QUEUES, sizeof(double));
-    double *queue = &traffic->atomic_queues[(scrambled(region->address) + offset / QUEUE_BYTES) % QUEUES];
+/* `place` numbers the units of memory that have a queue of this kind each. */
+static void queue_up(CacheTraffic *traffic, QueueKind kind, uint64_t place, double nanoseconds) {
+    if (!traffic->atomic_queues)
+        traffic->atomic_queues = allocate((size_t)QUEUE_KINDS * QUEUES, sizeof(double));
+    double *queue = &traffic->atomic_queues[kind * (size_t)QUEUES + place % QUEUES];
     *queue += nanoseconds;
     if (*queue > traffic->longest_atomic_queue) traffic->longest_atomic_queue = *queue;
 }
 
-/* One pass serves a sector, and each further lane at one address takes a turn of its own. */
-static void queue_repeats(CacheTraffic *traffic, const Access *access) {
-    double turn = card_figures()->atomic_same_ns *
-                  (type_is_float(access->instruction->mode.type) ? 1 : integer_atomic_cost);
-    if (access->lowest == access->highest) {
-        queue_up(traffic, access->region, access->lowest, turn * (lane_count(access->lanes) - 1));
-        return;
+/* One pass serves each address of a sector once, so a sector takes as many passes as it has lanes at one
+ * address. A pass on floats must also wait for the result of the one before. */
+static void queue_passes(CacheTraffic *traffic, const Access *access, bool is_combined) {
+    struct {
+        uint32_t sector, passes;
+    } sectors[LANES];
+    unsigned count = 0;
+    bool is_uniform = access->lowest == access->highest;
+    for (Mask left = access->lanes; left;) {
+        uint32_t offset = is_uniform ? access->lowest : access->offsets[__builtin_ctz(left)];
+        Mask alike = is_uniform ? left : left & -left;
+        FOR_LANES(other, is_uniform || access->contiguous ? 0 : left)
+        alike |= access->offsets[other] == offset ? lane_bit(other) : 0;
+        left &= ~alike;
+        unsigned at = 0, passes = is_combined ? 1 : lane_count(alike);
+        while (at < count && sectors[at].sector != offset / SECTOR_BYTES) at++;
+        if (at == count) sectors[count].sector = offset / SECTOR_BYTES, sectors[count++].passes = 0;
+        if (passes > sectors[at].passes) sectors[at].passes = passes;
     }
-    FOR_LANES(lane, access->contiguous ? 0 : access->lanes) {
-        bool repeats = false;
-        FOR_LANES(other, access->lanes & (lane_bit(lane) - 1))
-        repeats |= access->offsets[other] == access->offsets[lane];
-        if (repeats) queue_up(traffic, access->region, access->offsets[lane], turn);
+    double float_turn = card_figures()->atomic_same_ns;
+    double pass = access->contiguous && count > 1 ? card_figures()->atomic_line_ns / LINE_SECTORS
+                                                  : float_turn * integer_atomic_cost;
+    uint64_t base = scrambled(access->region->address);
+    for (unsigned i = 0; i < count; i++) {
+        queue_up(traffic, QUEUE_OF_SLICE, base + sectors[i].sector / (QUEUE_BYTES / SECTOR_BYTES),
+                 pass * sectors[i].passes);
+        if (type_is_float(access->instruction->mode.type))
+            queue_up(traffic, QUEUE_OF_SECTOR, base + sectors[i].sector, float_turn * sectors[i].passes);
     }
 }
 
@@ -200,8 +219,6 @@ static Level reach_l2(CacheTraffic *traffic, const Access *access, LineTouch tou
         traffic->write_sectors += sectors;
     } else {
         traffic->atomic_sectors += sectors;
-        queue_up(traffic, region, touch.line * LINE_BYTES,
-                 card_figures()->atomic_line_ns * sectors / LINE_SECTORS);
     }
     return level;
 }
@@ -213,7 +230,7 @@ Level caches_access(CacheTraffic *traffic, const Access *access, uint32_t *fetch
     bool uses_l1 = access->op == OP_LOAD && !mode_has(&access->instruction->mode, MOD_STRONG);
     traffic->l1_lines += count;
     if (access->op == OP_STORE) traffic->stored_bytes += (uint64_t)lane_count(access->lanes) * access->size;
-    if (access->op == OP_ATOMIC && !is_combined) queue_repeats(traffic, access);
+    if (access->op == OP_ATOMIC) queue_passes(traffic, access, is_combined);
     /* An earlier block on this multiprocessor has brought it in. */
     if (uses_l1 && region->kind == MEMORY_DEVICE && region->size <= SMALL_TABLE_BYTES &&
         access->launch->blocks_begun > access->launch->multiprocessors)

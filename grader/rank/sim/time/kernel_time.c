@@ -4,6 +4,7 @@
 #include "rank/host/probe.h"
 #include "rank/sim/checks/checkers.h"
 #include "rank/sim/checks/traffic.h"
+#include "rank/sim/machine/warp_clock.h"
 #include "rank/sim/time/caches.h"
 #include "rank/sim/time/managed.h"
 #include "rank/sim/time/schedule.h"
@@ -12,15 +13,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WARPS_OF_MULTIPROCESSOR = 64, FLOPS_PER_CYCLE = 256, TYPICAL_DELAY = 6 };
+enum { WARPS_OF_MULTIPROCESSOR = 64, FLOPS_PER_CYCLE = 256 };
 
-/* These were chosen on the kernels of tools/calibrate/fitted.cu. */
+/* These were chosen on the kernels of fitted.cu and classics.cu, in tools/calibrate. */
 static const double sharpness = 2.6; /* the larger, the better that limits hide behind each other */
 static const double block_turnover_cycles = 300;
 static const double host_latency = 3; /* times that of device memory */
 
 typedef struct {
-    double waited, in_flight; /* cycles for misses in L1: in all, and of the latest flight */
+    double in_flight; /* cycles for the latest flight of misses in L1 */
     uint32_t fetched;
 } WarpTiming;
 
@@ -41,7 +42,7 @@ typedef struct LaunchTiming {
     Chain all_blocks, longest_block;
 } LaunchTiming;
 
-static double rough_length(Chain chain) { return chain.instructions * TYPICAL_DELAY + chain.waited; }
+static double rough_length(Chain chain) { return chain.instructions * CYCLES_OF_INSTRUCTION + chain.waited; }
 
 /* Adds up the instructions that have run, in a function and those that it calls, and starts their counts
  * again. */
@@ -88,7 +89,8 @@ static void on_block_end(Block *block) {
     if (!timing || !block->notes.timing) return;
     Chain slowest = {0};
     for (uint32_t i = 0; i < block->warp_count; i++) {
-        Chain own = {(double)block->warps[i].instructions, block->notes.timing->warps[i].waited};
+        const Warp *warp = &block->warps[i];
+        Chain own = {(double)warp->instructions, warp->clock.waited + warp->clock.idled};
         if (rough_length(own) > rough_length(slowest)) slowest = own;
     }
     timing->all_blocks.instructions += slowest.instructions;
@@ -114,7 +116,7 @@ static const InstructionCost *cost_of(const Access *access) {
 }
 
 static void time_global_access(LaunchTiming *timing, const Access *access) {
-    const Warp *warp = access->path->warp;
+    Warp *warp = access->path->warp;
     WarpTiming *own = &warp->block->notes.timing->warps[warp->index];
     const InstructionCost *cost = cost_of(access);
     double miss =
@@ -122,7 +124,7 @@ static void time_global_access(LaunchTiming *timing, const Access *access) {
         timing->miss_cycles[caches_access(&timing->traffic, access, &own->fetched, cost->is_combined)];
     if (cost->starts_flight) own->in_flight = 0;
     if (miss <= own->in_flight) return;
-    own->waited += miss - own->in_flight;
+    warp->clock.waited += miss - own->in_flight;
     own->in_flight = miss;
 }
 
