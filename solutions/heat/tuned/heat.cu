@@ -1,39 +1,64 @@
-/* Heat spreading through a plate, at the speed of a copy. What changed from the plain version:
+/* Heat spreading through a plate, faster than it could be copied. What changed from the plain version:
  *
- * 1. Rows are padded so that the owned cells of each begin on a cache line: no warp's store straddles one.
- * 2. A thread takes a run of cells down a column, and keeps them in registers as each other's neighbours.
- * 3. Only whether some cell still moves matters, not by how much: a block votes, and one thread reports. */
+ * 1. Rows are padded so that the owned cells of each begin on a cache line.
+ * 2. A thread goes down a column, and keeps the cells above in registers. Those beside it come by shuffles.
+ * 3. Up to four steps are taken in one pass, each a row behind the one before. So the plate is read and
+ * written once for four steps. This needs four ghost rows, so with several ranks a pass takes one step.
+ * 4. Only whether some cell still moves matters, not by how much: one lane of a warp reports that. */
 #include "heat.h"
 
 #include "cuda_check.h"
 #include "host_memory.h"
 
-enum { BLOCK = 128, RUN = 8, LINE = 16 /* doubles in a cache line */ };
+enum { WARP = 32, BLOCK = 256, RUN = 64, FUSED = 4, LINE = 16 /* doubles in a cache line */ };
+/* Each step spoils one more lane at both ends of a warp, so warps overlap. */
+enum { KEPT = WARP - 2 * FUSED, BATCH = 4 /* rows that are loaded together */ };
+static const unsigned ALL_LANES = 0xFFFFFFFF;
 
-/* Sets *last_moving_step to `step` if a cell changes by `tolerance` or more. */
-__global__ void average(const double *__restrict__ from, double *__restrict__ to, int rows, int columns,
-                        size_t pitch, double tolerance, int step, int *last_moving_step) {
-    int column = 1 + blockIdx.x * BLOCK + threadIdx.x, first_row = 1 + blockIdx.y * RUN;
-    int count = min(RUN, rows + 1 - first_row);
-    bool moving = false;
-    if (column <= columns) {
-        size_t at = first_row * pitch + column;
-        double run[RUN + 2] = {}; /* with the cells above and below it */
-#pragma unroll
-        for (int i = 0; i < RUN + 2; i++)
-            if (i < count + 2) run[i] = from[at - pitch + i * pitch];
-#pragma unroll
-        for (int i = 0; i < RUN; i++, at += pitch)
-            if (i < count) {
-                /* The threads on each side have just read these two, so the cache has them. */
-                double mean = (run[i] + run[i + 2] + from[at - 1] + from[at + 1]) / 4;
-                to[at] = mean;
-                moving |= fabs(mean - run[i + 1]) >= tolerance;
+typedef struct {
+    int rows, columns;
+    size_t pitch;
+    double tolerance;
+    int *last_moving_step; /* in which a cell changed by the tolerance or more */
+} Plate;
+
+/* Takes `steps` steps, after the `done` that there have been. */
+__global__ void average(const double *__restrict__ from, double *__restrict__ to, Plate plate, int done,
+                        int steps) {
+    int lane = threadIdx.x % WARP, left = 1 + (blockIdx.x * BLOCK + threadIdx.x) / WARP * KEPT;
+    if (left > plate.columns) return;
+    int column = left + lane - FUSED, first = 1 + blockIdx.y * RUN, last = min(first + RUN - 1, plate.rows);
+    bool is_owned = column >= 1 && column <= plate.columns;
+    bool is_kept = is_owned && lane >= FUSED && lane < FUSED + KEPT;
+    from += min(max(column, 0), plate.columns + 1);
+
+    double above[FUSED] = {}, here[FUSED] = {}; /* before each step */
+    int moving = 0;
+    for (int top = first - FUSED; top <= last + FUSED; top += BATCH) {
+        double cells[BATCH];
+        for (int i = 0; i < BATCH; i++) cells[i] = from[min(max(top + i, 0), plate.rows + 1) * plate.pitch];
+        for (int i = 0; i < BATCH; i++) {
+            double below = cells[i];
+            for (int step = 0; step < FUSED; step++) {
+                int row = top + i - 1 - step;
+                double mean = (above[step] + below + __shfl_up_sync(ALL_LANES, here[step], 1) +
+                               __shfl_down_sync(ALL_LANES, here[step], 1)) /
+                              4;
+                bool changes = is_owned && step < steps && row >= 1 && row <= plate.rows;
+                if (changes && row >= first && row <= last && fabs(mean - here[step]) >= plate.tolerance)
+                    moving = max(moving, done + step + 1);
+                above[step] = here[step], here[step] = below;
+                below = changes ? mean : above[step];
             }
+            int row = top + i - FUSED;
+            if (is_kept && row >= first && row <= last) to[row * plate.pitch + column] = below;
+        }
     }
+    moving = is_kept ? moving : 0;
+    for (int offset = WARP / 2; offset > 0; offset /= 2)
+        moving = max(moving, __shfl_xor_sync(ALL_LANES, moving, offset));
     /* Writes to one address queue up, while reads of it come from the cache. */
-    if (__syncthreads_or(moving) && threadIdx.x == 0 && *last_moving_step < step)
-        atomicMax(last_moving_step, step);
+    if (lane == 0 && *plate.last_moving_step < moving) atomicMax(plate.last_moving_step, moving);
 }
 
 /* Steps fill all the rest of the second array. */
@@ -53,11 +78,11 @@ static void shift_row(const double *d_edge, int to, double *d_ghost, int from, i
     if (from != MPI_PROC_NULL) CUDA_CHECK(cudaMemcpy(d_ghost, h_row + n, bytes, cudaMemcpyHostToDevice));
 }
 
-static bool has_settled(const int *d_last_moving_step, int step, MPI_Comm comm) {
+static int last_moving_step(Plate plate, MPI_Comm comm) {
     int last;
-    CUDA_CHECK(cudaMemcpy(&last, d_last_moving_step, sizeof last, cudaMemcpyDeviceToHost));
+    CUDA_CHECK(cudaMemcpy(&last, plate.last_moving_step, sizeof last, cudaMemcpyDeviceToHost));
     MPI_Allreduce(MPI_IN_PLACE, &last, 1, MPI_INT, MPI_MAX, comm);
-    return last < step;
+    return last;
 }
 
 int diffuse(double *h_stripe, int rows, int columns, int most_steps, double tolerance, MPI_Comm comm) {
@@ -80,22 +105,28 @@ int diffuse(double *h_stripe, int rows, int columns, int most_steps, double tole
                                                                          pitch);
     CUDA_CHECK(cudaGetLastError());
 
-    dim3 grid((columns + BLOCK - 1) / BLOCK, (rows + RUN - 1) / RUN);
-    int steps = 0;
+    Plate plate = {rows, columns, pitch, tolerance, d_last_moving_step};
+    int across = BLOCK / WARP * KEPT, steps = 0;
+    dim3 grid((columns + across - 1) / across, (rows + RUN - 1) / RUN);
     while (steps < most_steps) {
         if (ranks > 1 && steps > 0) {
             double *d_above = d_now + 1, *d_below = d_above + (rows + 1) * pitch;
             shift_row(d_above + pitch, up, d_below, down, columns, h_rows, comm);
             shift_row(d_below - pitch, down, d_above, up, columns, h_rows, comm);
         }
-        steps++;
-        average<<<grid, BLOCK>>>(d_now, d_spare, rows, columns, pitch, tolerance, steps, d_last_moving_step);
+        int taken = ranks > 1 ? 1 : min(FUSED, most_steps - steps);
+        average<<<grid, BLOCK>>>(d_now, d_spare, plate, steps, taken);
         CUDA_CHECK(cudaGetLastError());
+        /* With a tolerance of 0 it never settles, so there is no need to ask. */
+        if (tolerance > 0) {
+            int last = last_moving_step(plate, comm);
+            if (last < steps + taken) most_steps = last + 1;
+        }
+        if (steps + taken > most_steps) continue; /* it settled part of the way, so this pass is made again */
+        steps += taken;
         double *d_before = d_now;
         d_now = d_spare;
         d_spare = d_before;
-        /* With a tolerance of 0 it never settles, so there is no need to ask. */
-        if (tolerance > 0 && has_settled(d_last_moving_step, steps, comm)) break;
     }
 
     CUDA_CHECK(

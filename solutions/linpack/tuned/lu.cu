@@ -4,7 +4,7 @@
  * 1. The update is a tiled product in which a thread keeps a patch of the result in registers. It uses the
  *    tensor cores where they take doubles.
  * 2. A panel is halved again and again, so that most of its own work is that product too.
- * 3. The narrow strips that remain are factored by the whole GPU, with one grid-wide barrier for a column.
+ * 3. The narrow strips that remain are factored in registers, with one grid-wide barrier for a column.
  * 4. A run of row swaps is worked out first, and then made all at once.
  * 5. The next panel is factored in one stream while the rest is updated in another: HPL's look-ahead.
  * 6. With one rank, nothing leaves the GPU until the end. */
@@ -17,7 +17,7 @@
 #include <cuda_pipeline_primitives.h>
 #include <limits.h>
 
-enum { WARP = 32, BLOCK = 128, STRIP = 32, SWAPS = BLOCK / 2, SWAPPED_COLUMNS = 8 };
+enum { WARP = 32, BLOCK = 128, STRIP = 32, NARROW_STRIP = 2, SWAPS = BLOCK / 2, SWAPPED_COLUMNS = 8 };
 /* A block's tile of the product, a thread's patch of it, and how many tiles across run at the same time. */
 enum { TILE_M = 128, TILE_N = 64, TILE_K = 8, PATCH = 8, BAND = 8, STAGES = 3 };
 static const unsigned ALL_LANES = 0xFFFFFFFF;
@@ -227,117 +227,108 @@ static void apply_panel(View columns, int count, View panel, int height, int wid
 
 /* ---- Factoring a panel ---- */
 
-typedef struct {
-    long long size; /* negative for no row at all */
-    int row;
-} Candidate;
+/* A row's claim to be the pivot, in one word that atomicMax can compare: the bits of its number's size, with
+ * the lowest of them replaced by its thread. The top bit puts every claim above 0, which is no claim. */
+typedef unsigned long long Claim;
+enum { THREAD_BITS = (1 << 20) - 1 };
 
-/* A block's best row, with its contents, so that no other block need read the strip where it is changing. */
-typedef struct {
-    Candidate candidate;
+/* A block's best row. */
+typedef struct alignas(16) {
     double values[STRIP];
+    int row;
 } Offer;
 
-/* Without the sign, doubles have the same order as their bits. Comparing those does not wait for the units
- * that the product keeps busy. */
-__device__ static long long size_of(double value) { return __double_as_longlong(value) & LLONG_MAX; }
-
-__device__ static Candidate better(Candidate a, Candidate b) {
-    return b.size > a.size || (b.size == a.size && b.row < a.row) ? b : a;
-}
-
 /* Every thread of the block gets the answer. */
-__device__ static Candidate best_in_block(Candidate mine, Candidate *warp_bests) {
+__device__ static Claim best_in_block(Claim claim) {
+    __shared__ Claim warp_bests[BLOCK / WARP];
     for (int offset = WARP / 2; offset > 0; offset /= 2)
-        mine = better(mine, Candidate{__shfl_xor_sync(ALL_LANES, mine.size, offset),
-                                      __shfl_xor_sync(ALL_LANES, mine.row, offset)});
-    if (threadIdx.x % WARP == 0) warp_bests[threadIdx.x / WARP] = mine;
+        claim = max(claim, __shfl_xor_sync(ALL_LANES, claim, offset));
+    if (threadIdx.x % WARP == 0) warp_bests[threadIdx.x / WARP] = claim;
     __syncthreads();
-    for (int warp = 0; warp < BLOCK / WARP; warp++) mine = better(mine, warp_bests[warp]);
-    return mine;
+    for (int warp = 0; warp < BLOCK / WARP; warp++) claim = max(claim, warp_bests[warp]);
+    return claim;
 }
 
-/* Clears column j of a row, leaves the multiplier there, and returns the row's new number in column j + 1. */
-__device__ static double eliminate_row(View strip, int row, int j, int width, const double *pivot_row) {
-    double multiplier = *cell(strip, row, j), held[STRIP] = {};
-    for (int c = 1; c < STRIP; c++)
-        if (j + c < width) held[c] = *cell(strip, row, j + c);
-    multiplier /= pivot_row[j];
-    *cell(strip, row, j) = multiplier;
-    for (int c = 1; c < STRIP; c++)
-        if (j + c < width) *cell(strip, row, j + c) = held[c] -= multiplier * pivot_row[j + c];
-    return held[1];
-}
-
-/* Factors at most STRIP columns. A row stays with one thread throughout. There are two sets of offers, used
- * in turn, since a quick block may make its next offer while a slow one still reads the last. Each set has
- * one for every block, and then one for the row on the diagonal. */
-__global__ void factor_strip(View strip, int height, int width, int *drops, Offer *both_sets) {
-    __shared__ Candidate warp_bests[2][BLOCK / WARP];
-    __shared__ double pivot_row[STRIP];
-    int t = threadIdx.x, blocks = gridDim.x, first_row = blockIdx.x * BLOCK + t;
-    Candidate mine = {-1, 0};
-#pragma unroll 1
-    for (int row = first_row; row < height; row += blocks * BLOCK)
-        mine = better(mine, Candidate{size_of(*cell(strip, row, 0)), row});
+/* Factors at most WIDTH columns. A thread keeps a row in registers, and rotates it by one place for each
+ * column, so the column in hand is always the first. Two rows are swapped by swapping their numbers. There
+ * are two sets of offers, used in turn, since a quick block may make its next offer while a slow one still
+ * reads the last. */
+template <int WIDTH>
+__global__ void __launch_bounds__(BLOCK)
+    factor_strip(View strip, int height, int width, int *drops, Claim *bests, Offer *both_sets) {
+    __shared__ Offer pivot;
+    int t = threadIdx.x, thread = blockIdx.x * BLOCK + t, row = thread;
+    double held[WIDTH] = {};
+    for (int c = 0; c < WIDTH; c++)
+        if (row < height && c < width) held[c] = *cell(strip, row, c);
 
     for (int j = 0; j < width; j++) {
-        Offer *offers = both_sets + j % 2 * (blocks + 1), *diagonal = &offers[blocks];
-        mine = best_in_block(mine, warp_bests[0]);
-        if (t == 0) offers[blockIdx.x].candidate = mine;
-        if (t < width && mine.size >= 0) offers[blockIdx.x].values[t] = *cell(strip, mine.row, t);
-        if (t < width && blockIdx.x == 0) diagonal->values[t] = *cell(strip, j, t);
+        Offer *offers = both_sets + j % 2 * gridDim.x;
+        Claim claim = 0;
+        if (row >= j && row < height)
+            claim = (__double_as_longlong(held[0]) | LLONG_MIN) & ~(Claim)THREAD_BITS | thread;
+        if (best_in_block(claim) == claim && claim) {
+            atomicMax(&bests[j], claim);
+            for (int c = 0; c < WIDTH; c++) offers[blockIdx.x].values[c] = held[c];
+            offers[blockIdx.x].row = row;
+        }
         cooperative_groups::this_grid().sync();
 
-        Candidate best = {-1, j};
-#pragma unroll 1
-        for (int block = t; block < blocks; block += BLOCK) best = better(best, offers[block].candidate);
-        int pivot = best_in_block(best, warp_bests[1]).row, winner = pivot / BLOCK % blocks;
-        if (first_row == 0) drops[j] = pivot - j;
-        if (t < width) {
-            double displaced = diagonal->values[t];
-            pivot_row[t] = offers[winner].values[t];
-            if (blockIdx.x == winner) *cell(strip, pivot, t) = displaced;
-            if (blockIdx.x == 0) *cell(strip, j, t) = pivot_row[t];
-        }
+        const Offer *winner = &offers[(bests[j] & THREAD_BITS) / BLOCK];
+        if (t < WIDTH) pivot.values[t] = t < WIDTH - j ? winner->values[t] : 0; /* the rest are multipliers */
+        if (t == WARP) pivot.row = winner->row;
         __syncthreads();
+        if (thread == 0) drops[j] = pivot.row - j;
+        row = row == pivot.row ? j : row == j ? pivot.row : row;
 
-        mine = Candidate{-1, j + 1};
-        for (int row = first_row; row < height; row += blocks * BLOCK)
-            if (row > j)
-                mine = better(mine, Candidate{size_of(eliminate_row(strip, row, j, width, pivot_row)), row});
+        bool is_below = row > j && row < height;
+        double multiplier = is_below ? held[0] / pivot.values[0] : 0,
+               finished = is_below ? multiplier : held[0];
+        for (int c = 1; c < WIDTH; c++) held[c - 1] = held[c] - multiplier * pivot.values[c];
+        held[WIDTH - 1] = finished;
     }
+    for (int c = 0; c < WIDTH; c++)
+        if (row < height && c >= WIDTH - width) *cell(strip, row, c - (WIDTH - width)) = held[c];
 }
 
-/* What factors the panels. A grid-wide barrier needs every block to be running, so a strip gets at most one
- * for each multiprocessor. All else waits for the panels, so their stream goes first. */
+/* What factors the panels. All else waits for them, so their stream goes first. */
 typedef struct {
-    int most_blocks;
+    void *kernel;
+    int strip;
     Offer *d_offers;
+    Claim *d_bests;
     cudaStream_t stream;
 } Crew;
 
-static void factor(View panel, int height, int width, int *d_drops, Crew crew) {
-    if (width <= STRIP) {
-        void *arguments[] = {&panel, &height, &width, &d_drops, &crew.d_offers};
-        int blocks = min(blocks_for(height, BLOCK), crew.most_blocks);
-        CUDA_CHECK(
-            cudaLaunchCooperativeKernel((void *)factor_strip, blocks, BLOCK, arguments, 0, crew.stream));
+/* `done` counts the columns of the matrix before these. */
+static void factor(View panel, int height, int width, int *d_drops, int done, Crew crew) {
+    if (width <= crew.strip) {
+        Claim *d_bests = crew.d_bests + done;
+        void *arguments[] = {&panel, &height, &width, &d_drops, &d_bests, &crew.d_offers};
+        CUDA_CHECK(cudaLaunchCooperativeKernel(crew.kernel, blocks_for(height, BLOCK), BLOCK, arguments, 0,
+                                               crew.stream));
         return;
     }
-    int half = half_of(width, STRIP), rest = width - half;
-    factor(panel, height, half, d_drops, crew);
+    int half = half_of(width, crew.strip), rest = width - half;
+    factor(panel, height, half, d_drops, done, crew);
     apply_panel(part(panel, 0, half), rest, panel, height, half, d_drops, crew.stream);
-    factor(part(panel, half, half), height - half, rest, d_drops + half, crew);
+    factor(part(panel, half, half), height - half, rest, d_drops + half, done + half, crew);
     swap(part(panel, half, 0), half, d_drops + half, rest, crew.stream);
 }
 
-static Crew new_crew(void) {
-    Crew crew;
-    int device, lowest, highest;
+/* A grid-wide barrier needs every block to be running. A card that cannot hold n rows of a strip in its
+ * registers gets narrow strips. */
+static Crew new_crew(int n) {
+    Crew crew = {(void *)factor_strip<STRIP>, STRIP, NULL, NULL, NULL};
+    int device, multiprocessors, each, lowest, highest, blocks = blocks_for(n, BLOCK);
     CUDA_CHECK(cudaGetDevice(&device));
-    CUDA_CHECK(cudaDeviceGetAttribute(&crew.most_blocks, cudaDevAttrMultiProcessorCount, device));
-    CUDA_CHECK(cudaMalloc(&crew.d_offers, 2 * (crew.most_blocks + 1) * sizeof(Offer)));
+    CUDA_CHECK(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
+    CUDA_CHECK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, crew.kernel, BLOCK, 0));
+    if (blocks > each * multiprocessors)
+        crew.kernel = (void *)factor_strip<NARROW_STRIP>, crew.strip = NARROW_STRIP;
+    CUDA_CHECK(cudaMalloc(&crew.d_offers, 2 * blocks * sizeof(Offer)));
+    CUDA_CHECK(cudaMalloc(&crew.d_bests, n * sizeof(Claim)));
+    CUDA_CHECK(cudaMemset(crew.d_bests, 0, n * sizeof(Claim)));
     CUDA_CHECK(cudaDeviceGetStreamPriorityRange(&lowest, &highest));
     CUDA_CHECK(cudaStreamCreateWithPriority(&crew.stream, cudaStreamDefault, highest));
     return crew;
@@ -363,7 +354,7 @@ void eliminate(double *h_columns, int n, int count, int nb, MPI_Comm comm) {
     View columns = {NULL, (size_t)n}, received = {NULL, (size_t)n};
     char *h_buffer = HOST_ARRAY(char, nb *column_bytes);
     int *d_drops;
-    Crew crew = new_crew();
+    Crew crew = new_crew(n);
     cudaStream_t bulk;
     CUDA_CHECK(cudaStreamCreate(&bulk));
     CUDA_CHECK(cudaMalloc(&columns.corner, bytes));
@@ -371,7 +362,7 @@ void eliminate(double *h_columns, int n, int count, int nb, MPI_Comm comm) {
     CUDA_CHECK(cudaMalloc(&d_drops, n * sizeof(int)));
     CUDA_CHECK(cudaMemcpy(columns.corner, h_columns, bytes, cudaMemcpyHostToDevice));
 
-    if (rank == 0) factor(columns, n, min(nb, n), d_drops, crew);
+    if (rank == 0) factor(columns, n, min(nb, n), d_drops, 0, crew);
     for (int first = 0, done = 0; first < n; first += nb) {
         int owner = first / nb % ranks, height = n - first, width = min(nb, height), *drops = d_drops + first;
         bool mine = rank == owner;
@@ -390,13 +381,13 @@ void eliminate(double *h_columns, int n, int count, int nb, MPI_Comm comm) {
                     bulk);
         if (ahead == 0) continue;
         apply_panel(part(columns, first, done), ahead, panel, height, width, drops, crew.stream);
-        factor(part(columns, first + width, done), height - width, ahead, drops + width, crew);
+        factor(part(columns, first + width, done), height - width, ahead, drops + width, first + width, crew);
     }
 
     CUDA_CHECK(cudaMemcpy(h_columns, columns.corner, bytes, cudaMemcpyDeviceToHost));
     CUDA_CHECK(cudaStreamDestroy(bulk));
     CUDA_CHECK(cudaStreamDestroy(crew.stream));
-    void *on_device[] = {crew.d_offers, d_drops, received.corner, columns.corner};
+    void *on_device[] = {crew.d_offers, crew.d_bests, d_drops, received.corner, columns.corner};
     for (void *d_items : on_device) CUDA_CHECK(cudaFree(d_items));
     free(h_buffer);
 }
