@@ -13,7 +13,7 @@
 #   make hint [BUG=N]                 one more hint on the fault that check leads with; TUNE=1 for make tune's
 #   make skip [BUG=N]                 cure that fault and explain it, where the solutions are present
 #   make reset                        bring the starter back; your work is kept in saved/
-#   make blank                        the same, with empty functions for you to write
+#   make blank                        the same, with only the promised functions, for you to write
 #   make again                        the same, with a fresh set of bugs for practice
 #   make run [ARGS=...] [RANKS=N]     run the program once, with every check on; PROFILE=1 shows its costliest lines
 #   make profile [ARGS=...] [RANKS=N] the same, with modelled times, and a timeline in profile.html; TRACE=FILE for Perfetto

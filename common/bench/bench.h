@@ -23,7 +23,12 @@ typedef struct {
     double device_bytes, host_bytes; /* the memory that a plain solution and its input need */
 } Plan;
 
-enum { BENCH_FP32 = 0, BENCH_FP64 = 1, BENCH_MPI = 2 /* the function takes a communicator */ };
+enum {
+    BENCH_FP32 = 0,
+    BENCH_FP64 = 1,
+    BENCH_MPI = 2, /* the function takes a communicator */
+    BENCH_FP16 = 4 /* on the tensor cores */
+};
 
 typedef struct {
     const char *library;

@@ -3,6 +3,7 @@
 #include "cuda_check.h"
 
 #include <math.h>
+#include <mma.h>
 
 enum {
     HOLD_CYCLES = 80000,
@@ -22,7 +23,7 @@ __global__ static void hold(void) {
 
 void card_hold(cudaStream_t stream) { hold<<<1, 1, 0, stream>>>(); }
 
-/* Neither kernel ever stores, but the compiler cannot know that. */
+/* None of these kernels ever stores, but the compiler cannot know that. */
 __global__ static void read_all(const int4 *from, int *sink) {
     from += (size_t)blockIdx.x * BLOCK * LOADS + threadIdx.x;
     int bits = 0;
@@ -41,6 +42,16 @@ template <typename Real> __global__ static void multiply_and_add(Real factor, in
         for (int c = 0; c < CHAINS; c++) chains[c] = chains[c] * factor + 1;
     for (int c = 0; c < CHAINS; c++) sum += chains[c];
     if (sum < 0) *sink = 0;
+}
+
+__global__ static void multiply_halves(const half *tile, int *sink) {
+    using namespace nvcuda::wmma;
+    fragment<matrix_a, 16, 16, 16, half, row_major> a;
+    fragment<matrix_b, 16, 16, 16, half, col_major> b;
+    fragment<accumulator, 16, 16, 16, float> sums;
+    load_matrix_sync(a, tile, 16), load_matrix_sync(b, tile, 16), fill_fragment(sums, 0);
+    for (int round = 0; round < ROUNDS; round++) mma_sync(sums, a, b, sums);
+    if (sums.x[0] + sums.x[sums.num_elements - 1] < 0) *sink = 0;
 }
 
 template <typename Work> static double least_seconds(Work work) {
@@ -75,10 +86,12 @@ Peaks card_peaks(void) {
 
     int blocks = multiprocessors * BLOCKS_PER_SM;
     double flops = 2.0 * CHAINS * ROUNDS * BLOCK * blocks;
-    Peaks peaks = {bytes /
-                       least_seconds([=] { read_all<<<readers, BLOCK>>>((const int4 *)d_array, d_array); }),
-                   flops / least_seconds([=] { multiply_and_add<<<blocks, BLOCK>>>(0.999f, d_array); }),
-                   flops / least_seconds([=] { multiply_and_add<<<blocks, BLOCK>>>(0.999, d_array); })};
+    Peaks peaks = {
+        bytes / least_seconds([=] { read_all<<<readers, BLOCK>>>((const int4 *)d_array, d_array); }),
+        flops / least_seconds([=] { multiply_and_add<<<blocks, BLOCK>>>(0.999f, d_array); }),
+        flops / least_seconds([=] { multiply_and_add<<<blocks, BLOCK>>>(0.999, d_array); }),
+        2.0 * 16 * 16 * 16 * ROUNDS * (BLOCK / 32) * blocks /
+            least_seconds([=] { multiply_halves<<<blocks, BLOCK>>>((const half *)d_array, d_array); })};
     CUDA_CHECK(cudaFree(d_array));
     return peaks;
 }

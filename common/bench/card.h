@@ -13,7 +13,7 @@ void card_hold(cudaStream_t stream);
 
 /* The most that this card does in a second, by measurement. The arithmetic uses no tensor cores. */
 typedef struct {
-    double bytes, fp32_flops, fp64_flops;
+    double bytes, fp32_flops, fp64_flops, fp16_flops;
 } Peaks;
 
 Peaks card_peaks(void);

@@ -162,16 +162,19 @@ static json_t *time_workload(void) {
     do json_array_append_new(calls, time_one_call());
     while (wants_more(json_array_size(calls), MPI_Wtime() - start));
     return json_pack("{ss ss sb si si ss sf sf so}", "library", bench.library, "precision",
-                     bench.traits & BENCH_FP64 ? "fp64" : "fp32", "uses_mpi", bench.traits & BENCH_MPI,
-                     "workloads", bench.workloads, "shrink", shrink, "size", plan.size, "flops", plan.flops,
-                     "bytes", plan.bytes, "calls", calls);
+                     bench.traits & BENCH_FP64   ? "fp64"
+                     : bench.traits & BENCH_FP16 ? "fp16"
+                                                 : "fp32",
+                     "uses_mpi", bench.traits & BENCH_MPI, "workloads", bench.workloads, "shrink", shrink,
+                     "size", plan.size, "flops", plan.flops, "bytes", plan.bytes, "calls", calls);
 }
 
 static json_t *measure_card(void) {
     Peaks peaks = card_peaks();
-    return json_pack("{ss s{sf sf sf}}", "toolkit",
+    return json_pack("{ss s{sf sf sf sf}}", "toolkit",
                      bench_text("CUDA %d.%d", CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10), "peak",
-                     "bytes_per_second", peaks.bytes, "fp32", peaks.fp32_flops, "fp64", peaks.fp64_flops);
+                     "bytes_per_second", peaks.bytes, "fp32", peaks.fp32_flops, "fp64", peaks.fp64_flops,
+                     "fp16", peaks.fp16_flops);
 }
 
 int bench_main(int argc, char **argv) {

@@ -78,19 +78,26 @@ TEST(starters_left_blank_build_and_earn_next_to_nothing) {
 static const struct {
     const char *name, *text, *blank;
 } blanks[] = {
-    {"a.cu", "/* { */ __global__ void k(int *p) { if (*p) { puts(\"}\\\"\"); } /* } */ c = '}'; } // end",
-     "/* { */ __global__ void k(int *p) " EMPTY "} // end"},
-    {"a.cu", "enum { A = (1) };\nstruct S { int f() { return 1; } };\nvoid *f() { return 0; }",
-     "enum { A = (1) };\nstruct S { int f() { return 1; } };\nvoid *f() " EMPTY "    return {};\n}"},
-    {"a.cu", "#define M(x) { \\\n x }\nnamespace n { void __launch_bounds__(8) k() { x; } }",
-     "#define M(x) { \\\n x }\nnamespace n { void __launch_bounds__(8) k() " EMPTY "} }"},
-    {"a.c", "static const Pair *f(void) { return p; }",
-     "static const Pair *f(void) " EMPTY "    return (const Pair *){0};\n}"},
-    {"a.cuh", "int f() { return 1; }", "static inline int f() " EMPTY "    return {};\n}"},
+    {"a.cu",
+     "/* { */ __global__ void f(int *p) { if (*p) { puts(\"}\\\"\"); } /* } */ c = '}'; } // end\nvoid g() { "
+     "f(); }",
+     "\nvoid g() " EMPTY "}\n"},
+    {"a.cu", "enum { A = (1) };\nstruct S { int f() { return 1; } };\n/* Why. */\nvoid *f() { return 0; }",
+     "\nvoid *f() " EMPTY "    return {};\n}\n"},
+    {"a.cu", "#define M(x) { \\\n x }\nextern \"C\" { void g() { x; } void helper() {} }",
+     "\nextern \"C\" {\n\nvoid g() " EMPTY "}\n\n}\n"},
+    {"a.c", "static int g(void) { return 1; }\nconst Pair *f(void) { return p; }",
+     "\nconst Pair *f(void) " EMPTY "    return (const Pair *){0};\n}\n"},
+    {"a.cu", "#include <math.h>\n#include \"own.cuh\"\n#include \"lab.h\" // why\nint main() { return 1; }",
+     "#include <math.h>\n#include \"lab.h\"\n\nint main() " EMPTY "    return {};\n}\n"},
+    {"own.cuh", "inline int f() { return 1; }", ""},
 };
 
-TEST_LOOP(starters_lose_their_bodies_and_nothing_else, COUNT_OF(blanks)) {
-    ck_assert_str_eq(blank_source(blanks[_i].name, blanks[_i].text), blanks[_i].blank);
+TEST_LOOP(a_blank_keeps_only_what_is_promised, COUNT_OF(blanks)) {
+    BlankContext context = {.given = "void *f(); void g (void); int no_helper();"};
+    WORDS_ADD(&context.own_files, "own.cuh");
+    ck_assert_str_eq(strchr(blank_source(blanks[_i].name, blanks[_i].text, &context), '\n') + 1,
+                     blanks[_i].blank);
 }
 
 /* The self-check tries whatever shortcuts a lab has, and so would not miss one that is absent. */

@@ -68,10 +68,8 @@ static CompressedRows upload_rows(const Matrix *matrix, int first, int n) {
 __global__ void multiply(CompressedRows a, const double *whole_p, double *q) {
     int row = blockIdx.x * blockDim.x + threadIdx.x;
     if (row >= a.count) return;
-    double sum = 0;
-    for (int e = a.start[row]; e < a.start[row + 1]; e++)
-        sum += a.entries[e].value * whole_p[a.entries[e].column];
-    q[row] += sum;
+    for (int k = a.start[row]; k < a.start[row + 1]; k++)
+        q[row] += a.entries[k].value * whole_p[a.entries[k].column];
 }
 
 /* out = u + factor * v */

@@ -60,13 +60,13 @@ void shortest_paths(const Graph *h_graph, int source, long long *h_distance) {
     d_graph.weight = upload(h_graph->weight, h_graph->edge_count);
 
     long long *d_cost, *d_distance;
-    bool *d_frontier, *d_next, *d_go_on;
+    bool *d_masks, *d_go_on;
     CUDA_CHECK(cudaMalloc(&d_cost, n * sizeof(long long)));
     CUDA_CHECK(cudaMalloc(&d_distance, n * sizeof(long long)));
-    CUDA_CHECK(cudaMalloc(&d_frontier, n * sizeof(bool)));
-    CUDA_CHECK(cudaMalloc(&d_next, n * sizeof(bool)));
+    CUDA_CHECK(cudaMalloc(&d_masks, 2 * (size_t)n * sizeof(bool)));
     CUDA_CHECK(cudaMalloc(&d_go_on, sizeof(bool)));
     CUDA_CHECK(cudaMemset(d_go_on, 0, sizeof(bool)));
+    bool *d_frontier = d_masks, *d_next = d_masks + n;
     start<<<blocks, BLOCK>>>(d_cost, d_frontier, d_next, n, source);
     CUDA_CHECK(cudaGetLastError());
 
@@ -78,8 +78,7 @@ void shortest_paths(const Graph *h_graph, int source, long long *h_distance) {
         CUDA_CHECK(cudaMemset(d_go_on, 0, sizeof(bool)));
 
         bool *d_emptied = d_frontier;
-        d_frontier = d_next;
-        d_next = d_emptied;
+        d_frontier = d_next, d_next = d_emptied;
     }
 
     finish<<<blocks, BLOCK>>>(d_cost, d_distance, n);
@@ -87,8 +86,7 @@ void shortest_paths(const Graph *h_graph, int source, long long *h_distance) {
     CUDA_CHECK(cudaMemcpy(h_distance, d_distance, n * sizeof(long long), cudaMemcpyDeviceToHost));
 
     CUDA_CHECK(cudaFree(d_go_on));
-    CUDA_CHECK(cudaFree(d_next));
-    CUDA_CHECK(cudaFree(d_frontier));
+    CUDA_CHECK(cudaFree(d_masks));
     CUDA_CHECK(cudaFree(d_distance));
     CUDA_CHECK(cudaFree(d_cost));
     CUDA_CHECK(cudaFree(d_graph.weight));

@@ -242,6 +242,8 @@ static const char *compile_suite(const char *source) {
     WORDS_ADD(&recipe.words, tools->cc, "-std=c17", "-D_GNU_SOURCE", "-O2");
     words_extend(&recipe.words, &tools->check_flags);
     WORDS_ADD(&recipe.preprocessor, "-I", kit_path("grader"), "-I", kit_path("common"));
+    for (size_t i = 0; i < tools->mpi_includes.count; i++) /* for the lab's header */
+        WORDS_ADD(&recipe.preprocessor, "-isystem", tools->mpi_includes.items[i]);
     Compilation compilation = compilation_start(&recipe);
     if (!compilation_finish(&compilation)) refuse_suite("compile", compilation.said);
     compilation_keep(&compilation);
@@ -250,7 +252,8 @@ static const char *compile_suite(const char *source) {
 
 static bool calls_on_suite(const Objects *objects) {
     for (size_t i = 0; i < objects->count; i++)
-        if (!objects->items[i].is_students && words_hold(&objects->items[i].needed, "suite_input"))
+        if (!objects->items[i].is_students && (words_hold(&objects->items[i].needed, "suite_input") ||
+                                               words_hold(&objects->items[i].needed, "suite_attempt")))
             return true;
     return false;
 }

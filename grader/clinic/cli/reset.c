@@ -2,7 +2,7 @@
  * practice. */
 #include "base/phrase.h"
 #include "clinic/cli/commands.h"
-#include "clinic/course/blank.h"
+
 #include "clinic/course/deal.h"
 #include "clinic/course/work.h"
 #include "clinic/report/terminal.h"
@@ -27,10 +27,8 @@ static void begin_again(StudentWork *work, int practice, bool blank) {
     if (copy) printf("Your work is kept in %s/ (copy it back to go on with it)\n", short_path(copy));
     Starter common = starter_open(work->starter.folder);
     work->starter = starter_dealt(&common, (Deal){work_student(work), practice});
-    for (size_t i = 0; i < work->starter.files.count; i++) {
-        const StarterFile *file = &work->starter.files.items[i];
-        work_write(work, i, blank ? blank_source(file->name, file->text) : file->text);
-    }
+    Starter laid = blank ? starter_blank(&work->starter) : work->starter;
+    for (size_t i = 0; i < laid.files.count; i++) work_write(work, i, laid.files.items[i].text);
     work_forget_hints(work);
 }
 
@@ -45,7 +43,8 @@ static int command_reset(const Options *options) {
 static int command_blank(const Options *options) {
     StudentWork work = open_work(options, "blank");
     begin_again(&work, 0, true);
-    puts("The functions are now empty. Write them, and `make check` judges them by the same cases.\n"
+    puts("Only what the header promises is left. `make check` judges what you write by the same cases, and\n"
+         "\"From nothing\" in the lab's handout has steps that each earn marks.\n"
          "For the starter again: make reset");
     return EXIT_SUCCESS;
 }
@@ -70,9 +69,10 @@ const Subcommand reset_subcommand = {
     "clinic reset LAB [--source DIR]\n"
     "    Brings the starter back, and keeps the student's files in DIR/saved/N.\n"};
 
-const Subcommand blank_subcommand = {"blank", OPTION_SOURCE, command_blank,
-                                     "clinic blank LAB [--source DIR]\n"
-                                     "    The same, but with every function's body empty.\n"};
+const Subcommand blank_subcommand = {
+    "blank", OPTION_SOURCE, command_blank,
+    "clinic blank LAB [--source DIR]\n"
+    "    The same, but with only the promised functions, and those empty.\n"};
 
 const Subcommand again_subcommand = {
     "again", OPTION_SOURCE, command_again,

@@ -53,15 +53,31 @@ static const char *return_statement(const char *name, const char *head) {
     return format_text("    return (%s){0};\n", match.group[3]);
 }
 
+static bool is_promised(const char *head, const char *given) {
+    Match name;
+    if (pattern_find("\\b(static|inline|template|__global__|__device__)\\b", head, NULL) ||
+        !pattern_find("(\\w+)\\s*$", head, &name))
+        return false;
+    return same_text(name.group[1], "main") ||
+           pattern_find(format_text("\\b%s\\s*\\(", name.group[1]), given, NULL);
+}
+
 static void write_function(FILE *stream, const char *name, const char *start, const char *parameters,
-                           const char *body) {
+                           const char *body, const char *given) {
     const char *head = format_text("%.*s", (int)(parameters - start), start);
-    /* A planted bug may lie outside the bodies, and this one would stop the program from linking. */
-    if (!is_source_file(name) &&
-        !pattern_find("\\b(static|inline|__forceinline__|template|constexpr)\\b", head, NULL))
-        fputs("static inline ", stream);
-    fprintf(stream, "%.*s{\n    " BLANK_MARK "\n%s}", (int)(body - start), start,
-            return_statement(name, head));
+    if (is_promised(head, given))
+        fprintf(stream, "\n%.*s{\n    " BLANK_MARK "\n%s}\n", (int)(body - start), start,
+                return_statement(name, head));
+}
+
+/* The student's own headers are blank too, so they are left out. */
+static void write_includes(FILE *stream, const char *text, const Words *own_files) {
+    Words lines = text_lines(text);
+    Match include;
+    for (size_t i = 0; i < lines.count; i++)
+        if (pattern_find("^#\\s*include\\s*([<\"]([^>\"]*)[>\"])", lines.items[i], &include) &&
+            !words_hold(own_files, include.group[2]))
+            fprintf(stream, "#include %s\n", include.group[1]);
 }
 
 static bool opens_scope(const char *start, const char *brace) {
@@ -69,25 +85,25 @@ static bool opens_scope(const char *start, const char *brace) {
                         format_text("%.*s", (int)(brace - start), start), NULL);
 }
 
-char *blank_source(const char *name, const char *text) {
+char *blank_source(const char *name, const char *text, const BlankContext *context) {
     char *blank = NULL;
     size_t size = 0;
     FILE *stream = open_memstream(&blank, &size);
     if (!stream) out_of_memory();
-    const char *copied = text, *start = after_filler(text), *previous = start;
+    fputs("/* Write this file from nothing. Add whatever kernels and helpers you need. */\n", stream);
+    write_includes(stream, text, &context->own_files);
+    const char *start = after_filler(text), *previous = start;
     for (const char *at = start; *at;) {
         bool is_body = *at == '{' && *previous == '(', is_scope = *at == '{' && opens_scope(start, at);
         const char *end = is_scope ? at + 1 : after_item(at);
-        if (is_body) {
-            fwrite(copied, 1, (size_t)(start - copied), stream);
-            write_function(stream, name, start, previous, at);
-            copied = end;
-        }
+        if (is_body) write_function(stream, name, start, previous, at, context->given);
+        if (is_scope) fprintf(stream, "\n%.*s\n", (int)(end - start), start);
+        if (*at == '}') fputs("\n}\n", stream);
+        if (*at == ';' && starts_with(start, "using ")) fprintf(stream, "%.*s\n", (int)(end - start), start);
         previous = at;
         at = after_filler(end);
         if (is_body || is_scope || *previous == ';' || *previous == '}') start = at;
     }
-    fputs(copied, stream);
     fclose(stream);
     return blank;
 }

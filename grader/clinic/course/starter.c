@@ -6,6 +6,7 @@
 #include "clinic/course/deal.h"
 #include "clinic/system/files.h"
 #include "clinic/system/paths.h"
+#include "clinic/system/pattern.h"
 #include "clinic/system/trouble.h"
 
 enum { RECORD_FORMAT = 1 };
@@ -195,11 +196,32 @@ Starter starter_from_hunks(const char *lab_folder) {
     return starter;
 }
 
+static BlankContext blank_context(const Starter *starter) {
+    BlankContext context = {.given = ""};
+    for (size_t i = 0; i < starter->files.count; i++)
+        WORDS_ADD(&context.own_files, starter->files.items[i].name);
+    const WholeProgram *program = manifest_read(starter->folder).program;
+    Words paths = folder_entries(starter->folder);
+    size_t in_folder = paths.count;
+    for (size_t i = 0; program && i < program->given.count; i++)
+        WORDS_ADD(&paths, program->given.items[i].path);
+    for (size_t i = 0; i < paths.count; i++) {
+        bool is_given =
+            !words_hold(&context.own_files, name_of(paths.items[i])) &&
+            (i >= in_folder || pattern_find("(\\.(h|hpp|cuh)|/driver\\.c)$", paths.items[i], NULL));
+        const char *text = is_given ? read_file(paths.items[i], NULL) : NULL;
+        if (text) context.given = joined(context.given, "\n", text);
+    }
+    return context;
+}
+
 Starter starter_blank(const Starter *starter) {
+    BlankContext context = blank_context(starter);
     Starter blank = {.folder = starter->folder};
     for (const StarterFile *file = starter->files.items; file < starter->files.items + starter->files.count;
          file++)
-        LIST_ADD(blank.files, starter_file(file->name, text_lines(blank_source(file->name, file->text))));
+        LIST_ADD(blank.files,
+                 starter_file(file->name, text_lines(blank_source(file->name, file->text, &context))));
     return blank;
 }
 

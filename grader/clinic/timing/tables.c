@@ -13,10 +13,10 @@ void print_card(FILE *stream, const json_t *report) {
     const json_t *peak = json_object_get(report, "peak");
     fprintf(stream,
             "%s, %s, seed %.0f\nMeasured peaks: %.0f GB/s; without tensor cores, %.3g TFLOP/s in fp32 and "
-            "%.3g in fp64\n",
+            "%.3g in fp64; with wmma, %.3g in fp16\n",
             text_at(report, "card"), text_at(report, "toolkit"), number_at(report, "seed"),
             number_at(peak, "bytes_per_second") / giga, number_at(peak, "fp32") / tera,
-            number_at(peak, "fp64") / tera);
+            number_at(peak, "fp64") / tera, number_at(peak, "fp16") / tera);
     if (number_at(report, "devices") == 1) fputs("There is one GPU, so ranks take turns on it.\n", stream);
 }
 

@@ -97,11 +97,13 @@ static void on_access(const Access *access) {
         return;
     }
     Traffic traffic = count_access(&kernel->counts, access);
-    if (access->region->space != PTX_GLOBAL || !traffic.cost) return;
+    /* Where its lanes read different places, constant memory holds an input and not coefficients. */
+    bool is_input = access->region->space == PTX_CONSTANT && access->lowest != access->highest;
+    if (!is_input && (access->region->space != PTX_GLOBAL || !traffic.cost)) return;
     const Warp *warp = access->path->warp;
     BlockCosts *block = warp->block->notes.costs;
     uint64_t bytes = (uint64_t)lane_count(access->lanes) * access->size;
-    block->sectors += traffic.cost;
+    if (!is_input) block->sectors += traffic.cost;
     if (access->op != OP_STORE) block->working[warp->index] |= access->lanes;
     if (access->op != OP_STORE) kernel->loaded_bytes += bytes;
     if (access->op != OP_LOAD) kernel->stored_bytes += bytes;

@@ -1,6 +1,7 @@
 #include "rank/sim/checks/origins.h"
 
 #include "base/phrase.h"
+#include "rank/host/probe.h"
 #include "rank/sim/checks/byte_states.h"
 #include "rank/sim/checks/history.h"
 #include "rank/sim/checks/wording.h"
@@ -123,6 +124,18 @@ static void explain_memory(Finding *finding, const Region *region) {
                     ? "Each block's shared memory starts with garbage in it. Every element that "
                       "is read must first be written, by some thread of that block."
                     : "A local array holds garbage until its elements are set.");
+}
+
+void origin_note_factor(const Origin *origin, Place product) {
+    if (origin->source != IN_MEMORY) return;
+    Finding clue = {.kind = KIND_UNINITIALIZED, .place = origin->place};
+    finding_say(clue.message, "a fragment is loaded from memory that was never written");
+    finding_say(clue.detail, "%s", origin->detail.text);
+    finding_relate(&clue, product, "the fragment then goes into this product");
+    finding_say(
+        clue.idea,
+        "The tensor cores multiply whole tiles. Where a matrix ends inside one, the rest must hold zeros.");
+    probe_report_as(EVENT_CLUE, &clue);
 }
 
 void origin_report(PendingFindings *findings, Origin *origin, Place used_at, const char *use) {

@@ -21,4 +21,7 @@ bool origin_was_reported(const Origin *origin);
 
 Origin *origin_in_flight(const Access *access); /* of a store that cp.async makes */
 
+/* Leaves a clue that this value went into a product of matrices. */
+void origin_note_factor(const Origin *origin, Place product);
+
 #endif

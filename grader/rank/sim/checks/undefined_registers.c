@@ -1,6 +1,7 @@
 /* Undefined values in registers. A warp is traced only once it has one, so most code pays nothing. */
 #include "rank/sim/checks/undefined.h"
 
+#include "rank/host/probe.h"
 #include "rank/sim/checks/register_uses.h"
 #include "rank/sim/checks/wording.h"
 
@@ -108,6 +109,17 @@ static void check_address(const Path *path, Mask lanes) {
     taint_report(path, taint, "is used in an address here");
 }
 
+/* Garbage in a factor's spare rows reaches only results that nobody keeps. So this is a clue, which is shown
+ * if the answer turns out to depend on unset memory. */
+static void note_undefined_factor(const Path *path, Mask lanes) {
+    for (unsigned i = 0; i < path->next->mode.sources; i++) {
+        Taint taint = taint_of(path, path->next->sources[i], lanes);
+        if (!taint.undefined) continue;
+        origin_note_factor(taint.origin, place_of_path(path));
+        return;
+    }
+}
+
 void undefined_step(const Path *path, Mask lanes) {
     if (!is_traced(path->warp)) return;
     const Instruction *instruction = path->next;
@@ -116,6 +128,7 @@ void undefined_step(const Path *path, Mask lanes) {
     if (instruction->guarded)
         taint_report(path, taint_of(path, instruction->guard, path->lanes), "decides a branch here");
     if (op >= OP_WARP_BARRIER) return;
+    if (op == OP_MATRIX_PRODUCT && probe_in_case()) note_undefined_factor(path, lanes);
     if (computes(instruction)) result = result_of(path, lanes);
     if (op == OP_LOAD || op == OP_STORE || op == OP_ATOMIC || op == OP_CALL || op == OP_BRANCH_TABLE)
         check_address(path, lanes);

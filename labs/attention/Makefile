@@ -1,0 +1,2 @@
+ARGS = 4 100
+include ../../common/lab.mk

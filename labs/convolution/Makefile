@@ -1,0 +1,2 @@
+ARGS = shapes.pgm filtered.pgm
+include ../../common/lab.mk

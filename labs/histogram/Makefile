@@ -1,0 +1,2 @@
+ARGS = sample.txt
+include ../../common/lab.mk

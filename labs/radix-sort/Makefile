@@ -1,0 +1,2 @@
+ARGS = 5000
+include ../../common/lab.mk

@@ -1,0 +1,2 @@
+ARGS = 1000
+include ../../common/lab.mk

@@ -1,0 +1,2 @@
+ARGS = 10 300
+include ../../common/lab.mk

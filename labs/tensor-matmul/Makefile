@@ -1,0 +1,2 @@
+ARGS = 50 70 30
+include ../../common/lab.mk

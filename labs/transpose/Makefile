@@ -1,0 +1,2 @@
+ARGS = 100 70
+include ../../common/lab.mk
