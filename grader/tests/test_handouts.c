@@ -3,6 +3,7 @@
 #include "tests/harness/test.h"
 
 #include "clinic/course/course.h"
+#include "clinic/report/markdown.h"
 #include "clinic/system/pattern.h"
 
 #include <dirent.h>
@@ -31,6 +32,35 @@ TEST(every_page_renders_and_its_links_resolve) {
         if (!ends_with(pages[i]->d_name, ".html")) continue;
         ASSERT_CONTAINS(index, pages[i]->d_name);
         assert_links_resolve(site, pages[i]->d_name);
+    }
+}
+
+static int numbered_items(const char *page, const char *heading) {
+    const char *section = page_section(kit_path(page), heading);
+    ck_assert_msg(section, "%s has no section %s", page, heading);
+    Words lines = text_lines(section);
+    int items = 0;
+    for (size_t i = 0; i < lines.count; i++) items += pattern_find("^[0-9]+\\. ", lines.items[i], NULL);
+    return items;
+}
+
+TEST(the_instructors_site_answers_every_question_and_shows_every_bug) {
+    ASSERT_STATUS(RUN(kit_path("grader/tools/ship/site/render.sh"), "instructor"), 0);
+    const char *site = kit_path("build/instructor-site/instructor");
+    assert_links_resolve(site, "index.html");
+    Words labs = course_labs(kit_path("labs"));
+    for (size_t i = 0; i < labs.count; i++) {
+        const char *lab = name_of(labs.items[i]), *handout = format_text("handouts/%s.md", lab),
+                   *page = format_text("%s.html", lab);
+        ck_assert_int_eq(numbered_items(format_text("handouts/instructor/%s.md", lab), "Answers"),
+                         numbered_items(handout, "Questions"));
+        ck_assert_int_ge(numbered_items(handout, "From nothing"), 3);
+        assert_links_resolve(site, page);
+        ASSERT_CONTAINS(text_of(format_text("%s/index.html", site)), page);
+        const char *text = text_of(format_text("%s/%s", site, page));
+        ck_assert_msg(strstr(text, "Outcomes") && strstr(text, "minutes to cure") && strstr(text, "Bug 4"),
+                      "%s", page);
+        ASSERT_CONTAINS(kit_text("handouts/semester.md"), format_text("(%s.md)", lab));
     }
 }
 

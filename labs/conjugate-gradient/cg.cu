@@ -68,7 +68,8 @@ static CompressedRows upload_rows(const Matrix *matrix, int first, int n) {
 __global__ void multiply(CompressedRows a, const double *whole_p, double *q) {
     int row = blockIdx.x * blockDim.x + threadIdx.x;
     if (row >= a.count) return;
-    for (int k = a.start[row]; k < a.start[row + 1]; k++)
+    int begin = a.start[row], end = a.start[row + 1];
+    for (int k = begin; k < end; k++)
         q[row] += a.entries[k].value * whole_p[a.entries[k].column];
 }
 

@@ -99,7 +99,7 @@ Command toolchain_mpiexec(int ranks) {
     WORDS_ADD(&command.words, toolchain()->mpiexec, "-launcher", "fork", "-hosts", "localhost", "-localhost",
               "127.0.0.1", "-n", format_text("%d", ranks));
     WORDS_ADD(&command.environment, "UCX_TLS=self,sm", "FI_TCP_IFACE=lo", "FI_SOCKETS_IFACE=lo",
-              "UCX_LOG_LEVEL=error", "MPIEXEC_TIMEOUT");
+              "NCCL_SOCKET_IFNAME=lo", "UCX_LOG_LEVEL=error", "MPIEXEC_TIMEOUT");
     /* MPICH 5 would read other ranks' memory directly, and abort where the system lacks that call. */
     WORDS_ADD(&command.environment, "MPIR_CVAR_CH4_CMA_ENABLE=0");
     /* Crashes are left to our own handlers. hwloc would load OpenCL and X11 into every rank, and have each

@@ -18,10 +18,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *describe_backend(Backend backend) {
+static const char *describe_backend(const Lab *lab, Backend backend) {
     if (backend == BACKEND_SIM) return "simulator";
     const char *card = card_require();
-    return format_text("%s, %s compute-sanitizer", card, memcheck_tool() ? "under" : "without");
+    return format_text("%s, %s compute-sanitizer", card,
+                       memcheck_suits(&lab->cases.items[0].settings) && memcheck_tool() ? "under"
+                                                                                        : "without");
 }
 
 /* Only for a student at work in the lab's own folder: a script's check leaves nothing behind. */
@@ -69,7 +71,7 @@ static int command_check(const Options *options) {
     if (options->rank >= 0 && !options->thread && !options->debug)
         fail("--rank goes with --thread or --debug");
     uint32_t seed = options_seed(options);
-    const char *backend = describe_backend(options->backend);
+    const char *backend = describe_backend(&lab, options->backend);
     printf("%s%s%s: %s (%s, seed %u)\n\n", style(stdout, STYLE_BOLD), lab.name, style(stdout, STYLE_PLAIN),
            lab.manifest.title, backend, seed);
     fflush(stdout);

@@ -15,7 +15,10 @@ const Lab *lab_without_conditions(const Lab *lab) {
         one.settings.conditions = (Conditions){0};
         if (!settings_equal(&one.settings, &lab->cases.items[i].settings))
             one.name = format_text("%s (without its conditions)", one.name);
-        if (one.settings.own_devices && one.ranks > card_survey().devices) one.ranks = card_survey().devices;
+        if (one.settings.own_devices && one.ranks > card_survey().devices) {
+            one.ranks = card_survey().devices;
+            one.sharing = SHARING_UNJUDGED; /* it was sized for more ranks */
+        }
         LIST_ADD(plain->cases, one);
     }
     return plain;

@@ -106,8 +106,9 @@ static void start_ranks(const RankLaunch *launch, const Room *room, int log, Wat
     for (int rank = 0; rank < launch->ranks; rank++) {
         bool is_debugged = launch->debugger.count && rank == launch->settings.inspection.rank;
         SupervisorChannels own = far;
-        Words words =
-            launch->backend == BACKEND_GPU && !is_debugged ? memcheck_words(watch->folder, rank) : (Words){0};
+        Words words = launch->backend == BACKEND_GPU && !is_debugged && memcheck_suits(&launch->settings)
+                          ? memcheck_words(watch->folder, rank)
+                          : (Words){0};
         if (launch->debugger.count && !launch->input ? !is_debugged : rank != 0) own.input = -1;
         if (launch->parts_output && !launch->debugger.count)
             own.output = handed_down[rank] = open_own_output(&watch->ranks[rank]);

@@ -11,4 +11,7 @@ Words memcheck_words(const char *folder, int rank);
 /* Adds the logs' errors to the trace. */
 void memcheck_read(Trace *trace, const char *folder, const Words *student_files);
 
+/* NCCL, which is what needs a device for each rank, takes minutes to start under the tool. */
+static inline bool memcheck_suits(const Settings *settings) { return !settings->own_devices; }
+
 #endif
