@@ -69,8 +69,7 @@ __global__ void multiply(CompressedRows a, const double *whole_p, double *q) {
     int row = blockIdx.x * blockDim.x + threadIdx.x;
     if (row >= a.count) return;
     int begin = a.start[row], end = a.start[row + 1];
-    for (int k = begin; k < end; k++)
-        q[row] += a.entries[k].value * whole_p[a.entries[k].column];
+    for (int k = begin; k < end; k++) q[row] += a.entries[k].value * whole_p[a.entries[k].column];
 }
 
 /* out = u + factor * v */

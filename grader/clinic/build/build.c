@@ -10,6 +10,7 @@
 #include "clinic/build/warnings.h"
 #include "clinic/system/files.h"
 #include "clinic/system/paths.h"
+#include "clinic/system/pattern.h"
 #include "clinic/system/room.h"
 #include "clinic/system/scratch.h"
 
@@ -25,16 +26,24 @@ bool is_source_file(const char *path) {
     return false;
 }
 
-/* Allowing them makes nvcc read much of the C++ library, which is a third of a small file's time. So this
- * looks for one in the source, and in the headers that it includes from its own folder or from one given by
- * -I. */
-static bool may_need_device_lambdas(const Build *build, const char *source) {
+/* What a source may use that costs nvcc much time to make ready. */
+typedef struct {
+    bool device_lambdas; /* allowing them makes it read much of the C++ library */
+    bool
+        cpp_library; /* whose special functions, which <cmath> brings, are a quarter of a small file's time */
+} Needs;
+
+/* Looks in the source, and in the headers that it includes from its own folder or from one given by -I. */
+static Needs needs_of(const Build *build, const char *source) {
+    static const char library_use[] = "\\bstd\\b|include\\s*(<([^>]*/|[^>.]*>)|\"[^\".][^\"]*/)";
+    Needs needs = {.cpp_library = words_hold(&build->flags, "-include")};
     Words files = {0};
     WORDS_ADD(&files, source);
-    for (size_t i = 0; i < files.count; i++) {
+    for (size_t i = 0; i < files.count && !needs.device_lambdas; i++) {
         const char *text = read_file(files.items[i], NULL);
         Outline outline = outline_of(text ? text : "");
-        if (outline.may_have_device_lambda) return true;
+        needs.device_lambdas = outline.may_have_device_lambda;
+        needs.cpp_library |= needs.device_lambdas || pattern_find(library_use, text ? text : "", NULL);
         Words folders = {0};
         WORDS_ADD(&folders, folder_of(files.items[i]), ""); /* the second is for a name that starts with / */
         words_extend(&folders, &build->flags);
@@ -45,7 +54,7 @@ static bool may_need_device_lambdas(const Build *build, const char *source) {
                 if (is_file(path) && !words_hold(&files, path)) WORDS_ADD(&files, path);
             }
     }
-    return false;
+    return needs;
 }
 
 /* A plain program may be built on a login node, for a card that is elsewhere. */
@@ -130,7 +139,9 @@ static Recipe recipe_for(const Build *build, const char *source) {
     if (recipe.is_foreign && !build->plain) keep_checks_on(&host_flags, &recipe.preprocessor);
     if (recipe.is_cuda) {
         add_device_flags(words, build, source);
-        if (may_need_device_lambdas(build, source)) WORDS_ADD(words, "--extended-lambda");
+        Needs needs = needs_of(build, source);
+        if (needs.device_lambdas) WORDS_ADD(words, "--extended-lambda");
+        if (!needs.cpp_library) WORDS_ADD(&recipe.preprocessor, "-D_GLIBCXX_BITS_SPECFUN_H");
         for (size_t i = 0; i < host_flags.count; i++) WORDS_ADD(words, "-Xcompiler", host_flags.items[i]);
         return recipe;
     }
