@@ -158,10 +158,14 @@ static bool compile_sources(const Build *build, Objects *objects, Findings *erro
     size_t count = build->sources.count, started = 0;
     Compilation *compilations = allocate(count, sizeof *compilations);
     for (size_t i = 0; i < count; i++) {
-        for (; started < count && started < i + COMPILERS_AT_ONCE; started++) {
+        size_t running = 0;
+        for (size_t j = i; j < started; j++) running += compilations[j].compiler != 0;
+        for (; started < count && running < COMPILERS_AT_ONCE; started++) {
             Recipe recipe = recipe_for(build, build->sources.items[started]);
             compilations[started] = compilation_start(&recipe);
+            running += compilations[started].compiler != 0;
         }
+        if (i == 0 && build->meanwhile) build->meanwhile(build->subject);
         Compilation *compilation = &compilations[i];
         if (!compilation_finish(compilation)) {
             diagnose_compiler(compilation->said, compilation->recipe.source, errors);

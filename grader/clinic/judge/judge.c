@@ -157,14 +157,25 @@ static void gather_findings(const Grading *grading) {
     }
 }
 
+typedef struct {
+    const Verdict *verdict;
+    SuiteRun *suite;
+} InputOrder;
+
+static void draw_inputs(void *subject) {
+    const InputOrder *order = subject;
+    *order->suite = suite_draw_inputs(order->verdict->lab, order->verdict->seed);
+}
+
 static Verdict run_lab(const Lab *lab, Backend backend, uint32_t seed, const CaseView *view) {
     Verdict verdict = {.lab = lab,
                        .backend = backend,
                        .seed = seed,
                        .cases = allocate(lab->cases.count, sizeof(CaseVerdict))};
     SuiteRun *suite = allocate(1, sizeof *suite);
-    *suite = suite_draw_inputs(lab, seed);
     Build build = lab_build(lab, backend);
+    build.meanwhile = draw_inputs;
+    build.subject = &(InputOrder){&verdict, suite};
     build.warnings = &verdict.warnings;
     verdict.program = build_program(&build, &verdict.findings);
     verdict.built = verdict.program != NULL;

@@ -19,7 +19,9 @@
 
 enum {
     SPINS = 20,
-    LONGEST_SPIN_NS = 400000,
+    FIRST_SPIN_NS = 200000,
+    LONGEST_SPIN_NS = 4000000,
+    SPIN_GROWTH = 16,
     NAP_WORKING_NS = 50000,
     NAP_BLOCKED_NS = 2000000,
     NAPS_FOR_A_STOPPED_PEER = 4000,
@@ -101,18 +103,19 @@ void wait_until(Call *call, TryToFinish attempt, void *subject) {
 }
 
 static _Thread_local timer_t spin_timer;
-static _Thread_local volatile bool is_spinning;
+static _Thread_local volatile long spin_ns; /* 0 outside such a call */
 
+/* The turns grow, so that a rank gets on even where a signal costs much, as under a debugger. */
 static void allow_spin(void) {
-    timer_settime(spin_timer, 0, &(struct itimerspec){.it_value.tv_nsec = is_spinning ? LONGEST_SPIN_NS : 0},
-                  NULL);
+    if (spin_ns < LONGEST_SPIN_NS) spin_ns += spin_ns / SPIN_GROWTH;
+    timer_settime(spin_timer, 0, &(struct itimerspec){.it_value.tv_nsec = spin_ns}, NULL);
 }
 
 /* A yield would not do: Linux may well give the core straight back. */
 static void nap(int signal) {
     int error = errno;
     (void)signal;
-    if (is_spinning) clock_nanosleep(CLOCK_MONOTONIC, 0, &(struct timespec){.tv_nsec = NAP_WORKING_NS}, NULL);
+    if (spin_ns) clock_nanosleep(CLOCK_MONOTONIC, 0, &(struct timespec){.tv_nsec = NAP_WORKING_NS}, NULL);
     allow_spin();
     errno = error;
 }
@@ -125,7 +128,7 @@ void yield_while_spinning(bool spins) {
         sigaction(YIELD_SIGNAL, &(struct sigaction){.sa_handler = nap, .sa_flags = SA_RESTART}, NULL);
         has_timer = timer_create(CLOCK_MONOTONIC, &event, &spin_timer) == 0;
     }
-    is_spinning = spins;
+    spin_ns = spins ? FIRST_SPIN_NS : 0;
     if (has_timer) allow_spin();
 }
 
