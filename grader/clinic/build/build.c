@@ -26,6 +26,10 @@ bool is_source_file(const char *path) {
     return false;
 }
 
+bool is_code_file(const char *path) {
+    return is_source_file(path) || pattern_find("\\.(h|hpp|cuh)$", path, NULL);
+}
+
 /* What a source may use that costs nvcc much time to make ready. */
 typedef struct {
     bool device_lambdas; /* allowing them makes it read much of the C++ library */

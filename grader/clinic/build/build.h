@@ -34,6 +34,7 @@ void build_given_files(const Build *build);
 const char *build_suite(const char *source);
 
 bool is_source_file(const char *path);
+bool is_code_file(const char *path); /* a source or a header */
 
 /* What a checked program is linked with, after its own objects. */
 void add_checked_libraries(Words *words, Backend backend);

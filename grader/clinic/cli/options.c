@@ -1,6 +1,7 @@
 #include "clinic/cli/options.h"
 
 #include "base/text.h"
+#include "clinic/build/build.h"
 #include "clinic/cli/command_line.h"
 #include "clinic/course/placing.h"
 #include "clinic/course/starter.h"
@@ -87,8 +88,7 @@ int64_t option_number(const char *option, const char *text, int64_t least, int64
 
 /* Where the name is forgotten, the next word is often a source file. */
 static void check_output_name(const OptionRule *rule, const char *name) {
-    if (pattern_find("^--|\\.(c|cc|cpp|cxx|cu|h|hpp|cuh)$|(^|/)(lab\\.json|bugs\\.json|Makefile)$", name,
-                     NULL))
+    if (is_code_file(name) || pattern_find("^--|(^|/)(lab\\.json|bugs\\.json|Makefile)$", name, NULL))
         fail("%s takes the name of a new file to write, and not %s", rule->spelling, name);
 }
 

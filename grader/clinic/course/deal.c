@@ -1,6 +1,7 @@
 #include "clinic/course/deal.h"
 
 #include "base/fields.h"
+#include "clinic/build/build.h"
 #include "clinic/judge/lab.h"
 #include "clinic/system/files.h"
 #include "clinic/system/hash.h"
@@ -153,8 +154,7 @@ Starter starter_dealt(const Starter *common, Deal deal) {
                                    deal.practice ? format_text(" as practice set %d", deal.practice) : "",
                                    deal.student ? " to " : "", deal.student ? deal.student : "");
     for (StarterFile *file = starter.files.items; file < starter.files.items + starter.files.count; file++) {
-        if (pattern_find("\\.(c|cc|cpp|cxx|cu|h|hpp|cuh)$", file->name, NULL))
-            WORDS_ADD(&file->lines, "", line);
+        if (is_code_file(file->name)) WORDS_ADD(&file->lines, "", line);
         *file = starter_file(file->name, file->lines);
     }
     return starter;
