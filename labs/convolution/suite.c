@@ -31,7 +31,10 @@ void judge_answer(const Arrays *input, const Arrays *answer) {
         }
     for (int i = 0; i < SIDE * SIDE; i++) magnitude += WHITE * fabsf(weights[i]);
     bool as_bytes = *ARRAY(input, "as bytes", int);
-    for (int i = 0; i < rows * columns && as_bytes; i++) expected[i] = fmin(fmax(expected[i], 0), WHITE);
-    expect_within(answer, "the result", expected,
-                  summation_error(SIDE * SIDE, magnitude, FLT_EPSILON) + (as_bytes ? 0.5 : 0), rows, columns);
+    double error = summation_error(SIDE * SIDE, magnitude, FLT_EPSILON);
+    for (int i = 0; i < rows * columns && as_bytes; i++) {
+        double sum = fmin(fmax(expected[i], 0), WHITE);
+        expected[i] = fabs(sum - rint(sum)) < 0.5 - error ? rint(sum) : sum; /* a tie may go either way */
+    }
+    expect_within(answer, "the result", expected, error + (as_bytes ? 0.5 : 0), rows, columns);
 }

@@ -16,21 +16,21 @@ static Slice part_of(int length, int part, int parts) {
 static void relax_tile(const float *plate, float *result, int columns, Slice down, Slice across, int steps,
                        MPI_Comm grid) {
     size_t pitch = (size_t)(across.count + 2) * sizeof(float), height = (size_t)down.count + 2;
-    float *d_tiles[2] = {NULL, NULL}, *d_result = NULL;
-    for (int i = 0; i < 2; i++) {
-        CUDA_CHECK(cudaMalloc((void **)&d_tiles[i], height * pitch));
-        CUDA_CHECK(cudaMemcpy2D(d_tiles[i], pitch, plate + down.first * (columns + 2) + across.first,
-                                (size_t)(columns + 2) * sizeof(float), pitch, height,
-                                cudaMemcpyHostToDevice));
-    }
+    float *d_tile = NULL, *d_spare = NULL, *d_result = NULL;
+    CUDA_CHECK(cudaMalloc((void **)&d_tile, height * pitch));
+    CUDA_CHECK(cudaMalloc((void **)&d_spare, height * pitch));
+    CUDA_CHECK(cudaMemcpy2D(d_tile, pitch, plate + down.first * (columns + 2) + across.first,
+                            (size_t)(columns + 2) * sizeof(float), pitch, height, cudaMemcpyHostToDevice));
+    CUDA_CHECK(cudaMemcpy(d_spare, d_tile, height * pitch, cudaMemcpyDeviceToDevice));
     CUDA_CHECK(cudaDeviceSynchronize());
     MPI_Barrier(grid);
-    TIMED(d_result = relax(d_tiles[0], d_tiles[1], down.count, across.count, steps, grid));
-    if (d_result == d_tiles[0] || d_result == d_tiles[1])
+    TIMED(d_result = relax(d_tile, d_spare, down.count, across.count, steps, grid));
+    if (d_result == d_tile || d_result == d_spare)
         CUDA_CHECK(cudaMemcpy2D(result + down.first * columns + across.first, (size_t)columns * sizeof(float),
                                 d_result + across.count + 3, pitch, (size_t)across.count * sizeof(float),
                                 (size_t)down.count, cudaMemcpyDeviceToHost));
-    for (int i = 0; i < 2; i++) CUDA_CHECK(cudaFree(d_tiles[i]));
+    CUDA_CHECK(cudaFree(d_spare));
+    CUDA_CHECK(cudaFree(d_tile));
 }
 
 static void solve(const Arrays *input, Arrays *answer) {

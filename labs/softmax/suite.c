@@ -6,10 +6,13 @@
 void draw_input(Arrays *input) {
     CASE_ALLOWS("job", "softmax", "normalize");
     Values values = CASE_VALUES({"small", REAL, -3, 3}, {"large", REAL, 9997, 10003},
-                                {"very negative", REAL, -1003, -997}, {"far apart", REAL, -200, 200},
-                                {"all alike", WHOLE, 5, 5});
+                                {"very negative", REAL, -99999, -99993}, {"far apart", REAL, -200, 200},
+                                {"nearly alike", REAL, -0.005, 0.005}, {"all alike", WHOLE, 5, 5});
     int columns = *ARRAY_ADD(input, "columns", int, 1) = case_number("columns", 1);
     DRAW_ARRAY(input, "matrix", float, case_number("rows", 0) * columns, values);
+    /* Every other row ends with a score that is far above the rest. */
+    for (int row = 1; row < case_number("rows", 0) && case_says("values", "far apart"); row += 2)
+        ARRAY(input, "matrix", float)[(row + 1) * columns - 1] = 400;
     *ARRAY_ADD(input, "normalize", int, 1) = case_says("job", "normalize");
 }
 

@@ -25,6 +25,7 @@ static void keep_pace(uint64_t steps_in_case) {
         calm = someone_lags(steps_in_case) ? 0 : calm + 1;
         if (calm) continue;
         naps++;
+        if (rank_has_one_thread()) let_mpich_work(); /* a rank that lags may wait for this one's window */
         sleep_until_woken(own_state()->news, NAP_NS);
     }
 }

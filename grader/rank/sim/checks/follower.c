@@ -154,13 +154,25 @@ static Phrase name_value(PtxType type, uint64_t bits) {
     return phrase("%" PRId64, whole);
 }
 
-static Phrase name_cell(const Region *region, int64_t offset, uint32_t size) {
+/* PTX has no structs. But one address from which items of different sizes are taken is a struct's. */
+static bool is_field(const Path *path) {
+    const Instruction *own = path->next;
+    const Function *function = path->frame->function;
+    for (const Instruction *at = function->code; at < function->code + function->length; at++)
+        if ((at->op == OP_LOAD || at->op == OP_STORE) && own->sources[0].reg &&
+            at->sources[0].reg == own->sources[0].reg && at->element_size != own->element_size)
+            return true;
+    return false;
+}
+
+static Phrase name_cell(const Region *region, int64_t offset, uint32_t size, bool in_struct) {
     const char *name = source_name(region);
     if (region->variable && size == region->size && offset == 0) return phrase("%.40s", name);
     if (!*name)
         name = region->space == PTX_SHARED  ? "the shared array"
                : region->space == PTX_LOCAL ? "its local array"
                                             : "an array";
+    if (in_struct) return phrase("the field at byte %" PRId64 " of %.40s", offset, name);
     return phrase("%.40s[%" PRId64 "]", name, offset / size);
 }
 
@@ -177,7 +189,7 @@ static void follow_access(Followed *followed, const Access *access, unsigned lan
     uint32_t size = instruction->element_size;
     int64_t offset = access->offsets[lane] - lane * region->lane_stride;
     for (uint32_t at = 0, part = 1; at < access->size; at += size, part++) {
-        Phrase cell = name_cell(region, offset + at, size), text;
+        Phrase cell = name_cell(region, offset + at, size, is_field(access->path)), text;
         Phrase held = name_value(type, value_in(region->bytes + access->offsets[lane] + at, size));
         Phrase given =
             access->op == OP_LOAD
@@ -209,10 +221,10 @@ static Phrase name_fault(const Fault *fault, unsigned lane) {
         return phrase("is stopped here");
     uint64_t address =
         operand_get(fault->path->frame, instruction->sources[0], lane) + instruction->displacement;
-    return phrase(
-        "tries to %s %s, and is stopped", instruction->op == OP_LOAD ? "read" : "write",
-        name_cell(fault->region, (int64_t)(address - fault->region->address), instruction->element_size)
-            .text);
+    return phrase("tries to %s %s, and is stopped", instruction->op == OP_LOAD ? "read" : "write",
+                  name_cell(fault->region, (int64_t)(address - fault->region->address),
+                            instruction->element_size, is_field(fault->path))
+                      .text);
 }
 
 static void on_fault(const Fault *fault) {

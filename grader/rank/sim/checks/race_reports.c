@@ -1,6 +1,7 @@
 #include "rank/sim/checks/race_reports.h"
 
 #include "base/phrase.h"
+#include "base/text.h"
 #include "rank/sim/checks/wording.h"
 
 static const char between_streams[] = "Work in different streams may run in any order, or at once, unless an "
@@ -10,6 +11,11 @@ static const char between_streams[] = "Work in different streams may run in any 
 static const char beside_mpi[] =
     "MPI knows nothing of CUDA's streams. The host must wait for the GPU's work on a buffer before it hands "
     "the buffer to MPI, and for MPI's request before it queues more such work.";
+
+static const char between_calls[] =
+    "Until a request has been waited for, no other call may use its bytes, unless both only read. If these "
+    "two were not meant to overlap, check their addresses and counts, and the extent of their datatypes, "
+    "which is in bytes.";
 
 static const char *did(AccessKind kind) {
     return kind_reads(kind) ? "read" : kind_stores(kind) ? "wrote" : "atomically updated";
@@ -127,7 +133,8 @@ static void blame_mpi(Finding *finding, const char *later, bool later_writes, co
     finding->kind = KIND_BUFFER_IN_USE;
     finding_say(finding->message, "%.80s %s device memory that %.80s may still be %s", later,
                 later_writes ? "writes" : "reads", earlier, earlier_writes ? "writing" : "reading");
-    finding_say(finding->idea, "%s", beside_mpi);
+    bool both_are_mpi = starts_with(later, "MPI_") && starts_with(earlier, "MPI_");
+    finding_say(finding->idea, "%s", both_are_mpi ? between_calls : beside_mpi);
 }
 
 static void add_with_copy(PendingFindings *findings, Finding *finding, const PendingCopy *earlier) {
