@@ -118,6 +118,7 @@ TEST(a_driver_older_than_nvcc) {
                            "int cuInit(void) { return 0; }\n"
                            "int cuDeviceGet(void) { return 0; }\n"
                            "int cuDriverGetVersion(int *version) { *version = 11040; return 0; }\n"
+                           "int cuDeviceGetCount(int *count) { *count = 1; return 0; }\n"
                            "int cuDeviceGetName(char *name) { strcpy(name, \"Mock card\"); return 0; }\n"
                            "int cuDeviceGetAttribute(int *value) { *value = 8; return 0; }\n");
     ck_assert_int_eq(RUN(toolchain()->cc, "-shared", "-fPIC", "driver.c", "-o", "libcuda.so.1").status, 0);

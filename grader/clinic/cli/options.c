@@ -21,7 +21,7 @@ enum { SHORT_SEEDS = 1000000 }; /* easy to type again */
 enum {
     MOST_BUGS = 99,
     MOST_ORDERS = 1000,
-    MOST_DEVICES = 16,
+
     MOST_SECONDS = 86400,
     MOST_MEBIBYTES = 1 << 20
 };

@@ -42,6 +42,8 @@ typedef enum {
     OPTIONS_PASSED_ON = 1 << 28, /* nothing is parsed: `arguments` has the command's name and all after it */
 } OptionSet;
 
+enum { MOST_DEVICES = 16 };
+
 typedef struct {
     Backend backend;
     const char *lab, *source, *json, *output, *html, *junit;

@@ -75,6 +75,9 @@ static int command_scale(const Options *options) {
     print_program_findings(stderr, &errors, &(Findings){0});
     if (!experiment.program) return EXIT_FINDINGS;
     experiment.launch.attached = false;
+    if (!options->devices && !options->lab)
+        experiment.launch.settings.conditions.devices =
+            experiment.per_node < MOST_DEVICES ? experiment.per_node : MOST_DEVICES;
     experiment.launch.settings.time.is_used = true;
 
     Scaling scaling = {.card = plan.launch.settings.time.card.name,

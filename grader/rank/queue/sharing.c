@@ -46,7 +46,7 @@ static void open_list(void) {
 
 bool sharing_lock(void) {
     static bool has_looked;
-    if (!time_is_used()) return false;
+    if (!time_is_used() || !time_model()->counts_host) return false;
     if (!has_looked) open_list();
     has_looked = true;
     return shared && flock(file, LOCK_EX) == 0;

@@ -1,6 +1,7 @@
 /* Ranks that use one GPU take turns at each of its engines, as processes do on a real one. They book their
  * work in a list that they share. Whoever books first goes first, which may differ from run to run; the time
- * that they all take together does not. */
+ * that they all take together does not. In a lab, whose times must be the same on every run, nothing is
+ * shared. */
 #ifndef CLINIC_RANK_QUEUE_SHARING_H
 #define CLINIC_RANK_QUEUE_SHARING_H
 
