@@ -2,7 +2,7 @@
 # The corpus is data, and is left alone. `make format` mends the format.
 .PHONY: lint format lint-format lint-scripts lint-includes
 
-FORMATTED = $(shell find common grader labs solutions -path grader/tests/corpus -prune -o \
+FORMATTED = $(shell find common grader labs solutions \( -path grader/tests/corpus -o -name saved \) -prune -o \
                          \( -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' \) -print)
 SOLUTIONS = $(filter solutions/%,$(FORMATTED))
 STARTERS = $(SOLUTIONS:solutions/%=labs/%)
@@ -36,9 +36,11 @@ tidy/%: % | build/lint/sanitizer
 	    -idirafter build/lint 2>&1) || { echo "$$said"; exit 1; }
 
 # Lab code is compiled by the clinic command, with warnings off. Here they are errors.
+# The tuned solutions' tensor-core instructions need sm_80. Our nccl.h stands in where none is installed.
 strict/%.c: %.c
 	$(Q)$(CC) -std=c17 $(INCLUDES) -Wall -Wextra -Werror -O2 -c $< -o /dev/null
 strict/%.cu: %.cu
 	@mkdir -p build/strict/$(<D)
-	$(Q)$(NVCC) -Werror all-warnings -Xcompiler -Wall,-Wextra,-Werror,-fopenmp -DMPICH_SKIP_MPICXX -Icommon \
+	$(Q)$(NVCC) -arch=sm_80 -Werror all-warnings -Xcompiler -Wall,-Wextra,-Werror,-fopenmp -DMPICH_SKIP_MPICXX \
+	    -Xcompiler -idirafter,grader/rank/sim/libraries/include -Icommon \
 	    -I$(call lab_folder,$<) $(addprefix -isystem ,$(MPI_INCLUDES)) -c $< -o build/strict/$*.o

@@ -16,7 +16,9 @@ static void assert_three_shades(const char *path) {
     pgm_read(path, &input, error);
     ck_assert_str_eq(error, "");
     ck_assert_int_eq(*ARRAY(&input, "columns", int), 3);
-    ck_assert_mem_eq(ARRAY(&input, "picture", float), ((float[]){0, 51, 255}), 3 * sizeof(float));
+    const float shades[] = {0, 51, 255};
+    for (size_t i = 0; i < COUNT_OF(shades); i++)
+        ck_assert_float_eq(ARRAY(&input, "picture", float)[i], shades[i]);
 }
 
 TEST_LOOP(a_pgm_is_read_however_it_is_spelt, COUNT_OF(spellings)) {
