@@ -3,6 +3,8 @@
 #include "rank/mpi/meeting.h"
 #include "rank/mpi/wait.h"
 
+#include <limits.h>
+
 /* Even after the meeting, MPICH spins through several rounds of messages. */
 #define TOGETHER(name, arguments)                                                                            \
     __extension__({                                                                                          \
@@ -30,11 +32,7 @@ MAKES_COMM(Comm_split_type, (int type, int key, MPI_Info info, ), (type, key, in
 MAKES_COMM(Intercomm_create, (int leader, MPI_Comm bridge, int remote_leader, int tag, ),
            (leader, bridge, remote_leader, tag, ))
 MAKES_COMM(Intercomm_merge, (int high, ), (high, ))
-MAKES_COMM(Cart_create, (int count, const int sizes[], const int periods[], int reorder, ),
-           (count, sizes, periods, reorder, ))
 MAKES_COMM(Cart_sub, (const int kept[], ), (kept, ))
-MAKES_COMM(Graph_create, (int count, const int ends[], const int edges[], int reorder, ),
-           (count, ends, edges, reorder, ))
 MAKES_COMM(Dist_graph_create,
            (int count, const int sources[], const int degrees[], const int targets[], const int weights[],
             MPI_Info info, int reorder, ),
@@ -43,6 +41,44 @@ MAKES_COMM(Dist_graph_create_adjacent,
            (int in, const int sources[], const int in_weights[], int out, const int targets[],
             const int out_weights[], MPI_Info info, int reorder, ),
            (in, sources, in_weights, out, targets, out_weights, info, reorder, ))
+
+/* MPICH 5.0 gives a topology that leaves ranks out the group of all of them. So such a topology is made from
+ * a communicator of its members alone, which is MPI_COMM_NULL in the others. */
+static MPI_Comm first_ranks(MPI_Comm comm, int64_t count) {
+    int rank = 0, size = 0;
+    REAL(Comm_rank)(comm, &rank);
+    REAL(Comm_size)(comm, &size);
+    MPI_Comm members = comm;
+    if (count > 0 && count < size)
+        TOGETHER(Comm_split, (comm, rank < count ? 0 : MPI_UNDEFINED, rank, &members));
+    return members;
+}
+
+static int64_t grid_places(int dimensions, const int sizes[]) {
+    int64_t places = 1;
+    for (int i = 0; i < dimensions && places > 0 && places <= INT_MAX; i++) places *= sizes ? sizes[i] : 0;
+    return places;
+}
+
+#define MAKES_TOPOLOGY(name, places, parameters, arguments)                                                  \
+    ENTRY(name, MPI_Comm comm, SPREAD parameters MPI_Comm *made) {                                           \
+        CALL(name);                                                                                          \
+        if (!meet(&call, comm)) return call.error;                                                           \
+        MPI_Comm members = made ? first_ranks(comm, places) : comm;                                          \
+        if (members == MPI_COMM_NULL) {                                                                      \
+            *made = MPI_COMM_NULL;                                                                           \
+            return MPI_SUCCESS;                                                                              \
+        }                                                                                                    \
+        int error = TOGETHER(name, (members, SPREAD arguments made));                                        \
+        if (members != comm) REAL(Comm_free)(&members);                                                      \
+        return adopt(error, made);                                                                           \
+    }
+
+MAKES_TOPOLOGY(Cart_create, grid_places(count, sizes),
+               (int count, const int sizes[], const int periods[], int reorder, ),
+               (count, sizes, periods, reorder, ))
+MAKES_TOPOLOGY(Graph_create, count, (int count, const int ends[], const int edges[], int reorder, ),
+               (count, ends, edges, reorder, ))
 
 ENTRY(Comm_split, MPI_Comm comm, int color, int key, MPI_Comm *made) {
     CALL(Comm_split);
