@@ -2,6 +2,8 @@
 #include "suite/comparison.h"
 #include "suite/suite.h"
 
+#include <string.h>
+
 enum { ALL_DIGITS = 16 };
 
 double summation_error(int terms, double magnitude, double epsilon) {
@@ -50,8 +52,9 @@ static void conclude(const Comparison *values) {
     Phrase actual = isnan(given) ? phrase("NaN (not a number)") : value_label(values, given, ALL_DIGITS);
     Phrase expected = value_label(values, compared_value(values, values->expected, first), ALL_DIGITS);
     if (count == 1) ck_abort_msg("%s is %s, and should be %s", values->name, actual.text, expected.text);
-    ck_abort_msg("%s%s is %s, and should be %s (%d of %d wrong)", values->name,
-                 index_label(values, first).text, actual.text, expected.text, values->wrong_count, count);
+    const char *array = strncmp(values->name, "the ", 4) == 0 ? values->name + 4 : values->name;
+    ck_abort_msg("%s%s is %s, and should be %s (%d of %d wrong)", array, index_label(values, first).text,
+                 actual.text, expected.text, values->wrong_count, count);
 }
 
 /* `tolerance_step` is 1 for a tolerance each, or 0 for one in all. */

@@ -22,6 +22,9 @@ void draw_input(Arrays *input) {
     draw_halves(input, "queries", count, values);
     draw_halves(input, "keys", count, values);
     draw_halves(input, "values", count, (Values){"", REAL, -1, 1});
+    /* The first token sees only itself, and that one score is far below 0. */
+    for (int d = 0; d < WIDTH && count > 0 && case_says("values", "large"); d++)
+        ARRAY(input, "keys", float)[d] = -ARRAY(input, "queries", float)[d];
 }
 
 static void attend_row(const float *query, const float *keys, const float *values, int seen, double *scores,

@@ -1,5 +1,6 @@
 /* The given half of the lab: each rank sorts a slice of the pairs, and rank 0 merges the slices. A pair's
- * value is where it stood at first. */
+ * value is minus the place where it stood at first, so that sorting ties by value does not pass for stable.
+ */
 #include "driver.h"
 
 #include "shares.h"
@@ -28,7 +29,7 @@ static void solve(const Arrays *input, Arrays *answer) {
     int *keys = CASE_ARRAY(int, mine.count), *values = CASE_ARRAY(int, mine.count),
         *all_keys = CASE_ARRAY(int, n), *all_values = CASE_ARRAY(int, n);
     copy_bytes(keys, ARRAY(input, "keys", int) + mine.first, (size_t)mine.count * sizeof(int));
-    for (int i = 0; i < mine.count; i++) values[i] = mine.first + i;
+    for (int i = 0; i < mine.count; i++) values[i] = -(mine.first + i);
     TIMED(sort_pairs(keys, values, mine.count));
     share_gather(keys, all_keys, n, 1, MPI_INT);
     share_gather(values, all_values, n, 1, MPI_INT);

@@ -32,6 +32,6 @@ void judge_answer(const Arrays *input, const Arrays *answer) {
     int64_t *expected = CASE_ARRAY(int64_t, n);
     for (int i = 0; i < n; i++) expected[i] = (int64_t)(pairs[i] >> 32) + INT_MIN;
     expect_integers(answer, "the keys", expected, n);
-    for (int i = 0; i < n; i++) expected[i] = (uint32_t)pairs[i];
+    for (int i = 0; i < n; i++) expected[i] = -(int64_t)(uint32_t)pairs[i];
     expect_integers(answer, "the values", expected, n);
 }

@@ -6,7 +6,7 @@ enum { BAND = 16 }; /* rows that the reference turns together, for the sake of t
 void draw_input(Arrays *input) {
     int columns = *ARRAY_ADD(input, "columns", int, 1) = case_number("columns", 1);
     DRAW_ARRAY(input, "matrix", float, case_number("rows", 0) * columns,
-               CASE_VALUES({"whole", WHOLE, 1, 999}));
+               CASE_VALUES({"whole", WHOLE, 1, 999}, {"fractions", REAL, -1, 1}));
 }
 
 void judge_answer(const Arrays *input, const Arrays *answer) {

@@ -60,7 +60,8 @@ static void explain_overrun(Finding *finding, const Fault *fault, const char *ve
         phrase("%s %s of %s", verb, offset < 0 ? "before the start" : "past the end", name_space(region));
     const char *idea =
         "Every index must be at least 0 and less than the array's length, in every thread. A grid "
-        "usually has more threads than there are elements.";
+        "usually has more threads than there are elements. If the guard against that is right, check what "
+        "the index is made from.";
     if (region->space != PTX_GLOBAL)
         idea = "Every index must be at least 0 and less than the array's length, in every thread.";
     if (dynamic)
@@ -237,7 +238,7 @@ static void explain_crash(Finding *finding, const Fault *fault, const char *who)
                               "Each row that wmma, ldmatrix or stmatrix moves must start at a multiple of 16 "
                               "bytes. So wmma's leading dimension must be a multiple of 8 halves or 4 "
                               "floats. A bulk copy's size must be a multiple of 16 too."},
-        [FAULT_PARTIAL_WARP] = {KIND_DIVERGENT_SYNC, "only part of a warp takes part in a matrix product",
+        [FAULT_PARTIAL_WARP] = {KIND_DIVERGENT_SYNC, "only part of a warp takes part in a matrix instruction",
                                 "A fragment is spread over all 32 lanes of a warp, and every one of them "
                                 "must make each wmma or mma call. So a block's size must be a multiple of "
                                 "32, and a condition around the call must be the same in a whole warp."},

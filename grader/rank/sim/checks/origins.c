@@ -5,6 +5,7 @@
 #include "rank/sim/checks/byte_states.h"
 #include "rank/sim/checks/history.h"
 #include "rank/sim/checks/wording.h"
+#include "rank/sim/machine/matrix.h"
 
 enum { STATE_SLOTS = (UINT8_MAX + 1 - FIRST_ORIGIN_STATE) / 2 };
 
@@ -154,6 +155,10 @@ void origin_report(PendingFindings *findings, Origin *origin, Place used_at, con
         finding_say(finding.idea,
                     "An asynchronous copy only starts. Its bytes are there once the thread that started it "
                     "has committed it and waited for it. Other threads then need a barrier too.");
+    } else if (origin->source == IN_REGISTER && is_part_of_matrix_instruction(origin->instruction)) {
+        finding_say(finding.message, "use of a fragment that was never set");
+        finding_say(finding.idea, "A product is added to what its accumulator holds, so fill that first. "
+                                  "Each factor must be loaded first.");
     } else if (origin->source == IN_REGISTER) {
         finding_say(finding.message, "use of a variable that was never set");
         finding_say(finding.idea, "A variable needs a value on every path that leads to its use.");

@@ -10,6 +10,7 @@
 #include "rank/sim/checks/register_uses.h"
 #include "rank/sim/checks/unwritten_output.h"
 #include "rank/sim/checks/wording.h"
+#include "rank/sim/machine/matrix.h"
 
 #include <string.h>
 
@@ -57,6 +58,21 @@ static Taint loaded(const Access *access, const ByteStates *bytes, uint32_t star
     return taint;
 }
 
+/* On a card, garbage in a tile may be a NaN, which spoils a sum even where the other factor is 0. So here it
+ * is one, but for a run with zeros: bytes of 0xFF are a NaN in every floating-point type. */
+static void turn_garbage_to_nan(const Access *access, const ByteStates *bytes) {
+    static const uint32_t pattern = UNSET_MEMORY_WORD;
+    if (access->region->kind != MEMORY_DEVICE) return;
+    FOR_LANES(lane, access->lanes) {
+        for (uint32_t at = access->offsets[lane]; at < access->offsets[lane] + access->size; at++) {
+            uint8_t state = byte_state(bytes, at);
+            /* A copy of a word may be marked undefined though half of it is data, so the bytes must agree. */
+            bool is_garbage = state != BYTE_DEFINED && memchr(&pattern, access->region->bytes[at], WORD);
+            if (is_garbage) access->region->bytes[at] = UINT8_MAX;
+        }
+    }
+}
+
 static void check_load(const Access *access, const ByteStates *bytes) {
     const Instruction *instruction = access->instruction;
     if (accesses_for_itself(instruction)) {
@@ -71,6 +87,7 @@ static void check_load(const Access *access, const ByteStates *bytes) {
         Taint taint = loaded(access, bytes, i * instruction->element_size, instruction->element_size, whole);
         if (taint.undefined) taint_set(access->path, result, access->lanes, taint);
     }
+    if (is_part_of_matrix_instruction(instruction)) turn_garbage_to_nan(access, bytes);
 }
 
 static void define(const Access *access, ByteStates *bytes) {

@@ -30,8 +30,9 @@ PtxOperand operand_list(const PtxOperand *items, uint32_t count) {
 
 void emit(Lowering *lowering, PtxOperand guard, const char *opcode, const PtxOperand *operands,
           uint32_t count) {
-    LIST_ADD(lowering->instructions, (PtxInstruction){opcode, guard, operand_list(operands, count).items,
-                                                      count, lowering->original->location});
+    LIST_ADD(lowering->instructions,
+             (PtxInstruction){opcode, guard, operand_list(operands, count).items, count,
+                              lowering->original->location, lowering->original->opcode});
 }
 
 PtxOperand emit_value(Lowering *lowering, uint8_t bits, const char *opcode, const PtxOperand *sources,

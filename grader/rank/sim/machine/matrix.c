@@ -121,6 +121,12 @@ VECTORIZED_FMA static void multiply(MatrixShape shape, Matrix a, Matrix b, Matri
                 c[row][column] = __builtin_fma(a[row][k], b[k][column], c[row][column]);
 }
 
+bool is_part_of_matrix_instruction(const Instruction *instruction) {
+    const char *whole = instruction->ptx ? instruction->ptx->lowered_from : NULL;
+    return whole && (opcode_is(whole, "wmma") || opcode_is(whole, "mma") || opcode_is(whole, "ldmatrix") ||
+                     opcode_is(whole, "stmatrix"));
+}
+
 MatrixProduct matrix_product_of(const Instruction *instruction) {
     MatrixProduct product;
     memcpy(&product, &instruction->ptx->operands[3].value, sizeof product);

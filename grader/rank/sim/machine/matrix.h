@@ -44,6 +44,7 @@ Position element_position(MatrixShape shape, MatrixRole role, ElementType type,
 /* Its sources are the first registers of A, of B and of C, and then the MatrixProduct's bytes. D replaces C.
  */
 void execute_matrix_product(Path *path);
+bool is_part_of_matrix_instruction(const Instruction *instruction);
 MatrixProduct matrix_product_of(const Instruction *instruction);
 uint16_t matrix_operations(const Instruction *instruction); /* a lane's share */
 

@@ -1,6 +1,7 @@
 /* Threads that wait for each other: a warp's lanes at a shuffle, vote or __syncwarp, and a block at a
  * barrier. Threads that have exited are not waited for. */
 #include "rank/sim/machine/execute.h"
+#include "rank/sim/machine/matrix.h"
 
 /* What a shuffle reads from a lane that takes no part. */
 static const uint64_t garbage = 0xa5a5a5a5;
@@ -91,6 +92,21 @@ static void leave_meeting(Path *path, const Outcome *outcome) {
     path->next++;
 }
 
+/* All lanes must be at one and the same matrix instruction. The path furthest behind is at the one that the
+ * others have skipped. */
+static bool splits_matrix_instruction(const Meeting *meeting) {
+    const Path *behind = meeting->paths[first_lane(meeting->lanes)];
+    if (meeting->op != OP_WARP_BARRIER || behind->lanes == meeting->lanes) return false;
+    bool differ = false;
+    FOR_LANES(lane, meeting->lanes) {
+        differ |= meeting->paths[lane]->next != behind->next;
+        if ((uintptr_t)meeting->paths[lane]->next < (uintptr_t)behind->next) behind = meeting->paths[lane];
+    }
+    if (!differ || !is_part_of_matrix_instruction(behind->next)) return false;
+    fault_launch((Fault){.kind = FAULT_PARTIAL_WARP, .path = behind, .lanes = behind->lanes});
+    return true;
+}
+
 /* The lanes may stand at different instructions of the same kind. */
 static bool try_meeting(const Path *caller) {
     Warp *warp = caller->warp;
@@ -102,6 +118,7 @@ static bool try_meeting(const Path *caller) {
         FOR_LANES(lane, path->lanes) meeting.paths[lane] = path;
     }
     if (!meeting.lanes || meeting.named & warp->alive & ~meeting.lanes) return false;
+    if (splits_matrix_instruction(&meeting)) return false;
     Outcome outcome = {0};
     if (meeting.op == OP_SHUFFLE) shuffle(&meeting, &outcome);
     if (meeting.op == OP_VOTE) vote(&meeting, &outcome);

@@ -90,7 +90,9 @@ static void update(const Access *access) {
         mode.type.class == PTX_FLOAT && mode.type.bits == 32 && access->region->space == PTX_GLOBAL;
     mode.modifiers = flushes ? MOD(FTZ) : 0;
     Lane values = {.mode = &mode};
-    FOR_LANES(lane, access->lanes) {
+    for (Mask left = access->lanes; left;) {
+        unsigned lane = access->launch->reversed_warps ? last_lane(left) : first_lane(left);
+        left &= ~lane_bit(lane);
         uint8_t *at = access->region->bytes + access->offsets[lane];
         values.in[0] = read_element(at, access->size);
         for (unsigned i = 1; i < mode.sources; i++)

@@ -82,6 +82,7 @@ typedef struct {
     PtxOperand *operands; /* an address [a+4] is the operand a with the value 4 */
     uint32_t operand_count;
     const PtxLocation *location;
+    const char *lowered_from; /* the opcode of a larger instruction that this is a part of, or NULL */
 } PtxInstruction;
 
 typedef LIST(PtxVariable *) PtxVariables;

@@ -1,4 +1,5 @@
 // The accumulator starts as garbage.
+// SAYS: a fragment that was never set
 #include "../case.h"
 #include <mma.h>
 using namespace nvcuda::wmma;
