@@ -9,6 +9,13 @@ static const float dt = 0.02F;
 /* For one step with more pairs than this, the CPU checks bodies that are evenly spread. */
 static const double most_pairs = 1e8;
 
+/* Close together, from the origin on. That shows a cut-off, a test of one coordinate, and padding with no
+ * mass. */
+static void line_up(float *body, int n) {
+    for (int i = 0; i < n; i++, body += FIELDS)
+        for (int axis = 0; axis < AXES; axis++) body[POSITION + axis] = axis == 0 ? 0.03F * (float)i : 0;
+}
+
 /* The bodies start near the points of a lattice, so none meet in the few steps of a case. */
 void draw_input(Arrays *input) {
     int n = case_number("n", 0), side = (int)ceil(cbrt(n));
@@ -20,6 +27,8 @@ void draw_input(Arrays *input) {
         }
         body[MASS] = (float)draw_real(0.5, 1.5);
     }
+    CASE_ALLOWS("start", "lattice", "on an axis");
+    if (case_says("start", "on an axis")) line_up(ARRAY(input, "bodies", float), n);
     *ARRAY_ADD(input, "steps", int, 1) = case_number("steps", 1);
     *ARRAY_ADD(input, "dt", float, 1) = dt;
 }

@@ -14,7 +14,8 @@
 C_LINKAGE void softmax_rows(const float *h_in, float *h_out, int rows, int columns);
 
 /* Each x becomes (x - mean) / sqrt(variance + VARIANCE_FLOOR). The mean is its row's, and the variance is the
- * mean over that row of (x - mean) squared. */
+ * mean over that row of (x - mean) squared. The mean may have the rounding of a sum of floats, which matters
+ * in a row of large numbers that are nearly alike. */
 C_LINKAGE void normalize_rows(const float *h_in, float *h_out, int rows, int columns);
 
 #endif

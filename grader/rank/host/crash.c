@@ -26,6 +26,9 @@ static struct {
 } crash;
 
 void report_device_pointer(Finding *finding, const char *verb) {
+    /* MPICH was given it by a call that our layer does not wrap. A CUDA-aware MPI may take it. */
+    if (!probe_settings()->plain_mpi && (crash.inside_mpi || called_through("libmpi")))
+        probe_unsupported(finding->place, "device memory in this MPI call");
     finding->kind = KIND_INVALID_POINTER;
     finding_say(finding->message, "device pointer used on the host");
     finding_say(finding->detail, "host code on rank %d %s memory that is on the GPU", probe_rank(), verb);

@@ -43,14 +43,19 @@ static bool is_significant(const CollectiveSide *side, int rank, int root) {
     return side->significant != ON_NONE;
 }
 
+static bool check_displacements(Call *call, const CollectiveSide *side, int ranks) {
+    return side->is_wide
+               ? check_pointer(call, side->wide_displacements, ranks, sizeof(MPI_Aint), "displacements")
+               : check_pointer(call, side->displacements, ranks, sizeof(int), "displacements");
+}
+
 /* `ranks` is how many the side has pieces for. */
 static bool cut(Call *call, const Comm *comm, int ranks, const CollectiveSide *side, bool written,
                 Pieces *pieces) {
     CollectiveShape shape = side->shape;
     bool counted = shape != SHAPE_ONE && shape != SHAPE_EQUAL;
     if ((counted && !check_pointer(call, side->counts, ranks, sizeof(int), "counts")) ||
-        (shape >= SHAPE_PLACED &&
-         !check_pointer(call, side->displacements, ranks, sizeof(int), "displacements")) ||
+        (shape >= SHAPE_PLACED && !check_displacements(call, side, ranks)) ||
         (shape == SHAPE_TYPED && !check_pointer(call, side->types, ranks, sizeof(MPI_Datatype), "datatypes")))
         return false;
     pieces->count = shape >= SHAPE_EQUAL ? ranks : 1;
@@ -62,7 +67,8 @@ static bool cut(Call *call, const Comm *comm, int ranks, const CollectiveSide *s
         if (!buffer_describe(call, piece, side->base, count,
                              shape == SHAPE_TYPED ? side->types[i] : side->type, written))
             return false;
-        if (shape >= SHAPE_PLACED) elements = side->displacements[i];
+        if (shape >= SHAPE_PLACED)
+            elements = side->is_wide ? side->wide_displacements[i] : side->displacements[i];
         piece->base += (uintptr_t)(elements * (shape == SHAPE_TYPED ? 1 : piece->layout->extent));
         elements += count;
     }
@@ -194,7 +200,8 @@ static bool check_neighbor_side(Call *call, Request *lender, const Comm *comm, C
         if (!is_absent && !written)
             call_count_message(call, buffer_bytes(&pieces.items[side.shape == SHAPE_ONE ? 0 : i]));
     }
-    if (any_absent) side.shape = SHAPE_PLACED; /* so that they are checked one by one */
+    if (any_absent && side.shape < SHAPE_PLACED)
+        side.shape = SHAPE_PLACED; /* so that they are checked one by one */
     valid = valid && check_pieces(call, lender, &side, pieces, call->declared[written]);
     free(pieces.items);
     free(neighbors.ranks);

@@ -22,6 +22,8 @@ typedef struct {
     MPI_Datatype type;
     int count;
     const int *counts, *displacements;
+    const MPI_Aint *wide_displacements; /* in place of `displacements`, if `is_wide` */
+    bool is_wide;
     const MPI_Datatype *types;
 } CollectiveSide;
 

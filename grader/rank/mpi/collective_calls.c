@@ -45,6 +45,13 @@
 #define TYPED_ARGUMENTS(x) host_view(x##buf), x##counts, x##displs, x##types
 #define TYPED_SIDE(x, ranks, shape)                                                                          \
     { ranks, SHAPE_TYPED, x##buf, .counts = x##counts, .displacements = x##displs, .types = x##types }
+#define WIDE(x) void *x##buf, const int x##counts[], const MPI_Aint x##displs[], const MPI_Datatype x##types[]
+#define WIDE_ARGUMENTS TYPED_ARGUMENTS
+#define WIDE_SIDE(x, ranks, shape)                                                                           \
+    {                                                                                                        \
+        ranks, SHAPE_TYPED, x##buf, .counts = x##counts, .wide_displacements = x##displs, .is_wide = true,   \
+                                    .types = x##types                                                        \
+    }
 
 #define ROOTED(name, immediate, OUT, senders, out_shape, IN, receivers, in_shape)                            \
     COLLECTIVE(name, immediate, (const OUT(send), IN(recv), int root, MPI_Comm comm),                        \
@@ -85,6 +92,7 @@ AMONG_NEIGHBORS(Neighbor_allgather, Ineighbor_allgather, EVEN, SHAPE_ONE, EVEN)
 AMONG_NEIGHBORS(Neighbor_allgatherv, Ineighbor_allgatherv, EVEN, SHAPE_ONE, UNEVEN)
 AMONG_NEIGHBORS(Neighbor_alltoall, Ineighbor_alltoall, EVEN, SHAPE_EQUAL, EVEN)
 AMONG_NEIGHBORS(Neighbor_alltoallv, Ineighbor_alltoallv, UNEVEN, SHAPE_PLACED, UNEVEN)
+AMONG_NEIGHBORS(Neighbor_alltoallw, Ineighbor_alltoallw, WIDE, SHAPE_TYPED, WIDE)
 REDUCTION(Allreduce, Iallreduce, SHAPE_ONE, ON_ALL)
 REDUCTION(Scan, Iscan, SHAPE_ONE, ON_ALL)
 REDUCTION(Exscan, Iexscan, SHAPE_ONE, ON_ALL_BUT_FIRST)

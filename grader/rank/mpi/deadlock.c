@@ -96,6 +96,17 @@ void relate_call_with_nobody(Finding *finding, int waiting, int absent, bool abs
                 "MPI_PROC_NULL, with which a send or a receive does nothing and gives no error.");
 }
 
+/* A wildcard that took the wrong rank's message leaves the two sides out of step a little later. */
+static void relate_wildcard(Finding *finding, int rank) {
+    const RankState *state = &match_table->ranks[rank];
+    int awaited = awaited_by(rank);
+    if (awaited < 0 || !(state->wildcards.latest_rivals >> (unsigned)awaited & 1U)) return;
+    finding_relate(
+        finding, site_place(&state->wildcards.latest_site),
+        "before that, this wildcard took a message of rank %d, though one of rank %d fitted it too",
+        state->wildcards.latest_sender, awaited);
+}
+
 static void diagnose(Finding *finding, int rank) {
     const Wait *wait = wait_of(rank);
     int awaited = awaited_by(rank);
@@ -166,6 +177,7 @@ Finding describe_deadlock(void) {
                        .picture = draw_waits()};
     say_wait(finding.detail, blamed);
     diagnose(&finding, blamed);
+    relate_wildcard(&finding, blamed);
     const Wait *last = wait_of(match_table->size - 1);
     if (last->kind <= WAIT_RECEIVE && last->peer == 0)
         relate_call_with_nobody(&finding, match_table->size - 1, 0, !is_send(last), last->tag);

@@ -106,6 +106,9 @@ typedef struct {
         Entry probe;
         uint64_t choices, last_chosen[MOST_RANKS];
         int streak;
+        Site latest_site; /* of the latest one that had a choice, */
+        int latest_sender;
+        uint64_t latest_rivals; /* and the senders that it passed over */
     } wildcards;
     CallWithNobody with_nobody[2]; /* its latest receive, and its latest send */
     _Atomic uint64_t steps;        /* see pace.c */

@@ -316,6 +316,11 @@ void stop_looking(void) { own_state()->wildcards.probing = false; }
 void log_choice(Entry *send, const Site *wildcard, bool places_by_arrival) {
     if (send->rivals || places_by_arrival)
         probe_choice((OrderChoice){site_place(wildcard), send->owner, places_by_arrival, send->rivals});
+    if (send->rivals) {
+        own_state()->wildcards.latest_site = *wildcard;
+        own_state()->wildcards.latest_sender = send->owner;
+        own_state()->wildcards.latest_rivals = send->rivals;
+    }
     send->rivals = 0;
 }
 
@@ -325,7 +330,7 @@ static void begin_case(void) {
     RankState *state = own_state();
     match_table_lock();
     memset(state->wildcards.last_chosen, 0, sizeof state->wildcards.last_chosen);
-    state->wildcards.choices = 0;
+    state->wildcards.choices = state->wildcards.latest_rivals = 0;
     state->wildcards.streak = 0;
     match_table->choices_awaited = 0;
     match_table_unlock();

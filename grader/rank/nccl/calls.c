@@ -46,7 +46,33 @@ const char *ncclGetErrorString(ncclResult_t result) {
     return (size_t)result < COUNT_OF(texts) ? texts[result] : "unknown result code";
 }
 
+/* How many more of the group's calls send from this rank to itself than receive. */
+static int surplus_to_self(ncclComm_t comm) {
+    int surplus = 0;
+    for (size_t i = 0; i < issued.count; i++) {
+        const NcclOperation *operation = &issued.items[i].operation;
+        if (operation->comm == comm && operation->terms.root == comm->rank)
+            surplus += (operation->terms.kind == NCCL_SEND) - (operation->terms.kind == NCCL_RECEIVE);
+    }
+    return surplus;
+}
+
+/* NCCL can tell at once that these would hang, and returns an error. */
+static ncclResult_t check_transfers_to_self(void) {
+    for (size_t i = 0; i < issued.count; i++) {
+        ncclComm_t comm = issued.items[i].operation.comm;
+        int surplus = issued.items[i].stream ? surplus_to_self(comm) : 0;
+        if (!surplus) continue;
+        issued.count = 0;
+        return nccl_refuse(ncclInvalidUsage,
+                           "rank %d %s itself, and the matching %s is not in the same group", comm->rank,
+                           surplus > 0 ? "sends to" : "receives from", surplus > 0 ? "ncclRecv" : "ncclSend");
+    }
+    return ncclSuccess;
+}
+
 static ncclResult_t end_group(void) {
+    if (check_transfers_to_self()) return ncclInvalidUsage;
     Stream *joins = stream_create(&issued, NO_DEVICE, false);
     NcclOperation *together = allocate(issued.count, sizeof *together);
     cudaError_t error = cudaSuccess;
@@ -69,10 +95,10 @@ static ncclResult_t end_group(void) {
     return error ? ncclUnhandledCudaError : ncclSuccess;
 }
 
-void nccl_issue(const NcclOperation *operation, Stream *stream,
-                void (*then)(const NcclOperation *operation)) {
+ncclResult_t nccl_issue(const NcclOperation *operation, Stream *stream,
+                        void (*then)(const NcclOperation *operation)) {
     LIST_ADD(issued, (Issued){*operation, stream, then});
-    if (!group_depth) end_group();
+    return group_depth ? ncclSuccess : end_group();
 }
 
 void nccl_abandon_group(void) {
@@ -147,8 +173,7 @@ static ncclResult_t operate(NcclTerms terms, const void *from, void *to, ncclCom
     if (!locate("its send buffer", from, operation.from_bytes, comm, &operation.from) ||
         !locate("its receive buffer", to, operation.to_bytes, comm, &operation.to))
         return ncclInvalidArgument;
-    if (terms.count) nccl_issue(&operation, stream, NULL);
-    return ncclSuccess;
+    return terms.count ? nccl_issue(&operation, stream, NULL) : ncclSuccess;
 }
 
 ncclResult_t ncclSend(const void *from, size_t count, ncclDataType_t type, int peer, ncclComm_t comm,

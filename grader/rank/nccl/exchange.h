@@ -66,7 +66,8 @@ size_t nccl_type_bytes(ncclDataType_t type);
 cudaError_t nccl_submit(Stream *stream, const NcclOperation *operations, size_t count);
 
 /* calls.c: does it now, or at the end of the open group. `then` is called once a join has ended. */
-void nccl_issue(const NcclOperation *operation, Stream *stream, void (*then)(const NcclOperation *operation));
+ncclResult_t nccl_issue(const NcclOperation *operation, Stream *stream,
+                        void (*then)(const NcclOperation *operation));
 void nccl_abandon_group(void);
 ncclResult_t nccl_refuse(ncclResult_t error, const char *why, ...) __attribute__((format(printf, 2, 3)));
 ncclResult_t nccl_check_comm(ncclComm_t comm); /* communicators.c */
