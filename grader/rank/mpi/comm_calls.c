@@ -63,8 +63,9 @@ static int64_t grid_places(int dimensions, const int sizes[]) {
 #define MAKES_TOPOLOGY(name, places, parameters, arguments)                                                  \
     ENTRY(name, MPI_Comm comm, SPREAD parameters MPI_Comm *made) {                                           \
         CALL(name);                                                                                          \
-        if (!meet(&call, comm)) return call.error;                                                           \
-        MPI_Comm members = made ? first_ranks(comm, places) : comm;                                          \
+        if (!check_pointer(&call, made, 1, sizeof *made, "communicator") || !meet(&call, comm))              \
+            return call.error;                                                                               \
+        MPI_Comm members = first_ranks(comm, places);                                                        \
         if (members == MPI_COMM_NULL) {                                                                      \
             *made = MPI_COMM_NULL;                                                                           \
             return MPI_SUCCESS;                                                                              \
