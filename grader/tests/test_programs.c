@@ -49,6 +49,18 @@ TEST(the_method_is_checked_where_a_case_asks_for_it) {
     ck_assert_int_eq(int_at(check.report, "score"), 40);
 }
 
+/* The second time the solution is in the cache, and the student's file is new and slow to compile. */
+TEST(running_the_solution_does_not_disturb_the_students_compiler) {
+    write_lab("", "{\"name\": \"a\"}", "puts(\"1\");");
+    write_text("lab/solution/main.c", text_of("lab/main.c"));
+    expect_score(100);
+    edit("lab/main.c", "#include <mpi.h>",
+         format_text("#define TEN(x) x x x x x x x x x x\nvolatile int n%d;\nvoid slow(void) { "
+                     "TEN(TEN(TEN(TEN(n%d++;)))) }",
+                     getpid(), getpid()));
+    expect_score(100);
+}
+
 TEST(files_as_windows_saves_them_give_the_same_result) {
     write_lab("", "{\"name\": \"a\", \"stdin\": \"in\", \"expected\": \"out\"}",
               "int n; char c; scanf(\"%d%c\", &n, &c); printf(\"%d %d\\n\", n, c);");

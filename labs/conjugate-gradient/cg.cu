@@ -69,7 +69,8 @@ __global__ void multiply(CompressedRows a, const double *whole_p, double *q) {
     int row = blockIdx.x * blockDim.x + threadIdx.x;
     if (row >= a.count) return;
     int begin = a.start[row], end = a.start[row + 1];
-    for (int k = begin; k < end; k++) q[row] += a.entries[k].value * whole_p[a.entries[k].column];
+    for (int entry = begin; entry < end; entry++)
+        q[row] += a.entries[entry].value * whole_p[a.entries[entry].column];
 }
 
 /* out = u + factor * v */

@@ -20,7 +20,8 @@ typedef struct {
     bool *reads_clock;  /* if it is not NULL, is set if the program may read one */
     Findings *warnings; /* gains the compilers', if it is not NULL */
     const char *suite;  /* a lab's suite.c, to be linked in if the program calls on it; never for grading */
-    void (*meanwhile)(void *subject); /* if not NULL, it is called once while the compilers run */
+    void (*meanwhile)(
+        void *subject); /* if not NULL, it is called once while the compilers run, and must launch no ranks */
     void *subject;
 } Build;
 

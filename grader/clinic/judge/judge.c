@@ -174,12 +174,14 @@ static Verdict run_lab(const Lab *lab, Backend backend, uint32_t seed, const Cas
                        .cases = allocate(lab->cases.count, sizeof(CaseVerdict))};
     SuiteRun *suite = allocate(1, sizeof *suite);
     Build build = lab_build(lab, backend);
-    build.meanwhile = draw_inputs;
+    /* A whole program's suite may launch the solution, and the end of a launch ends every child of ours. */
+    build.meanwhile = lab->manifest.program ? NULL : draw_inputs;
     build.subject = &(InputOrder){&verdict, suite};
     build.warnings = &verdict.warnings;
     verdict.program = build_program(&build, &verdict.findings);
     verdict.built = verdict.program != NULL;
     if (!verdict.built) return verdict;
+    if (!build.meanwhile) draw_inputs(build.subject);
 
     Grading grading = {.verdict = &verdict, .suite = suite, .program = verdict.program};
     Grading first = grading;

@@ -79,9 +79,11 @@ pid_t process_start(const Command *command) {
 
 int process_wait(pid_t process) {
     int status = 0;
+    pid_t ended = 0;
     do process_heed_interrupt();
-    while (waitpid(process, &status, 0) < 0 && errno == EINTR);
+    while ((ended = waitpid(process, &status, 0)) < 0 && errno == EINTR);
     process_heed_interrupt();
+    if (ended < 0) fail("cannot learn how a process ended: %s", strerror(errno));
     return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 

@@ -81,8 +81,8 @@ static const char *idea_for_kinds(AccessKind a, AccessKind b, PtxSpace space, bo
     if ((a >= ATOMIC && kind_reads(b)) || (b >= ATOMIC && kind_reads(a)))
         return "The atomic operation is one step, but the plain read is another, and other threads can "
                "change the value between the two. "
-               "To read a total, wait until every update is over, at a barrier or in a later kernel. To test "
-               "a value and change it, one atomic operation must do both.";
+               "To read a total, wait until every update is over, at a barrier or in a later kernel. A test "
+               "and then an exchange are two steps: one atomic operation must do both.";
     if (a >= ATOMIC || b >= ATOMIC)
         return "An atomic operation is safe only beside other atomic ones. A plain write, such as the one "
                "that sets a total to 0, must be over before the updates begin.";
