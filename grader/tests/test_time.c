@@ -142,14 +142,15 @@ TEST(a_report_never_takes_the_place_of_a_source) {
     ck_assert_str_eq(text_of("helper.c"), "int helper;");
 }
 
+/* MPICH leaves stdout unbuffered, where puts makes two writes and two ranks' lines could mix. */
 TEST(a_cluster_that_is_named_carries_the_messages) {
     json_t *cluster = json_load_file(kit_path("grader/rank/sim/time/cluster.json"), 0, NULL);
     json_object_set_new(cluster, "network_us", json_real(1e7));
     json_dump_file(cluster, "slow.json", 0);
-    const char *program =
-        write_text("wait.c", "#include <mpi.h>\n#include <stdio.h>\nint main(void) { MPI_Init(0, 0); double "
-                             "start = MPI_Wtime(); MPI_Barrier(MPI_COMM_WORLD); puts(MPI_Wtime() - start > 5 "
-                             "? \"slow\" : \"fast\"); return MPI_Finalize(); }");
+    const char *program = write_text(
+        "wait.c", "#include <mpi.h>\n#include <stdio.h>\nint main(void) { MPI_Init(0, 0); double "
+                  "start = MPI_Wtime(); MPI_Barrier(MPI_COMM_WORLD); fputs(MPI_Wtime() - start > 5 "
+                  "? \"slow\\n\" : \"fast\\n\", stdout); return MPI_Finalize(); }");
     ck_assert_str_eq(CLINIC("run", "-n", "2", "--cluster", "slow.json", program).out, "slow\nslow\n");
     ck_assert_str_eq(CLINIC("run", "-n", "2", "--cluster", "slow.json", "--per-node", "2", program).out,
                      "fast\nfast\n");
