@@ -148,14 +148,6 @@ static void add_with_copy(PendingFindings *findings, Finding *finding, const Pen
     pending_add(findings, finding, NULL);
 }
 
-void report_race_with_copy(const PendingCopy *earlier, const Access *access, unsigned lane, AccessKind kind) {
-    if (!is_new(NULL, access)) return;
-    Finding finding = race_at(access, lane, kind, "streams");
-    relate_launch(&finding, work_of(access->path)->name, &work_of(access->path)->site);
-    if (earlier->by_mpi) blame_mpi(&finding, "a kernel", !kind_reads(kind), earlier->name, earlier->writes);
-    add_with_copy(findings_of(access->path), &finding, earlier);
-}
-
 static Finding race_at_copy(const PendingCopy *copy, const Region *region) {
     Finding finding = {.kind = KIND_RACE, .place = site_place(&copy->site)};
     finding_say(finding.message, "race on %s between streams", name_space(region));
@@ -163,6 +155,30 @@ static Finding race_at_copy(const PendingCopy *copy, const Region *region) {
                 copy->end - 1, name_region(region).text);
     finding_say(finding.idea, "%s", between_streams);
     return finding;
+}
+
+/* Whether an NCCL call runs before a kernel or after it depends on when the other ranks arrive. So their race
+ * is told at the call either way, and a check always leads with the same line. */
+static void report_race_with_nccl(const PendingCopy *earlier, const Access *access,
+                                  const Finding *at_kernel) {
+    Finding finding = race_at_copy(earlier, access->region);
+    finding_relate(&finding, at_kernel->place, "%s in another stream, and nothing orders the two",
+                   at_kernel->detail);
+    finding_add_thread(&finding, at_kernel->threads[0]);
+    relate_launch(&finding, work_of(access->path)->name, &work_of(access->path)->site);
+    pending_add(findings_of(access->path), &finding, NULL);
+}
+
+void report_race_with_copy(const PendingCopy *earlier, const Access *access, unsigned lane, AccessKind kind) {
+    if (!is_new(NULL, access)) return;
+    Finding finding = race_at(access, lane, kind, "streams");
+    if (starts_with(earlier->name, "nccl")) {
+        report_race_with_nccl(earlier, access, &finding);
+        return;
+    }
+    relate_launch(&finding, work_of(access->path)->name, &work_of(access->path)->site);
+    if (earlier->by_mpi) blame_mpi(&finding, "a kernel", !kind_reads(kind), earlier->name, earlier->writes);
+    add_with_copy(findings_of(access->path), &finding, earlier);
 }
 
 void report_copy_race(PendingFindings *findings, Stamp earlier, const PendingCopy *copy,
