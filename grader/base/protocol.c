@@ -79,15 +79,15 @@ static TimeModel time_model_from_json(const json_t *json) {
 
 static json_t *settings_to_json(const Settings *settings) {
     return json_pack(
-        "{so si sb so sI sI sb sb so si sI sb so so so so}", "time", time_model_to_json(&settings->time),
+        "{so si sb so sI sI sb sb so si sI sb sb so so so so}", "time", time_model_to_json(&settings->time),
         "seconds", settings->seconds, "plain_mpi", settings->plain_mpi, "conditions",
         conditions_to_json(&settings->conditions), "stall_steps", (json_int_t)settings->stall_steps,
         "total_steps", (json_int_t)settings->total_steps, "profile", settings->profile, "pace",
         settings->pace, "trial", trial_to_json(&settings->trial), "order", settings->order, "seed",
-        (json_int_t)settings->seed, "zero_fill", settings->zero_fill, "inspection",
-        inspection_to_json(&settings->inspection), "student_files", words_to_json(&settings->student_files),
-        "student_folders", words_to_json(&settings->student_folders), "system_folders",
-        words_to_json(&settings->system_folders));
+        (json_int_t)settings->seed, "zero_fill", settings->zero_fill, "lends_nothing",
+        settings->lends_nothing, "inspection", inspection_to_json(&settings->inspection), "student_files",
+        words_to_json(&settings->student_files), "student_folders", words_to_json(&settings->student_folders),
+        "system_folders", words_to_json(&settings->system_folders));
 }
 
 bool settings_equal(const Settings *a, const Settings *b) {
@@ -118,6 +118,7 @@ Settings settings_read(const char *run_folder) {
                       .order = int_at(json, "order"),
                       .seed = (uint32_t)count_at(json, "seed"),
                       .zero_fill = flag_at(json, "zero_fill"),
+                      .lends_nothing = flag_at(json, "lends_nothing"),
                       .inspection = inspection_from_json(json_object_get(json, "inspection")),
                       .student_files = words_at(json, "student_files"),
                       .student_folders = words_at(json, "student_folders"),

@@ -130,7 +130,8 @@ typedef struct {
     Trial trial;
     int order;
     uint32_t seed;
-    bool zero_fill; /* fresh memory holds zeros, to see what depends on it (see rank/host/unset.h) */
+    bool zero_fill;     /* fresh memory holds zeros, to see what depends on it (see rank/host/unset.h) */
+    bool lends_nothing; /* on a GPU: marking a copy's host memory takes longer than the copy */
     Inspection inspection;
     Words student_files;   /* absolute, and without links */
     Words student_folders; /* outside a lab: every header in these is the student's too */

@@ -69,3 +69,50 @@ TEST(an_answer_from_the_cpu_fails_on_a_gpu_too) {
     ASSERT_STATUS(check, 1);
     ASSERT_CONTAINS(check.out, "the GPU did not compute it");
 }
+
+static Outcome run_on_a_gpu(const char *file) {
+    Outcome run = CLINIC("run", "--backend", "gpu", "--time-limit", "15", file);
+    if (strstr(run.err, "no NVIDIA GPU")) SKIP("there is no GPU here");
+    return run;
+}
+
+TEST(timing_lessons_hold_on_a_gpu) {
+    Outcome overlap = run_on_a_gpu(kit_path("grader/tests/corpus/cuda/ok-streams-overlap-in-time.cu"));
+    ASSERT_STATUS(overlap, 0);
+    Outcome run = run_on_a_gpu(kit_path("grader/tests/corpus/cuda/ok-busy-stream-is-not-ready.cu"));
+    ASSERT_STATUS(run, 0);
+}
+
+TEST(a_kernel_may_wait_for_the_host_on_a_gpu) {
+    Outcome run = run_on_a_gpu(kit_path("grader/tests/corpus/cuda/ok-kernel-waits-for-the-host.cu"));
+    ASSERT_STATUS(run, 0);
+}
+
+TEST(an_overrun_in_a_timed_program_is_found_on_a_gpu) {
+    write_text("timed.cu", "#include <time.h>\n"
+                           "__global__ void fill(int *v) { v[threadIdx.x] = 1; }\n"
+                           "int main() {\n"
+                           "    int *v;\n"
+                           "    cudaMalloc(&v, 31 * sizeof *v);\n"
+                           "    fill<<<1, 32>>>(v);\n"
+                           "    cudaDeviceSynchronize();\n"
+                           "    return clock() < 0;\n"
+                           "}\n");
+    Outcome run = run_on_a_gpu("timed.cu");
+    if (!memcheck_tool()) SKIP("compute-sanitizer does not work here");
+    ASSERT_STATUS(run, 1);
+    ASSERT_CONTAINS(run.err, "timed.cu:2");
+}
+
+TEST(an_early_read_in_a_timed_program_is_found_on_a_gpu) {
+    write_text("timed.cu", "#include <time.h>\n"
+                           "int main() {\n"
+                           "    int *host, *device;\n"
+                           "    cudaMallocHost(&host, 4), cudaMalloc(&device, 4), cudaMemset(device, 0, 4);\n"
+                           "    cudaMemcpyAsync(host, device, 4, cudaMemcpyDeviceToHost);\n"
+                           "    return *host > 0 && clock() < 0;\n"
+                           "}\n");
+    Outcome run = run_on_a_gpu("timed.cu");
+    ASSERT_STATUS(run, 1);
+    ASSERT_CONTAINS(run.err, "timed.cu:6");
+}

@@ -280,8 +280,9 @@ static bool calls_on_suite(const Objects *objects) {
 static const char *compile_and_link(const Build *build, Findings *errors) {
     Objects objects = {0};
     if (!compile_sources(build, &objects, errors)) return NULL;
-    if (build->student_files.count > 0 || build->suite || build->reads_clock) objects_read_symbols(&objects);
-    if (build->reads_clock && objects_read_a_clock(&objects)) *build->reads_clock = true;
+    if (build->student_files.count > 0 || build->suite || build->uses) objects_read_symbols(&objects);
+    if (build->uses)
+        *build->uses = (ProgramUses){objects_read_a_clock(&objects), objects_call_nccl(&objects)};
     if (build->student_files.count > 0) {
         if (!build->plain && !symbols_leave_checks_alone(&objects, errors)) return NULL;
         make_student_names_private(&objects, !build->plain);

@@ -6,6 +6,11 @@
 #include "clinic/build/flags.h"
 #include "clinic/build/toolchain.h"
 
+/* What a program may call on. */
+typedef struct {
+    bool clock, nccl;
+} ProgramUses;
+
 typedef struct {
     Backend backend;
     bool plain;          /* an optimized program for NVIDIA's runtime, with nothing of the grader in it */
@@ -17,11 +22,12 @@ typedef struct {
     Words withheld; /* its files that give answers away, which code in a jail must not include */
     Words link_flags;
     bool zero_locals;   /* in place of the pattern that shows an unset one (see rank/host/unset.h) */
-    bool *reads_clock;  /* if it is not NULL, is set if the program may read one */
+    ProgramUses *uses;  /* is filled in, if it is not NULL */
     Findings *warnings; /* gains the compilers', if it is not NULL */
     const char *suite;  /* a lab's suite.c, to be linked in if the program calls on it; never for grading */
-    void (*meanwhile)(
-        void *subject); /* if not NULL, it is called once while the compilers run, and must launch no ranks */
+    /* If it is not NULL, it is called once while the compilers run. It must launch no ranks, since the end of
+     * a launch ends every child of ours. */
+    void (*meanwhile)(void *subject);
     void *subject;
 } Build;
 

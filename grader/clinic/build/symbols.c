@@ -131,6 +131,13 @@ char *with_public_names(const char *log) {
     return text;
 }
 
+bool objects_call_nccl(const Objects *objects) {
+    for (const Object *object = objects->items; object < objects->items + objects->count; object++)
+        for (size_t i = 0; i < object->needed.count; i++)
+            if (starts_with(object->needed.items[i], "ncclCommInit")) return true;
+    return false;
+}
+
 /* std::chrono's name is in C++, and so is not among an object's `needed`. */
 bool objects_read_a_clock(const Objects *objects) {
     static const char clocks[] =

@@ -17,6 +17,7 @@ typedef LIST(Object) Objects;
 
 void objects_read_symbols(Objects *objects);
 bool objects_read_a_clock(const Objects *objects);
+bool objects_call_nccl(const Objects *objects);
 bool student_offers(const Objects *objects, const char *symbol);
 /* Where the object defines the symbol, or first uses it. */
 Place symbol_place(const Object *object, const char *symbol);

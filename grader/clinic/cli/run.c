@@ -32,8 +32,8 @@ static int command_run(const Options *options) {
     TimeModel *time = &launch.settings.time;
     launch.settings.profile = options->profile || options->html;
     time->is_used = time->writes_spans = launch.settings.profile || options->trace;
-    /* One rank may be timing the others, which must then model their kernels too. */
-    if (!time->is_used && options->ranks > 1) build.reads_clock = &time->is_used;
+    ProgramUses uses = {0};
+    if (options->ranks > 1 || options->backend == BACKEND_GPU) build.uses = &uses;
 
     Findings findings = {0}, warnings = {0};
     build.warnings = &warnings;
@@ -44,7 +44,9 @@ static int command_run(const Options *options) {
     if (program) {
         WORDS_ADD(&launch.command, program);
         words_extend(&launch.command, &options->arguments);
-        trace = launch_program(&launch);
+        /* One rank may be timing the others, which must then model their kernels too. */
+        time->is_used |= uses.clock;
+        trace = run_shown(&launch, uses);
         /* The lab's driver has refused its arguments or its input file, and said why. */
         if (build.suite && trace.status == EXIT_TROUBLE) return EXIT_TROUBLE;
         trace_findings(&trace, EVERY_CASE, &findings);

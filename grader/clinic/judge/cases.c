@@ -45,12 +45,6 @@ static void explain_unfinished(const Trace *trace, Findings *findings) {
                        last_line(trace->output));
 }
 
-static bool has_kind(const Findings *findings, FindingKind kind) {
-    for (size_t i = 0; i < findings->count; i++)
-        if (findings->items[i].kind == kind) return true;
-    return false;
-}
-
 /* Returns whether the launch can be trusted for the next case. */
 static bool record_case(const Grading *grading, CaseAttempt *attempt, size_t index, bool alone,
                         Patience patience) {
@@ -80,7 +74,7 @@ static bool record_case(const Grading *grading, CaseAttempt *attempt, size_t ind
     if (result->findings.count == 0 && !devices_well_used(trace, number, lab_case, &idle))
         LIST_ADD(result->findings, idle);
     /* UBSan reports each place once in a process, so a later case could repeat the fault unseen. */
-    return ended && !has_kind(&result->findings, KIND_UNDEFINED_BEHAVIOR);
+    return ended && !findings_have_kind(&result->findings, KIND_UNDEFINED_BEHAVIOR);
 }
 
 /* A fault that shows only as the program exits belongs to a case, but the launch cannot say which. */

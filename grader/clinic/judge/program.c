@@ -41,6 +41,31 @@ static Rerun run_unseen(RankLaunch launch) {
     return run;
 }
 
+static bool stalled_under_memcheck(const RankLaunch *launch, const Trace *trace) {
+    bool stalled = launch_has_memcheck(launch) && trace->ran_out_of_time && !trace->memcheck_found_errors;
+    if (stalled)
+        fputs("The program did not end under compute-sanitizer, so it runs again without that check.\n",
+              stderr);
+    return stalled;
+}
+
+Trace run_shown(RankLaunch *launch, ProgramUses uses) {
+    launch->skips_memcheck = uses.nccl;
+    if (launch->backend == BACKEND_GPU && uses.clock) {
+        fputs("This program reads a clock, so the slow checks come first, in a run that is not shown.\n",
+              stderr);
+        Rerun checked = run_unseen(*launch);
+        launch->settings.lends_nothing = !stalled_under_memcheck(launch, &checked.trace) &&
+                                         !findings_have_kind(&checked.findings, KIND_BUFFER_IN_USE);
+        launch->skips_memcheck = !checked.trace.memcheck_found_errors;
+        return launch_program(launch);
+    }
+    Trace trace = launch_program(launch);
+    if (!stalled_under_memcheck(launch, &trace)) return trace;
+    launch->skips_memcheck = true;
+    return launch_program(launch);
+}
+
 static void lead_with(const Finding *cause, Findings *findings) {
     Findings all = {0};
     LIST_ADD(all, *cause);

@@ -6,6 +6,11 @@
 #include "clinic/build/build.h"
 #include "clinic/launch/launch.h"
 
+/* The run that the user sees. On a GPU, a program that reads a clock is shown without those slow checks that
+ * found nothing in a run before. compute-sanitizer also runs kernels one at a time, so that some right
+ * programs never end, and NCCL takes minutes to start under it. */
+Trace run_shown(RankLaunch *launch, ProgramUses uses);
+
 /* Turns a run's suspicions into findings where a run with zeros confirms them (see zero_fill.h). */
 void settle_suspicions(const Build *build, const RankLaunch *launch, const Trace *trace, Findings *findings);
 

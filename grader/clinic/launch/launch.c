@@ -96,6 +96,11 @@ static Words take_own_outputs(Watch *watch, const RankLaunch *launch) {
     return printed;
 }
 
+bool launch_has_memcheck(const RankLaunch *launch) {
+    return launch->backend == BACKEND_GPU && !launch->skips_memcheck && memcheck_suits(&launch->settings) &&
+           memcheck_tool();
+}
+
 static void start_ranks(const RankLaunch *launch, const Room *room, int log, Watch *watch) {
     SupervisorChannels far = {.input = open_input(launch)};
     int handed_down[MOST_RANKS] = {0};
@@ -106,9 +111,8 @@ static void start_ranks(const RankLaunch *launch, const Room *room, int log, Wat
     for (int rank = 0; rank < launch->ranks; rank++) {
         bool is_debugged = launch->debugger.count && rank == launch->settings.inspection.rank;
         SupervisorChannels own = far;
-        Words words = launch->backend == BACKEND_GPU && !is_debugged && memcheck_suits(&launch->settings)
-                          ? memcheck_words(watch->folder, rank)
-                          : (Words){0};
+        Words words =
+            !is_debugged && launch_has_memcheck(launch) ? memcheck_words(watch->folder, rank) : (Words){0};
         if (launch->debugger.count && !launch->input ? !is_debugged : rank != 0) own.input = -1;
         if (launch->parts_output && !launch->debugger.count)
             own.output = handed_down[rank] = open_own_output(&watch->ranks[rank]);

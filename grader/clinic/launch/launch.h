@@ -33,11 +33,14 @@ typedef struct {
     int ranks;
     Settings settings;
     Limits limits;
-    bool any_status; /* the program may exit with any status, and that is no finding */
-    bool attached;   /* rank 0 reads our stdin, and the output is passed on in place of being kept */
-    FILE *printed;   /* gets all of stdout when the output is not passed on; may be NULL */
-    Words debugger;  /* the command that runs the inspected rank, which then has our terminal and no limits */
+    bool skips_memcheck; /* on a GPU */
+    bool any_status;     /* the program may exit with any status, and that is no finding */
+    bool attached;       /* rank 0 reads our stdin, and the output is passed on in place of being kept */
+    FILE *printed;       /* gets all of stdout when the output is not passed on; may be NULL */
+    Words debugger; /* the command that runs the inspected rank, which then has our terminal and no limits */
 } RankLaunch;
+
+bool launch_has_memcheck(const RankLaunch *launch);
 
 /* Nothing that was started is alive when this returns. A fault of the machine, or a feature that the kit does
  * not support, ends the process by fail(). */

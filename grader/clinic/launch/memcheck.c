@@ -38,10 +38,9 @@ const char *memcheck_tool(void) {
 Words memcheck_words(const char *folder, int rank) {
     Words words = {0};
     /* The gpu back end reports failed calls itself. A rank with no share of the work never starts CUDA. */
-    if (memcheck_tool())
-        WORDS_ADD(&words, memcheck_tool(), "--tool", "memcheck", "--report-api-errors", "no",
-                  "--require-cuda-init", "no", "--show-backtrace", "device", "--strip-paths", "no",
-                  "--print-limit", "64", "--log-file", log_path(folder, rank));
+    WORDS_ADD(&words, memcheck_tool(), "--tool", "memcheck", "--report-api-errors", "no",
+              "--require-cuda-init", "no", "--show-backtrace", "device", "--strip-paths", "no",
+              "--print-limit", "64", "--log-file", log_path(folder, rank));
     return words;
 }
 
@@ -104,6 +103,8 @@ void memcheck_read(Trace *trace, const char *folder, const Words *student_files)
             Finding finding = {0};
             if (read_error(error, student_files, &finding)) findings_merge(&errors, &finding);
         }
-        if (errors.count > 0) place_errors(trace, rank, &errors);
+        if (errors.count == 0) continue;
+        place_errors(trace, rank, &errors);
+        trace->memcheck_found_errors = true;
     }
 }

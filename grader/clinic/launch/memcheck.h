@@ -6,7 +6,7 @@
 
 /* The tool's path, if it is installed and can check a small program on this GPU; otherwise NULL. */
 const char *memcheck_tool(void);
-/* What goes before a rank's command: nothing, if there is no tool. */
+/* What goes before a rank's command, if there is a tool. */
 Words memcheck_words(const char *folder, int rank);
 /* Adds the logs' errors to the trace. */
 void memcheck_read(Trace *trace, const char *folder, const Words *student_files);

@@ -177,6 +177,12 @@ const RankEvent *trace_first(const Trace *trace, RankEventKind kind) {
     return first ? &first->event : NULL;
 }
 
+bool findings_have_kind(const Findings *findings, FindingKind kind) {
+    for (size_t i = 0; i < findings->count; i++)
+        if (findings->items[i].kind == kind) return true;
+    return false;
+}
+
 void findings_merge(Findings *findings, const Finding *finding) {
     for (size_t i = 0; i < findings->count; i++)
         if (findings_alike(&findings->items[i], finding)) return;

@@ -31,7 +31,7 @@ typedef struct {
     json_t *texts;      /* which the events point into */
     const char *output; /* the end of what a detached launch printed */
     Words printed;      /* by each rank, if the launch asked for that */
-    bool ran_out_of_time, was_called_off;
+    bool ran_out_of_time, was_called_off, memcheck_found_errors;
     Loop stuck_in;                      /* if it ran out of time */
     double host_seconds, sleep_seconds; /* the most that one case took, as Limits counts them */
     int status;                         /* that every rank exited with, or -1 */
@@ -63,6 +63,7 @@ void trace_findings(const Trace *trace, int index, Findings *findings);
 void trace_collect(const Trace *trace, RankEventKind kind, int index, Findings *findings);
 typedef LIST(RankEvent) RankEvents;
 RankEvents trace_events(const Trace *trace, int rank, RankEventKind kind, int index);
+bool findings_have_kind(const Findings *findings, FindingKind kind);
 /* Adds one, unless there is already one of its kind at its line. */
 void findings_merge(Findings *findings, const Finding *finding);
 

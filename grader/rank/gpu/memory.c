@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "rank/host/pointer.h"
+#include "rank/host/probe.h"
 
 #include <stdlib.h>
 
@@ -127,6 +128,7 @@ void copy_begin(const GpuWork *copy) {
 }
 
 void lend_pinned_sides(const GpuWork *copy) {
+    if (probe_settings()->lends_nothing) return;
     STREAMS_LOCKED;
     Stream *stream = gpu_stream(copy->stream);
     enum cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
