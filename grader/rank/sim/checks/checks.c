@@ -2,6 +2,7 @@
 
 #include "rank/host/costs.h"
 #include "rank/host/probe.h"
+#include "rank/sim/checks/short_grid.h"
 
 #include <stdlib.h>
 
@@ -63,6 +64,8 @@ void checks_copy(const Work *work, CopyEnd to, CopyEnd from, uint32_t size) {
     if (from.span.region) races_copy(work, &findings, from.span, size, false);
     if (to.span.region) races_copy(work, &findings, to.span, size, true);
     undefined_copy(work, &findings, to, from, size);
+    if (from.span.region && (!to.span.region || to.span.region->kind == MEMORY_PINNED))
+        short_grid_check_download(from.span, size);
     pending_deliver(&findings, false);
 }
 

@@ -27,8 +27,24 @@ static void explain(Finding *finding, FindingKind kind, const char *message, con
     finding_say(finding->idea, "%s", idea);
 }
 
+static bool has_argument(const Launch *launch, uint32_t word) {
+    return memmem(launch->parameters.bytes, launch->parameters.size, &word, sizeof word) != NULL;
+}
+
+/* The allocation that an address would be in, had it not lost its upper half. A large host array may lie at
+ * such an address too, so the kernel must have been given the very start. */
+static const Region *region_before_cut(uint64_t address, const Launch *launch) {
+    if (address != (uint32_t)address && (int64_t)address != (int32_t)address) return NULL;
+    const Region *region = NULL;
+    for (uint64_t whole = DEVICE_WINDOW + (uint32_t)address;
+         in_device_window(whole) && (region = memory_find(whole, launch->device)); whole += UINT64_C(1) << 32)
+        if (region_holds(region, whole) && has_argument(launch, (uint32_t)region->address)) return region;
+    return NULL;
+}
+
 static void explain_stray_pointer(Finding *finding, const Fault *fault, const char *who, const char *did) {
     uint64_t address = fault->address;
+    const Region *meant = region_before_cut(address, fault->path->warp->launch);
     if (address < LOWEST_HOST_ADDRESS) {
         explain(
             finding, KIND_INVALID_POINTER, "null pointer used in a kernel",
@@ -39,6 +55,11 @@ static void explain_stray_pointer(Finding *finding, const Fault *fault, const ch
         explain(finding, KIND_INVALID_POINTER, "a kernel uses a pointer that was never set",
                 "A pointer holds garbage until something sets it. cudaMalloc needs the address of the very "
                 "pointer that the launch then passes.");
+    } else if (meant) {
+        explain(finding, KIND_INVALID_POINTER, "a kernel uses a pointer that was cut to 32 bits",
+                "A pointer has 64 bits, so an int cannot hold it. Keep it in a variable of a pointer type, "
+                "all the way from cudaMalloc to the launch.");
+        relate_region(finding, meant);
     } else if (address > LOCAL_WINDOW - (UINT64_C(1) << 39) && address < DEVICE_WINDOW_END) {
         explain(
             finding, KIND_OUT_OF_BOUNDS, "access far outside any array",

@@ -6,12 +6,22 @@
 #include "base/phrase.h"
 #include "rank/sim/machine/machine.h"
 
+/* A launch that stopped short of an array's end: see short_grid.h. */
+typedef struct {
+    LaunchPlan plan;
+    uint64_t elements; /* 0 if there was none */
+    uint32_t end;
+    uint64_t version; /* of the region after it */
+} Shortfall;
+
 typedef struct RegionHistory {
     bool is_named;
     Phrase name; /* in the source; may be empty */
 
     LaunchPlan writer;     /* the latest launch that wrote new bytes; its kernel is NULL if none has */
     uint32_t element_size; /* of its stores */
+
+    Shortfall shortfall;
 
     bool has_unset_upload;
     Site unset_upload; /* the latest copy that brought unset bytes from the host */

@@ -172,7 +172,7 @@ static void report_race_with_nccl(const PendingCopy *earlier, const Access *acce
 void report_race_with_copy(const PendingCopy *earlier, const Access *access, unsigned lane, AccessKind kind) {
     if (!is_new(NULL, access)) return;
     Finding finding = race_at(access, lane, kind, "streams");
-    if (starts_with(earlier->name, "nccl")) {
+    if (earlier->by_nccl) {
         report_race_with_nccl(earlier, access, &finding);
         return;
     }

@@ -6,6 +6,7 @@
  * for. Copies and fills, which are kept as ranges and not as stamps, come last. */
 #include "rank/sim/checks/handoffs.h"
 #include "rank/sim/checks/race_reports.h"
+#include "rank/sim/checks/short_grid.h"
 #include "rank/sim/checks/speculation.h"
 
 #include "base/pages.h"
@@ -459,8 +460,14 @@ static Stamp unordered_access(const Shadow *shadow, const PendingCopy *copy, con
 
 void races_copy(const Work *work, PendingFindings *findings, RegionSpan span, uint32_t size, bool writes) {
     Shadow *shadow = shadow_of(span.region);
-    PendingCopy copy = {work->name,         work->site, work->ticket, span.offset,
-                        span.offset + size, writes,     work->is_mpi};
+    PendingCopy copy = {.name = work->name,
+                        .site = work->site,
+                        .ticket = work->ticket,
+                        .start = span.offset,
+                        .end = span.offset + size,
+                        .writes = writes,
+                        .by_mpi = work->is_mpi,
+                        .by_nccl = work->kind == SPAN_NCCL};
     Stamp stamp = unordered_access(shadow, &copy, &work->after);
     if (stamp) report_copy_race(findings, stamp, &copy, span.region);
     size_t kept = 0;
@@ -517,6 +524,8 @@ void races_take_access(const Access *access) {
 static void on_access(const Access *access) {
     PtxSpace space = access->region->space;
     if (space == PTX_LOCAL || space == PTX_PARAMETER || access->instruction->op == OP_CALL) return;
+    if (access->op == OP_STORE && space == PTX_GLOBAL && access->launch->notes.short_grid)
+        short_grid_note_store(access);
     if (access->lowest == access->highest) {
         if (access->op == OP_STORE && space == PTX_GLOBAL) repeats_note_store(access);
         if (access->instruction->op == OP_LOAD && kind_of(access) == PLAIN_READ && speculation_hold(access))
@@ -534,6 +543,7 @@ static void on_launch_begin(Launch *launch) {
     handoffs_launch_begin(launch);
     launch->notes.deferred_reads =
         spare_lists.count ? spare_lists.items[--spare_lists.count] : pages_allocate(sizeof(DeferredReads));
+    short_grid_launch_begin(launch);
 }
 
 static void on_launch_end(Launch *launch) {
@@ -541,6 +551,7 @@ static void on_launch_end(Launch *launch) {
     LIST_ADD(spare_lists, launch->notes.deferred_reads);
     speculation_launch_end(launch);
     repeats_launch_end(launch);
+    short_grid_launch_end(launch);
     handoffs_launch_end(launch);
 }
 

@@ -25,7 +25,7 @@ typedef struct {
     Site site;
     Ticket ticket;
     uint32_t start, end;
-    bool writes, by_mpi;
+    bool writes, by_mpi, by_nccl;
 } PendingCopy;
 
 typedef struct Shadow {

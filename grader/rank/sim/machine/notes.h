@@ -15,6 +15,7 @@ typedef struct {
     struct FirstFault *first_fault;
     struct HostUses *host_uses;
     struct Repeats *repeats;
+    struct ShortGrid *short_grid;
     struct FollowedThreads *followed;
     struct Footprint *footprint;
     struct LaunchTiming *timing;
