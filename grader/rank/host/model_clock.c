@@ -14,12 +14,18 @@
 /* About how many times slower host code runs here, unoptimized and under the sanitizers. */
 enum { HOST_SLOWDOWN = 8, MOST_HOST_THREADS = 64 };
 
+typedef struct {
+    double now;
+    double left_kit_at; /* in the thread's CPU time */
+} ThreadClock;
+
 /* This is in a shared mapping, which the proof that a loop only polls leaves out: see rank/mpi/polling.c. */
 static struct {
     pthread_mutex_t lock;
-    double now, computing_since;
-    double left_kit_at[MOST_HOST_THREADS]; /* in each thread's CPU time */
-    Elapsed sums;                          /* all but the total */
+    double now, computing_since; /* the first is the latest of the threads' clocks */
+    double earliest;             /* no thread is behind this */
+    ThreadClock threads[MOST_HOST_THREADS];
+    Elapsed sums; /* all but the total */
     Elapsed started, timed;
     bool has_timed_part;
     int spans;
@@ -27,7 +33,8 @@ static struct {
 
 static const TimeModel *model;
 static atomic_bool is_used;
-static _Thread_local int depth;
+static _Thread_local int depth, teams;
+static _Thread_local bool is_first_thread;
 
 const TimeModel *time_model(void) { return model ? model : (model = &probe_settings()->time); }
 bool time_is_used(void) { return is_used; }
@@ -46,34 +53,68 @@ static double thread_milliseconds(void) {
     return (double)spent.tv_sec * 1e3 + from_nanoseconds((double)spent.tv_nsec);
 }
 
-static double *own_mark(void) {
+static ThreadClock *own_clock(void) {
     static atomic_uint threads;
     static _Thread_local unsigned number;
     if (!number) number = ++threads;
-    return &state->left_kit_at[number % MOST_HOST_THREADS];
+    return &state->threads[number % MOST_HOST_THREADS];
 }
 
 void kit_enter(void) {
-    if (depth++ || !is_used || !model->counts_host || *own_mark() == 0) return;
-    double spent = thread_milliseconds() - *own_mark();
+    if (depth++ || !is_used || !model->counts_host || own_clock()->left_kit_at == 0) return;
+    double spent = thread_milliseconds() - own_clock()->left_kit_at;
     if (spent > 0) model_spend(spent / HOST_SLOWDOWN);
 }
 
 void kit_leave(void) {
-    if (!--depth && is_used && model->counts_host) *own_mark() = thread_milliseconds();
+    if (!--depth && is_used && model->counts_host) own_clock()->left_kit_at = thread_milliseconds();
+}
+
+/* With the lock held. Outside a team, the first thread is taken to have waited for the others, and to hand
+ * them their next work. */
+static double *own_now(void) {
+    double *now = &own_clock()->now;
+    if (is_first_thread && !teams) state->earliest = state->now;
+    if (*now < state->earliest) *now = state->earliest;
+    return now;
+}
+
+static void move_on_to(double time) {
+    double *now = own_now();
+    if (time > *now) *now = time;
+    if (time > state->now) state->now = time;
+    own_now();
 }
 
 double model_now(void) {
     pthread_mutex_lock(&state->lock);
-    double now = state->now;
+    double now = *own_now();
     pthread_mutex_unlock(&state->lock);
     return now;
 }
 
 void model_spend(double milliseconds) {
     pthread_mutex_lock(&state->lock);
-    state->now += milliseconds;
+    move_on_to(*own_now() + milliseconds);
     pthread_mutex_unlock(&state->lock);
+}
+
+void model_catch_up(void) {
+    pthread_mutex_lock(&state->lock);
+    move_on_to(state->now);
+    pthread_mutex_unlock(&state->lock);
+}
+
+void model_begin_team(void) {
+    kit_enter();
+    model_spend(0);
+    teams++;
+    kit_leave();
+}
+
+void model_end_team(void) {
+    teams--;
+    model_catch_up();
 }
 
 static void write_span(TimeSpan span, const Site *site) {
@@ -103,8 +144,9 @@ void model_wait_until(double end, Awaited awaited) {
                               .cause = awaited.cause},
                    awaited.site);
         if (awaited.kind == SPAN_COMMUNICATION) state->sums.communication += end - start;
-        state->now = state->computing_since = end;
+        state->computing_since = end;
     }
+    move_on_to(end);
     pthread_mutex_unlock(&state->lock);
 }
 
@@ -146,6 +188,7 @@ __attribute__((constructor(101))) static void start_model_clock(void) {
     pthread_mutexattr_init(&shared);
     pthread_mutexattr_setpshared(&shared, PTHREAD_PROCESS_SHARED);
     pthread_mutex_init(&state->lock, &shared);
+    is_first_thread = true;
     if (time_model()->is_used) time_begin_use();
     kit_enter();
     kit_leave();

@@ -1,5 +1,6 @@
 /* The rank's modelled time, in milliseconds. Simulating costs none of it. It moves on when the host computes,
- * makes a call that costs time, or waits for its GPU or for another rank. */
+ * makes a call that costs time, or waits for its GPU or for another rank. Each host thread has a clock of its
+ * own, so that their waits overlap. */
 #ifndef CLINIC_RANK_HOST_MODEL_CLOCK_H
 #define CLINIC_RANK_HOST_MODEL_CLOCK_H
 
@@ -18,6 +19,12 @@ void time_label(void);
 
 double model_now(void);
 void model_spend(double milliseconds);
+
+/* For a thread that has waited for the others. */
+void model_catch_up(void);
+/* Around a parallel region, in which the calling thread is one among the others. */
+void model_begin_team(void);
+void model_end_team(void);
 
 typedef struct {
     SpanKind kind;

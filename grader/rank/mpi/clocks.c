@@ -3,6 +3,7 @@
 #include "rank/host/model_clock.h"
 #include "rank/host/probe.h"
 #include "rank/mpi/wait.h"
+#include "rank/mpi/wrap.h"
 #include "rank/queue/unwaited.h"
 
 #include <errno.h>
@@ -14,11 +15,6 @@
 #include <unistd.h>
 
 enum { BILLION = 1000000000, READING_NANOSECONDS = 25, QUICK_READINGS = 10000 };
-
-#define WRAP(type, name, ...)                                                                                \
-    type __real_##name(__VA_ARGS__) __attribute__((weak));                                                   \
-    type __wrap_##name(__VA_ARGS__);                                                                         \
-    type __wrap_##name(__VA_ARGS__)
 
 static int64_t in_nanoseconds(struct timespec time) { return time.tv_sec * BILLION + time.tv_nsec; }
 static struct timespec as_timespec(int64_t nanoseconds) {

@@ -149,6 +149,7 @@ static EntryTiming timing_of(const Collective *collective, Pieces sent) {
     EntryTiming timing = {.pattern = sends_one && receives_one   ? PATTERN_TREE
                                      : sends_one || receives_one ? PATTERN_GATHER
                                                                  : PATTERN_ALL_TO_ALL};
+    timing.reduces = collective->reduces;
     if (collective->send.significant == ON_ROOT) timing.flow = FLOW_FROM_ROOT;
     if (collective->receive.significant == ON_ROOT) timing.flow = FLOW_TO_ROOT;
     for (int i = 0; i < sent.count; i++) {

@@ -32,7 +32,7 @@ typedef struct {
     Pattern pattern;
     Flow flow;
     int64_t bytes; /* of an arrival's largest piece */
-    bool on_device;
+    bool on_device, reduces;
 } EntryTiming;
 
 /* A send, a receive, or one rank's arrival at a collective. */

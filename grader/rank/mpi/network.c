@@ -84,6 +84,19 @@ void network_received(const Entry *send, const Entry *receive, Awaited awaited) 
     model_wait_until(receiving_until, awaited);
 }
 
+double network_access(int target, int64_t put_bytes, int64_t got_bytes, bool on_device) {
+    Link link = link_between(node_of(world_rank) == node_of(target), on_device);
+    double end = model_now();
+    unwaited_note_overlap();
+    if (put_bytes)
+        end = sending_until = fmax(end, sending_until) + time_to_move((double)put_bytes, link.gb_per_s);
+    end += link.latency;
+    if (got_bytes)
+        end = receiving_until =
+            fmax(end + link.latency, receiving_until) + time_to_move((double)got_bytes, link.gb_per_s);
+    return end;
+}
+
 const Entry *last_arrival(EntryId meeting, bool *spans_nodes) {
     const Entry *last = entry_at(meeting);
     for (EntryId id = meeting; id; id = entry_at(id)->partner) {
@@ -93,6 +106,15 @@ const Entry *last_arrival(EntryId meeting, bool *spans_nodes) {
         if (later > 0 || (later == 0 && entry->owner < last->owner)) last = entry;
     }
     return last;
+}
+
+/* The usual MPIs reduce on the host, so device memory is downloaded first, and the result is uploaded. */
+static double staging_time(double bytes) {
+    const CardFigures *card = card_figures();
+    if (!time_is_modelled()) return 0;
+    return 2 * from_microseconds(card->launch_us + card->copy_us + card->wake_us) +
+           time_to_move(bytes, card->pinned_download_gb_per_s) +
+           time_to_move(bytes, card->pinned_upload_gb_per_s);
 }
 
 void network_meet(EntryId meeting, Awaited awaited) {
@@ -107,7 +129,8 @@ void network_meet(EntryId meeting, Awaited awaited) {
         if (entry->owner == world_rank) own = entry;
         if (entry->owner_in_comm == entry->root) root = entry;
     }
-    Link link = link_between(!spans_nodes, on_devices && bytes);
+    bool is_staged = on_devices && bytes && ranks > 1 && last->timing.reduces;
+    Link link = link_between(!spans_nodes, on_devices && bytes && !is_staged);
     double length = pattern_time(last->timing.pattern, ranks, (double)bytes, link);
     /* Small pieces are sent at once, so a rank that only sends waits for nobody. */
     Flow flow = root && bytes <= EAGER_BYTES ? own->timing.flow : FLOW_AMONG_ALL;
@@ -116,6 +139,7 @@ void network_meet(EntryId meeting, Awaited awaited) {
         last = own;
         length = fmin(length, link.latency + time_to_move((double)bytes, link.gb_per_s));
     }
+    if (is_staged) length += staging_time((double)bytes);
     awaited.cause = (Cause){last->owner, false, last->timing.posted_at};
     model_wait_until(last->timing.posted_at + length, awaited);
 }

@@ -22,6 +22,9 @@ void network_post(Entry *entry, bool is_send, int to_rank);
 void network_sent(const Entry *send, int to_rank, bool is_synchronous, Awaited awaited);
 void network_received(const Entry *send, const Entry *receive, Awaited awaited);
 
+/* Starts a one-sided operation on a world rank, and returns when it will end. */
+double network_access(int target, int64_t put_bytes, int64_t got_bytes, bool on_device);
+
 /* The last of a meeting's ranks to arrive. */
 const Entry *last_arrival(EntryId meeting, bool *spans_nodes);
 void network_meet(EntryId meeting, Awaited awaited);

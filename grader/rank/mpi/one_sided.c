@@ -2,9 +2,11 @@
 #include "rank/host/probe.h"
 #include "rank/host/sanitizer.h"
 #include "rank/host/shadow.h"
+#include "rank/mpi/network.h"
 #include "rank/mpi/window.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 /* In one epoch. Later ones go unchecked. */
 enum { MOST_REMOTE_ACCESSES = 1 << 12, MOST_ORIGIN_BUFFERS = 1 << 16 };
@@ -73,6 +75,11 @@ static bool begin(Call *call, Window *window, RemoteOperation *operation) {
         !check_origin(call, &operation->fetched_buffer, operation->fetched, true))
         return false;
     lift_marks(&operation->given_buffer);
+    const Buffer *given = &operation->given_buffer, *fetched = &operation->fetched_buffer;
+    window->busy_until =
+        fmax(window->busy_until,
+             network_access(window->comm->peers[operation->target], buffer_bytes(given),
+                            buffer_bytes(fetched), given->device_allocation || fetched->device_allocation));
     return check_target(call, window, operation, buffer_digest(&operation->given_buffer));
 }
 

@@ -1,6 +1,7 @@
 
 #include "rank/mpi/window.h"
 
+#include "rank/host/model_clock.h"
 #include "rank/host/probe.h"
 #include "rank/host/sanitizer.h"
 #include "rank/mpi/meeting.h"
@@ -90,6 +91,12 @@ static void end_leases(Window *window, int target, Call *waiter) {
     window->lent.count = kept;
 }
 
+static void await_in_time(const Call *call, const Window *window) {
+    model_wait_until(
+        window->busy_until,
+        (Awaited){SPAN_COMMUNICATION, call->name, &call->site, {world_rank, false, model_now()}});
+}
+
 /* The leases end first, since MPICH may only now fill the buffers. */
 #define SYNCHRONIZES(name, parameters, arguments, before)                                                    \
     ENTRY(name, SPREAD parameters) {                                                                         \
@@ -106,11 +113,11 @@ static void end_leases(Window *window, int target, Call *waiter) {
         return result;                                                                                       \
     }
 #define OPENS_EPOCH window->other_epochs++
-#define COMPLETES(target) end_leases(window, target, &call)
+#define COMPLETES(target) await_in_time(&call, window), end_leases(window, target, &call)
 #define CLOSES_EPOCH(target) window->other_epochs--, COMPLETES(target)
 
 SYNCHRONIZES(Win_fence, (int assertions, MPI_Win win), (assertions, win),
-             (meet_at_fence(&call, window), COMPLETES(EVERY_TARGET)))
+             (await_in_time(&call, window), meet_at_fence(&call, window), COMPLETES(EVERY_TARGET)))
 SYNCHRONIZES(Win_lock, (int type, int rank, int assertions, MPI_Win win), (type, rank, assertions, win),
              OPENS_EPOCH)
 SYNCHRONIZES(Win_lock_all, (int assertions, MPI_Win win), (assertions, win), OPENS_EPOCH)

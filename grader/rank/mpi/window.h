@@ -37,6 +37,7 @@ typedef struct {
     Comm *comm;
     WindowPart *parts; /* one for each rank */
     int other_epochs;  /* that are open, by a lock or by MPI_Win_start */
+    double busy_until; /* the modelled end of this rank's operations */
     LIST(OriginBuffer) lent;
     LIST(RemoteAccess) since_fence;
     uintptr_t device_base; /* of this rank's part, if that is device memory */

@@ -5,6 +5,7 @@
 #include "rank/host/probe.h"
 #include "rank/queue/unwaited.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -36,7 +37,7 @@ FILE *kernel_output(void) {
 }
 
 static void await_in_time(const Clock *clock) {
-    if (host_has_waited_for(clock) || clock->milliseconds <= model_now()) return;
+    if (clock->milliseconds <= model_now()) return;
     Site site = time_model()->writes_spans ? site_here() : (Site){0};
     model_wait_until(clock->milliseconds + from_microseconds(card_figures()->wake_us),
                      (Awaited){SPAN_WAIT_FOR_GPU,
@@ -239,14 +240,28 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
     return cudaSuccess;
 }
 
-/* Unfinished work is not ready the first time it is asked about, so a program that assumes otherwise shows.
- */
+/* A loop that does nothing but ask is hurried on, by a small part of the time that it has spent. */
+static void spend_on_query(double until) {
+    enum { QUICK_MICROSECONDS = 20, PARTS = 64 };
+    static _Thread_local double asking_since, latest;
+    double now = model_now();
+    if (now - latest > from_microseconds(QUICK_MICROSECONDS)) asking_since = now;
+    model_spend(fmax(from_microseconds(1), fmin((now - asking_since) / PARTS, until - now)));
+    latest = model_now();
+}
+
+/* Where time is looked at, work is not ready before its modelled end. And it is never ready the first time
+ * after that, so a program that assumes otherwise shows. */
 static cudaError_t query(const Clock *clock) {
     static bool asked;
     unwaited_note_overlap();
     if (host_has_waited_for(clock)) return cudaSuccess;
     scheduler_run();
     if (!scheduler_has_finished(clock)) return cudaErrorNotReady;
+    if (time_is_used() && clock->milliseconds > model_now()) {
+        spend_on_query(clock->milliseconds);
+        return cudaErrorNotReady;
+    }
     asked = !asked;
     if (asked) return cudaErrorNotReady;
     await_in_time(clock);

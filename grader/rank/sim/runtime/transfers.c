@@ -159,6 +159,14 @@ static CopyEnd copy_end(const End *end, size_t offset) {
 
 static bool on_host(const End *end) { return !end->span.region || end->span.region->kind == MEMORY_PINNED; }
 
+/* Without peer access, the bytes go by way of the host. */
+static double peer_rate(const Region *to, const Region *from) {
+    bool is_direct = to->device == EVERY_DEVICE || from->device == EVERY_DEVICE || to->is_exported ||
+                     from->is_exported || reachable_devices(to->device) >> from->device & 1 ||
+                     reachable_devices(from->device) >> to->device & 1;
+    return is_direct ? time_model()->cluster.nvlink_gb_per_s : card_figures()->pinned_upload_gb_per_s;
+}
+
 static void add_time(TransferWork *item) {
     const CardFigures *card = card_figures();
     const End *to = &item->to, *from = &item->from;
@@ -171,7 +179,7 @@ static void add_time(TransferWork *item) {
     double rate = downloads
                       ? (is_pageable ? card->pageable_download_gb_per_s : card->pinned_download_gb_per_s)
                   : uploads ? (is_pageable ? card->pageable_upload_gb_per_s : card->pinned_upload_gb_per_s)
-                  : is_peer ? time_model()->cluster.nvlink_gb_per_s
+                  : is_peer ? peer_rate(to->span.region, from->span.region)
                             : card->memory_gb_per_s / (fills ? 1 : 2);
     work->kind = SPAN_COPY;
     work->engine = downloads ? ENGINE_DOWNLOAD : uploads || is_peer ? ENGINE_UPLOAD : ENGINE_COMPUTE;
