@@ -19,13 +19,19 @@ static void run(int count, char **arguments) {
     (void)count;
     int rows = driver_number("ROWS", arguments[0], 1, MOST_NUMBERS);
     int columns = driver_number("COLUMNS, with so many rows,", arguments[1], 1, MOST_NUMBERS / rows);
-    static const char *const jobs[] = {"softmax", "normalize"}, *const kinds[] = {"small", "large",
-                                                                                  "very negative"};
-    for (int i = 0; i < 2 * 3 - 1; i++) { /* a long row of the last kind has no mean in floats */
-        Attempt attempt = suite_attempt(
-            suite_input("rows=%d,columns=%d,job=%s,values=%s", rows, columns, jobs[i / 3], kinds[i % 3]));
+    /* A long row of very negative numbers has no mean in floats, so it is not normalized. */
+    static const struct {
+        const char *job, *values;
+    } trials[] = {{"softmax", "small"},
+                  {"softmax", "large"},
+                  {"softmax", "very negative"},
+                  {"normalize", "small"},
+                  {"normalize", "large"}};
+    for (size_t i = 0; i < sizeof trials / sizeof *trials; i++) {
+        Attempt attempt = suite_attempt(suite_input("rows=%d,columns=%d,job=%s,values=%s", rows, columns,
+                                                    trials[i].job, trials[i].values));
         if (driver_rank() == 0)
-            printf("%s, %s numbers: %d wrong\n", jobs[i / 3], kinds[i % 3], attempt.wrong_values);
+            printf("%s, %s numbers: %d wrong\n", trials[i].job, trials[i].values, attempt.wrong_values);
         arrays_free(&attempt.input);
         arrays_free(&attempt.answer);
     }
