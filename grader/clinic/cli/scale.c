@@ -89,7 +89,7 @@ static int command_scale(const Options *options) {
                     (!options->size || measure_series(&experiment, &scaling.weak, &scaling.strong));
     if (options->json) report_write_json(options->json, scaling_to_json(&scaling));
     if (options->html) write_scaling_page(options->html, &scaling);
-    if (options->html) printf("\nFor the plots, open %s\n", options->html);
+    if (options->html && scaling.strong.points.count) printf("\nFor the plots, open %s\n", options->html);
     return is_whole ? EXIT_SUCCESS : EXIT_FINDINGS;
 }
 

@@ -108,7 +108,7 @@ static void settle_budgets(Tuning *tuning, const Manifest *manifest, const Profi
 
 void require_tune_stage(const Lab *lab) {
     if (lab->manifest.tune_cases.count == 0)
-        fail("%s has no tune stage. handouts/tuning.md lists the labs that have one", lab->name);
+        fail("%s has no tune stage. A lab that has one says so in its handout", lab->name);
 }
 
 Tuning tune_lab(const Lab *lab, Backend backend, uint32_t seed) {

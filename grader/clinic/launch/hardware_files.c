@@ -28,7 +28,9 @@ static const char *card_file(const char *card) {
         if (strcasecmp(name, card) == 0) return files.items[i];
         names = joined(names, ", ", name);
     }
-    fail("there is no card \"%s\". Give one of these, or a file from `make calibrate`: %s", card, names);
+    fail("there is no card \"%s\". Give one of these, or a file from `make calibrate` (see "
+         "handouts/time.md): %s",
+         card, names);
 }
 
 void read_hardware(const char *card, const char *cluster, TimeModel *time) {

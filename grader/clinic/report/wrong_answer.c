@@ -42,6 +42,18 @@ static const char *describe_pattern(const json_t *evidence) {
                        json_object_get(evidence, "samples") ? "Each wrong value" : "Your answer", how);
 }
 
+/* The smallest input may be on many ranks, where several bugs mix. */
+static const char *describe_one_rank_failure(const Verdict *verdict) {
+    for (size_t i = 0; i < verdict->lab->cases.count; i++) {
+        const LabCase *lab_case = &verdict->lab->cases.items[i];
+        const Findings *findings = &verdict->cases[i].findings;
+        if (lab_case->ranks == 1 && findings->count && findings->items[0].kind == KIND_WRONG_ANSWER)
+            return format_text("Case %d, \"%s\", is wrong on a single rank. That may be easier to follow.\n",
+                               lab_case->number + 1, lab_case->name);
+    }
+    return "";
+}
+
 const char *describe_wrong_answer(const Verdict *verdict) {
     const CaseVerdict *smallest = smallest_wrong_case(verdict);
     if (!smallest) return "";
@@ -65,5 +77,6 @@ const char *describe_wrong_answer(const Verdict *verdict) {
         text =
             format_text("%s%s\n%s\n%s\n", text, sample_row(samples, "", "at"),
                         sample_row(samples, "expected", "expected"), sample_row(samples, "actual", "actual"));
-    return format_text("%s%s", text, describe_pattern(smallest->evidence));
+    return format_text("%s%s%s", text, describe_pattern(smallest->evidence),
+                       lab_case->ranks > 1 ? describe_one_rank_failure(verdict) : "");
 }
