@@ -85,10 +85,11 @@ json_t *place_to_json(Place place) {
 json_t *gpu_threads_to_json(const GpuThread *threads, int count) {
     json_t *list = json_array();
     for (const GpuThread *one = threads; one < threads + count; one++)
-        json_array_append_new(list, json_pack("{si sI si si so*}", "launch", one->launch, "block",
-                                              (json_int_t)one->block, "thread", one->thread, "line",
-                                              one->line, "offset",
-                                              one->offset == NO_OFFSET ? NULL : json_integer(one->offset)));
+        json_array_append_new(list,
+                              json_pack("{si sI si si so* sb}", "launch", one->launch, "block",
+                                        (json_int_t)one->block, "thread", one->thread, "line", one->line,
+                                        "offset", one->offset == NO_OFFSET ? NULL : json_integer(one->offset),
+                                        "writes", one->writes));
     return list;
 }
 
@@ -97,9 +98,12 @@ int gpu_threads_from_json(const json_t *json, GpuThread threads[static FINDING_M
     for (const json_t *one; count < FINDING_MOST_THREADS && (one = json_array_get(json, (size_t)count));
          count++) {
         const json_t *offset = json_object_get(one, "offset");
-        threads[count] =
-            (GpuThread){int_at(one, "launch"), (int64_t)count_at(one, "block"), int_at(one, "thread"),
-                        int_at(one, "line"), offset ? json_integer_value(offset) : NO_OFFSET};
+        threads[count] = (GpuThread){int_at(one, "launch"),
+                                     (int64_t)count_at(one, "block"),
+                                     int_at(one, "thread"),
+                                     int_at(one, "line"),
+                                     offset ? json_integer_value(offset) : NO_OFFSET,
+                                     flag_at(one, "writes")};
     }
     return count;
 }

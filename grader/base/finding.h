@@ -56,6 +56,7 @@ typedef struct {
     int thread;
     int line;       /* of the step that matters, or 0 */
     int64_t offset; /* in its array, of the access that this step makes; or NO_OFFSET */
+    bool writes;    /* so a read of the same element, as in +=, is not yet that step */
 } GpuThread;
 
 #define NO_OFFSET INT64_MIN

@@ -90,6 +90,13 @@ TEST(the_page_has_both_sides_of_a_race) {
     ck_assert_int_eq(count_of(text_of("page.html"), " checked>"), 2);
 }
 
+TEST(the_writing_side_of_a_race_is_followed_up_to_its_write) {
+    const char *source = edited("parallel-reduction", "reduce.cu",
+                                "tile[t + stride];\n        __syncthreads();", "tile[t + stride];");
+    CLINIC("check", "parallel-reduction", "--source", source, "--html", "page.html");
+    ASSERT_CONTAINS(text_of("page.html"), " checked><span>19</span> writes the shared array[16]");
+}
+
 static const char *said_by_gdb(const char *orders, const char *const *arguments) {
     if (!find_program("gdb")) SKIP("there is no gdb");
     return clinic_outcome(arguments, write_text("orders", orders)).out;

@@ -201,7 +201,8 @@ static void follow_access(Followed *followed, const Access *access, unsigned lan
             text = phrase("writes %s = %s", cell.text, given.text);
         else
             text = phrase("atomically updates %s with %s", cell.text, given.text);
-        add_step(followed, place_of_path(access->path), text, at + size == access->size ? offset : NO_OFFSET);
+        bool may_be_last = at + size == access->size && (access->op != OP_LOAD || !followed->thread.writes);
+        add_step(followed, place_of_path(access->path), text, may_be_last ? offset : NO_OFFSET);
     }
 }
 

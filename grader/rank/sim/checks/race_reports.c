@@ -48,6 +48,7 @@ static Finding race_at(const Access *access, unsigned lane, AccessKind kind, con
                       access->offsets[lane] / access->size);
     GpuThread thread = gpu_thread(access->path, lane, access->offsets[lane]);
     thread.line = finding.place.line;
+    thread.writes = !kind_reads(kind);
     finding_add_thread(&finding, thread);
     return finding;
 }
@@ -64,7 +65,8 @@ static void relate_stamp(Finding *finding, Stamp stamp, const char *remark) {
     Place place = place_of(stamp_instruction(stamp), NULL, &author.launch->plan);
     finding_add_thread(finding, (GpuThread){author.launch->plan.number, (int64_t)author.block,
                                             (int)stamp_thread(stamp), place.line,
-                                            finding->thread_count ? finding->threads[0].offset : NO_OFFSET});
+                                            finding->thread_count ? finding->threads[0].offset : NO_OFFSET,
+                                            !kind_reads(stamp_kind(stamp))});
     finding_relate(finding, place, "%s %s it here%s", who.text, did(stamp_kind(stamp)), remark);
     draw_rival(finding, who.text, did(stamp_kind(stamp)));
 }

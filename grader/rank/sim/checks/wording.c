@@ -66,8 +66,12 @@ const char *source_name(const Region *region) {
 
 GpuThread gpu_thread(const Path *path, unsigned lane, int64_t offset) {
     const Warp *warp = path->warp;
-    return (GpuThread){warp->launch->plan.number, (int64_t)warp->block->index,
-                       (int)(warp->index * LANES + lane), place_of_path(path).line, offset};
+    return (GpuThread){warp->launch->plan.number,
+                       (int64_t)warp->block->index,
+                       (int)(warp->index * LANES + lane),
+                       place_of_path(path).line,
+                       offset,
+                       false};
 }
 
 void relate_caller(Finding *finding, const Path *path) {
