@@ -4,7 +4,7 @@
 # Left out of `make test`, to keep it under ten minutes on two cores. CI runs these too.
 SLOW_TESTS := test_class_(downloads|grades|gradescope|intake|reruns|sandbox|slurm|submit)|test_doctor|test_guide|a_release_works
 SLOW_TESTS := $(SLOW_TESTS)|thrust|ok-tiles-wider|ok-block-primitives|ok-cooperative-groups|bench_programs_build
-SLOW_TESTS := $(SLOW_TESTS)|labs/.*/(cure$$|tune/)|clangd_finds_no_error
+SLOW_TESTS := $(SLOW_TESTS)|labs/.*/(cure$$|tune/|bug-([2-9]|1[0-9]))|clangd_finds_no_error|does_not_disturb|init_deals_by
 SLOW_TESTS := $(SLOW_TESTS)|left_blank|a_spinning_rank|endless_large|an_endless_loop|test_blame|test_released|labs_examples|least-sizes|/pool-|test_class_course|test_class_platforms|[.]patch$$
 
 TESTED_PARTS := $(filter-out clinic/cli clinic/doctor,$(COMMAND_PARTS)) rank/host rank/queue $(HOT_PARTS)
