@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 enum { LINE_BYTES = 128, LINE_SECTORS = LINE_BYTES / SECTOR_BYTES, WHOLE_LINE = (1 << LINE_SECTORS) - 1 };
-enum { L1_BYTES = 256 << 10, L1_ENTRIES = 1 << 13, SMALL_TABLE_BYTES = 128 << 10 };
+enum { L1_BYTES = 256 << 10, L1_ENTRIES = 1 << 13, L1_NEIGHBOURS = 64, SMALL_TABLE_BYTES = 128 << 10 };
 enum { QUEUE_BYTES = 512, QUEUES = 1 << 12 }; /* atomic operations on this much memory wait in one queue */
 
 typedef enum { QUEUE_OF_SLICE, QUEUE_OF_SECTOR, QUEUE_KINDS } QueueKind;
@@ -116,7 +116,8 @@ static unsigned look_in_l1(const CacheTraffic *traffic, const Access *access, Li
     static L1Line entries[L1_ENTRIES];
     const Warp *warp = access->path->warp;
     uint64_t line = access->region->address / LINE_BYTES + touch.line;
-    L1Line *entry = &entries[scrambled(line) % L1_ENTRIES];
+    /* Neighbouring lines stay together, which spares this machine's own cache. */
+    L1Line *entry = &entries[(scrambled(line / L1_NEIGHBOURS) + line % L1_NEIGHBOURS) % L1_ENTRIES];
     if (entry->line != line || entry->block != warp->block->generation ||
         (entry->warp == warp->index && *fetched - entry->fetched_at > traffic->lines_of_each_warp))
         *entry = (L1Line){line, warp->block->generation, (*fetched)++, (uint16_t)warp->index, 0};
