@@ -90,6 +90,14 @@ TEST(the_page_has_both_sides_of_a_race) {
     ck_assert_int_eq(count_of(text_of("page.html"), " checked>"), 2);
 }
 
+TEST(a_wrong_answer_on_many_ranks_points_to_a_case_on_one) {
+    const char *source = edited("conjugate-gradient", "cg.cu", "q[row] = ", "q[row] += ");
+    Outcome check = CLINIC("check", "conjugate-gradient", "--source", source, "--seed", "5");
+    ASSERT_CONTAINS(check.out, "on 7 ranks");
+    ASSERT_CONTAINS(check.out,
+                    "Case 6, \"three iterations, one more than a block\", is wrong on a single rank.");
+}
+
 TEST(the_writing_side_of_a_race_is_followed_up_to_its_write) {
     const char *source = edited("parallel-reduction", "reduce.cu",
                                 "tile[t + stride];\n        __syncthreads();", "tile[t + stride];");
