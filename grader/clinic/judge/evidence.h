@@ -13,6 +13,7 @@
 
 #include "clinic/judge/judge.h"
 
+bool has_wrong_answer(const CaseVerdict *result); /* as its first finding */
 /* Of the cases that fail by a wrong answer alone, the one with the least input; NULL if there is none. */
 const CaseVerdict *smallest_wrong_case(const Verdict *verdict);
 

@@ -3,6 +3,7 @@
 #include "base/fields.h"
 #include "base/text.h"
 #include "clinic/judge/cases.h"
+#include "clinic/judge/evidence.h"
 #include "clinic/system/pattern.h"
 
 #include <stdlib.h>
@@ -60,7 +61,7 @@ void settle_unset_values(const Grading *grading) {
     bool *chosen = allocate(count, sizeof *chosen), any = false, may_be_local = false;
     for (size_t i = 0; i < count; i++) {
         const CaseVerdict *result = &verdict->cases[i];
-        bool is_wrong = result->findings.count && result->findings.items[0].kind == KIND_WRONG_ANSWER;
+        bool is_wrong = has_wrong_answer(result);
         if (!result->passed && !is_wrong) continue;
         trace_collect(&result->trace, EVENT_SUSPICION, (int)i, &doubts[i].suspicions);
         trace_collect(&result->trace, EVENT_CLUE, (int)i, &doubts[i].clues);

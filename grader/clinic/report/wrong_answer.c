@@ -46,8 +46,7 @@ static const char *describe_pattern(const json_t *evidence) {
 static const char *describe_one_rank_failure(const Verdict *verdict) {
     for (size_t i = 0; i < verdict->lab->cases.count; i++) {
         const LabCase *lab_case = &verdict->lab->cases.items[i];
-        const Findings *findings = &verdict->cases[i].findings;
-        if (lab_case->ranks == 1 && findings->count && findings->items[0].kind == KIND_WRONG_ANSWER)
+        if (lab_case->ranks == 1 && has_wrong_answer(&verdict->cases[i]))
             return format_text("Case %d, \"%s\", is wrong on a single rank. That may be easier to follow.\n",
                                lab_case->number + 1, lab_case->name);
     }

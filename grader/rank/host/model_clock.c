@@ -83,7 +83,7 @@ static void move_on_to(double time) {
     double *now = own_now();
     if (time > *now) *now = time;
     if (time > state->now) state->now = time;
-    own_now();
+    own_now(); /* so that the others start from the first thread's new time */
 }
 
 double model_now(void) {
@@ -107,7 +107,7 @@ void model_catch_up(void) {
 
 void model_begin_team(void) {
     kit_enter();
-    model_spend(0);
+    model_spend(0); /* the team starts from this thread's time */
     teams++;
     kit_leave();
 }

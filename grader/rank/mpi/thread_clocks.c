@@ -4,8 +4,7 @@
 
 #include <pthread.h>
 
-/* Only the first thread's is read. */
-static _Thread_local bool has_joined;
+static _Thread_local bool has_joined; /* since this thread last started another */
 
 /* Threads that are started in a row run side by side, whichever of them has got going by then. */
 static void note_start(void) {

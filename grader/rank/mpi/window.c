@@ -117,7 +117,8 @@ static void await_in_time(const Call *call, const Window *window) {
 #define CLOSES_EPOCH(target) window->other_epochs--, COMPLETES(target)
 
 SYNCHRONIZES(Win_fence, (int assertions, MPI_Win win), (assertions, win),
-             (await_in_time(&call, window), meet_at_fence(&call, window), COMPLETES(EVERY_TARGET)))
+             (await_in_time(&call, window), meet_at_fence(&call, window),
+              end_leases(window, EVERY_TARGET, &call)))
 SYNCHRONIZES(Win_lock, (int type, int rank, int assertions, MPI_Win win), (type, rank, assertions, win),
              OPENS_EPOCH)
 SYNCHRONIZES(Win_lock_all, (int assertions, MPI_Win win), (assertions, win), OPENS_EPOCH)

@@ -16,7 +16,7 @@ int main(int argc, char **argv) {
     MPI_Bcast(&id, sizeof id, MPI_BYTE, 0, MPI_COMM_WORLD);
     ncclCommInitRank(&comm, size, id, rank);
     float *v = device_filled(N, 1.f);
-    double at[3] = {MPI_Wtime()};
+    double at[3];
     MPI_Barrier(MPI_COMM_WORLD);
     at[0] = MPI_Wtime();
     ncclAllReduce(v, v, N, ncclFloat, ncclSum, comm, 0), cudaDeviceSynchronize();
