@@ -15,10 +15,14 @@ static const struct {
     [BOUND_SPECIALS] = {"special-functions", "divisions, roots, conversions and other special functions"},
     [BOUND_TENSORS] = {"tensor-cores", "the tensor cores"},
     [BOUND_L1] = {"l1", "shared memory and the L1 cache: their accesses, bank conflicts or atomics"},
+    [BOUND_CONSTANTS] = {"constants", "constant memory, which serves a warp one address at a time"},
+    [BOUND_LOCALS] = {"locals",
+                      "stores to a thread's own array: with constant indices it stays in registers"},
     [BOUND_L2] = {"l2", "traffic to the L2 cache"},
     [BOUND_MEMORY] = {"memory", "the bandwidth of device memory"},
     [BOUND_ATOMICS] = {"atomics", "atomic operations that take turns"},
     [BOUND_BUS] = {"bus", "reaching host memory across the bus"},
+    [BOUND_PEER] = {"peer", "reaching another GPU's memory"},
     [BOUND_MANAGED] = {"managed", "fetching managed memory at its first touch: prefetch it"}};
 
 const char *bound_name(Bound bound) { return bounds[bound].name; }

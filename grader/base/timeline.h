@@ -16,10 +16,13 @@ typedef enum {
     BOUND_SPECIALS,
     BOUND_TENSORS,
     BOUND_L1,
+    BOUND_CONSTANTS,
+    BOUND_LOCALS,
     BOUND_L2,
     BOUND_MEMORY,
     BOUND_ATOMICS,
     BOUND_BUS,
+    BOUND_PEER,
     BOUND_MANAGED,
     BOUNDS
 } Bound;
@@ -31,6 +34,7 @@ Bound bound_named(const char *name);
 typedef struct {
     double milliseconds;
     double share; /* of the card that it keeps from other kernels, from 0 to 1 */
+    double wave;  /* the time from one round of blocks to the next */
     Bound bound;
     int occupancy;    /* the percentage of the card's room for warps that it fills */
     bool is_modelled; /* or else only guessed, since the program had not looked at a clock */

@@ -1,5 +1,6 @@
 /* Modelled time as a user meets it: clocks, profiles, traces, scaling, and the files of figures. Nothing here
  * depends on how fast this machine is: the bounds leave room for the host's own computing. */
+#include "clinic/system/pattern.h"
 #include "rank/queue/engines.h"
 #include "tests/harness/test.h"
 
@@ -50,8 +51,8 @@ static bool is_critical(const json_t *event) {
 }
 
 TEST(the_critical_path_goes_through_the_slow_rank) {
-    Outcome run =
-        CLINIC("run", "-n", "2", "--profile", "--trace", "trace.json", "--html", "page.html", write_relay());
+    Outcome run = CLINIC("run", "-n", "2", "--per-node", "1", "--profile", "--trace", "trace.json", "--html",
+                         "page.html", write_relay());
     ASSERT_STATUS(run, 0);
     ASSERT_CONTAINS(run.err, "atomic operations that take turns");
     const json_t *trace = json_load_file("trace.json", 0, NULL), *slow = traced(trace, 1, "count"),
@@ -198,11 +199,73 @@ TEST(a_budget_may_be_on_modelled_time) {
 }
 
 TEST(engines_overlap_work_as_far_as_its_shares_allow) {
-    ck_assert_double_eq(engine_book(0, ENGINE_COMPUTE, (Booking){10, 20, 0.5}), 10);
-    ck_assert_double_eq(engine_book(0, ENGINE_COMPUTE, (Booking){12, 30, 0.5}), 12);
-    ck_assert_double_eq(engine_book(0, ENGINE_COMPUTE, (Booking){15, 16, 0.5}), 20);
-    ck_assert_double_eq(engine_book(0, ENGINE_COMPUTE, (Booking){0, 5, 1}), 0);
-    ck_assert_double_eq(engine_book(0, ENGINE_COMPUTE, (Booking){6, 11, 1}), 30);
-    ck_assert_double_eq(engine_book(0, ENGINE_UPLOAD, (Booking){15, 16, 1}), 15);
-    ck_assert_double_eq(engine_book(1, ENGINE_COMPUTE, (Booking){15, 16, 1}), 15);
+    ck_assert_double_eq(engine_book(0, ENGINE_COMPUTE, (Booking){10, 20, 0.5, 0, 0}), 10);
+    ck_assert_double_eq(engine_book(0, ENGINE_COMPUTE, (Booking){12, 30, 0.5, 0, 0}), 12);
+    ck_assert_double_eq(engine_book(0, ENGINE_COMPUTE, (Booking){15, 16, 0.5, 0, 0}), 20);
+    ck_assert_double_eq(engine_book(0, ENGINE_COMPUTE, (Booking){0, 5, 1, 0, 0}), 0);
+    ck_assert_double_eq(engine_book(0, ENGINE_COMPUTE, (Booking){6, 11, 1, 0, 0}), 30);
+    ck_assert_double_eq(engine_book(0, ENGINE_UPLOAD, (Booking){15, 16, 1, 0, 0}), 15);
+    ck_assert_double_eq(engine_book(1, ENGINE_COMPUTE, (Booking){15, 16, 1, 0, 0}), 15);
+}
+
+TEST(urgent_work_starts_at_the_next_wave_and_delays_the_rest) {
+    Booking bulk = {0, 100, 1, 10, 0}, urgent = {25, 45, 1, 20, -1};
+    ck_assert_double_eq(engine_book(0, ENGINE_COMPUTE, bulk), 0);
+    ck_assert_double_eq(engine_book(0, ENGINE_COMPUTE, urgent), 30);
+    ck_assert_double_eq(engine_make_way(0, ENGINE_COMPUTE, (Booking){30, 50, 1, 20, -1}), 20);
+    ck_assert_double_eq(engine_book(0, ENGINE_COMPUTE, bulk), 120);
+}
+
+TEST(the_critical_path_goes_through_a_shared_gpu) {
+    const char *program = write_text(
+        "shared.cu", "#include <mpi.h>\n"
+                     "__global__ void nap() { for (int i = 0; i < 999; i++) __nanosleep(999999); }\n"
+                     "int main() { MPI_Init(0, 0); nap<<<1, 1>>>(); cudaDeviceSynchronize();\n"
+                     "return MPI_Finalize(); }");
+    Outcome run = CLINIC("run", "-n", "3", "--devices", "1", "--profile", program);
+    ASSERT_CONTAINS(run.err, "100% kernels");
+    ASSERT_CONTAINS(run.err, "a GPU that they share");
+    ck_assert_ptr_null(
+        strstr(CLINIC("run", "-n", "3", "--per-node", "1", "--profile", program).err, "they share"));
+}
+
+TEST(a_profile_names_the_memory_that_limits_a_kernel) {
+    const char *program = write_text(
+        "memories.cu",
+        "#define T (blockIdx.x * 256 + threadIdx.x)\n__constant__ int table[512];\n"
+        "__global__ void look_up(int *v) { for (int i = 0; i < 8; i++) v[T] += table[threadIdx.x + 32 * i]; "
+        "}\n"
+        "__global__ void spill(int *v) { int own[16] = {}; for (int i = 0; i < 16; i++) own[(T + i * i) % "
+        "16] = i;\n"
+        "v[T] = own[T / 7 % 16]; }\n"
+        "__global__ void fetch(int *v, const int *far) { v[T] = far[T]; }\n"
+        "__global__ void top_bits(unsigned *v, const unsigned *in) { v[T] = in[T] >> 26; }\n"
+        "int main() { int *v[2]; for (int d = 1; d >= 0; d--) { cudaSetDevice(d); cudaMalloc(&v[d], 1 << "
+        "23);\n"
+        "cudaMemset(v[d], 0, 1 << 23); cudaDeviceSynchronize(); } cudaDeviceEnablePeerAccess(1, 0);\n"
+        "#ifdef NARROWED\ntop_bits<<<64, 256>>>((unsigned *)v[0], (unsigned *)v[0] + 65536);\n#else\n"
+        "look_up<<<4096, 256>>>(v[0]); spill<<<4096, 256>>>(v[0]); fetch<<<4096, 256>>>(v[0], "
+        "v[1]);\n#endif\n"
+        "return cudaDeviceSynchronize(); }");
+    Outcome run = CLINIC("run", "--devices", "2", "--profile", program);
+    ASSERT_STATUS(run, 0);
+    static const char *const rows[] = {"^look_up .*constant memory", "^spill .*a thread's own array",
+                                       "^fetch .*another GPU's memory"};
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        ck_assert_msg(pattern_find(rows[i], run.err, NULL), "%s", run.err);
+    ASSERT_CONTAINS(CLINIC("run", "--devices", "2", "--profile", "-DNARROWED", program).err,
+                    "as compact as it can be");
+}
+
+TEST(collectives_in_flight_together_share_the_link) {
+    json_t *cluster = json_load_file(kit_path("grader/rank/sim/time/cluster.json"), 0, NULL);
+    json_object_set_new(cluster, "network_gb_per_s", json_real(1e-3));
+    json_dump_file(cluster, "slow.json", 0);
+    const char *program = write_text(
+        "three.c",
+        "#include <mpi.h>\n#include <stdio.h>\nchar bytes[3][1000000];\n"
+        "int main(void) { MPI_Request r[3]; MPI_Status s[3]; MPI_Init(0, 0); double start = MPI_Wtime();\n"
+        "for (int i = 0; i < 3; i++) MPI_Ibcast(bytes[i], 1000000, MPI_CHAR, 0, MPI_COMM_WORLD, &r[i]);\n"
+        "MPI_Waitall(3, r, s); printf(\"%.0f\", MPI_Wtime() - start); return MPI_Finalize(); }");
+    ck_assert_str_eq(CLINIC("run", "-n", "2", "--cluster", "slow.json", program).out, "33");
 }

@@ -83,6 +83,7 @@ static int command_scale(const Options *options) {
     Scaling scaling = {.card = plan.launch.settings.time.card.name,
                        .per_node = experiment.per_node,
                        .magnification = options->magnify,
+                       .is_of_lab = options->lab != NULL,
                        .weak.is_weak = true};
     print_scaling_title(stdout, &scaling);
     bool is_whole = measure_series(&experiment, &scaling.strong, NULL) &&

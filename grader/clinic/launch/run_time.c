@@ -19,6 +19,16 @@ static PlacedSpan *span_before(const Timeline *timeline, Cause moment) {
     return found;
 }
 
+/* Work may have waited for another rank's, at a GPU that they share. */
+static int rank_that_held_gpu(const Timeline *timeline, Cause moment) {
+    for (int i = 0; i < timeline->ranks; i++) {
+        int rank = (moment.rank + i) % timeline->ranks;
+        const PlacedSpan *one = span_before(timeline, (Cause){rank, true, moment.at});
+        if (one && one->span.end >= moment.at - instant) return rank;
+    }
+    return moment.rank;
+}
+
 /* Goes back from the end, each time to what the span at hand was last waiting for. */
 static void mark_critical_path(Timeline *timeline, Cause moment) {
     for (int steps = 0; moment.at > instant && steps < 4 * MOST_SPANS; steps++) {
@@ -33,6 +43,9 @@ static void mark_critical_path(Timeline *timeline, Cause moment) {
         timeline->critical[span->kind] += one->critical_until - one->critical_from;
         if (cause.at >= moment.at) return;
         moment = cause;
+        if (!cause.on_gpu || (span->kind != SPAN_KERNEL && span->kind != SPAN_COPY)) continue;
+        moment.rank = rank_that_held_gpu(timeline, cause);
+        timeline->waits_for_shared_gpu |= moment.rank != cause.rank;
     }
 }
 

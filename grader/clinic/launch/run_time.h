@@ -17,6 +17,7 @@ typedef struct {
     double end;
     double critical[SPAN_KINDS]; /* how much of that path is of each kind */
     bool is_cut_short;           /* a rank had more than MOST_SPANS */
+    bool waits_for_shared_gpu;   /* somewhere on that path */
 } Timeline;
 
 Timeline trace_timeline(const Trace *trace);

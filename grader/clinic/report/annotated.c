@@ -151,6 +151,7 @@ void print_profile(FILE *stream, const Profile *profile, const Kernels *kernels)
     print_run(stream, &profile->run);
     print_lines(stream, profile);
     if (kernels->count)
-        fputs("\nA percentage is the line's share of the kernels' modelled cost: see handouts/tuning.md\n",
-              stream);
+        fputs(
+            "\nA percentage is the line's share of the counts, and not of the time: see handouts/tuning.md\n",
+            stream);
 }

@@ -37,8 +37,12 @@ void print_scaling_title(FILE *stream, const Scaling *scaling) {
     print_untrusted(
         stream, format_text("Times are modelled, not measured: an %s for each rank, and %s on each node\n",
                             scaling->card, counted((uint64_t)scaling->per_node, "rank").text));
+    fprintf(stream, "A time is that of %s\n", scaling->is_of_lab ? "your function" : "the whole program");
     if (scaling->magnification > 1)
         fprintf(stream, "The input is modelled as if it were %d times as large\n", scaling->magnification);
+    else
+        fprintf(stream, "A small input scales badly. To model a larger one, add %s\n",
+                scaling->is_of_lab ? "MAGNIFY=64" : "--magnify 64");
 }
 
 void print_series_heading(FILE *stream, const ScalingSeries *series) {

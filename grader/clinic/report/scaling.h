@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     const char *card;
     int per_node, magnification;
+    bool is_of_lab;
     ScalingSeries strong, weak;
 } Scaling;
 

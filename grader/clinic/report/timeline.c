@@ -24,12 +24,12 @@ enum {
 
 void print_kernel_times(FILE *stream, const Kernels *kernels) {
     if (kernels->count)
-        fprintf(stream, "%s%-*s %10s %10s  %s%s\n", style(stream, STYLE_BOLD), NAME_WIDTH, "kernel",
-                "a launch", "occupancy", "limited by", style(stream, STYLE_PLAIN));
+        fprintf(stream, "%s%-*s %10s %15s %10s  %s%s\n", style(stream, STYLE_BOLD), NAME_WIDTH, "kernel",
+                "in all", "longest launch", "occupancy", "limited by", style(stream, STYLE_PLAIN));
     for (const KernelCosts *kernel = kernels->items; kernel < kernels->items + kernels->count; kernel++) {
         print_untrusted(stream, format_text("%-*.*s", NAME_WIDTH, NAME_WIDTH, kernel->name));
-        fprintf(stream, " %10s %9d%%  %s\n",
-                time_phrase(kernel->milliseconds / (double)kernel->launches).text, kernel->longest.occupancy,
+        fprintf(stream, " %10s %15s %9d%%  %s\n", time_phrase(kernel->milliseconds).text,
+                time_phrase(kernel->longest.milliseconds).text, kernel->longest.occupancy,
                 bound_words(kernel->longest.bound));
     }
 }
@@ -50,6 +50,8 @@ void print_timed_run(FILE *stream, const TimedRun *run) {
                 joined(path, ", ",
                        format_text("%.0f%% %s", 100 * timeline->critical[kind] / timeline->end, parts[kind]));
     if (*path) fprintf(stream, "The whole run's critical path: %s\n", path);
+    if (timeline->waits_for_shared_gpu)
+        fputs("Ranks take turns at a GPU that they share. To give each its own, add --per-node 1\n", stream);
     if (timeline->is_cut_short)
         fprintf(stream, "The timeline has only a rank's first %s steps, and so no critical path\n",
                 with_commas(MOST_SPANS).text);

@@ -34,6 +34,7 @@ static struct {
 static const TimeModel *model;
 static atomic_bool is_used;
 static _Thread_local int depth, teams;
+static _Thread_local double spent_by_thread;
 static _Thread_local bool is_first_thread;
 
 const TimeModel *time_model(void) { return model ? model : (model = &probe_settings()->time); }
@@ -93,7 +94,10 @@ double model_now(void) {
     return now;
 }
 
+double model_spent_by_thread(void) { return spent_by_thread; }
+
 void model_spend(double milliseconds) {
+    spent_by_thread += milliseconds;
     pthread_mutex_lock(&state->lock);
     move_on_to(*own_now() + milliseconds);
     pthread_mutex_unlock(&state->lock);

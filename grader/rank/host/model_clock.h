@@ -19,6 +19,7 @@ void time_label(void);
 
 double model_now(void);
 void model_spend(double milliseconds);
+double model_spent_by_thread(void); /* in all, without its waits */
 
 /* For a thread that has waited for the others. */
 void model_catch_up(void);

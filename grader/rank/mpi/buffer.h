@@ -51,6 +51,8 @@ typedef struct {
 } Lease;
 
 Lease lease_begin(const Call *call, const Buffer *buffer, bool sealed, Borrower borrower);
+/* Lets the buffer be touched again. Only its digest is still watched. */
+void lease_end_loans(Lease *lease);
 /* `origin` began the lease. `waiter` completes it, and is NULL if nothing did. */
 void lease_end(Lease *lease, const Call *origin, const Call *waiter);
 

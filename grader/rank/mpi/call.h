@@ -40,6 +40,7 @@ typedef struct Call {
     DeclaredBuffer declared[2];
     DeviceUses device_uses; /* which end with the call, unless a request takes them */
     bool only_describes;    /* it touches no buffer yet */
+    bool awaits_all;        /* it returns only when all its requests are complete */
     int error;
     struct Call *outer;
 } Call;

@@ -92,6 +92,7 @@ static int complete(Call *call, RequestBatch batch, bool tests, int *outcome, bo
         return call->error;
     TryToFinish attempt = batch.need == NEED_ALL ? attempt_all : attempt_some;
     bool done = true;
+    call->awaits_all = !tests && batch.need == NEED_ALL;
     if (tests)
         done = poll_once(call, attempt, &batch);
     else

@@ -39,9 +39,14 @@ Lease lease_begin(const Call *call, const Buffer *buffer, bool sealed, Borrower 
     return lease;
 }
 
+void lease_end_loans(Lease *lease) {
+    for (size_t i = 0; i < lease->loans.count; i++) loan_end(lease->loans.items[i]);
+    lease->loans.count = 0;
+}
+
 void lease_end(Lease *lease, const Call *origin, const Call *waiter) {
     if (!lease->buffer.layout) return;
-    for (size_t i = 0; i < lease->loans.count; i++) loan_end(lease->loans.items[i]);
+    lease_end_loans(lease);
     if (waiter && lease->sealed && lease->breaches == loan_breaches() &&
         lease->digest != buffer_digest(&lease->buffer)) {
         Finding finding =

@@ -195,6 +195,9 @@ void meeting_await(Call *call, Request *request) { wait_until(call, attempt_agre
 /* Done when the ranks agree, and MPICH has finished request->real. */
 static WaitProgress meeting_attempt(Call *call, Request *request, Wait *wait) {
     if (attempt_agreement(call, request, wait) != PROGRESS_DONE) return PROGRESS_BLOCKED;
+    /* The program cannot go on before this ends, and each of MPICH's copies of lent memory is slow. */
+    for (size_t i = 0; call->awaits_all && i < request->leases.count; i++)
+        lease_end_loans(&request->leases.items[i]);
     int done = 0;
     sanitizer_trusts_caller++;
     int error = REAL(Test)(&request->real, &done, MPI_STATUS_IGNORE);

@@ -9,6 +9,7 @@
 enum { EAGER_BYTES = 64 << 10 };
 
 static double sending_until, receiving_until;
+static struct { double start, end; } latest_collective;
 
 static int node_of(int rank) { return probe_settings()->conditions.nodes[rank % MOST_RANKS]; }
 
@@ -140,6 +141,12 @@ void network_meet(EntryId meeting, Awaited awaited) {
         length = fmin(length, link.latency + time_to_move((double)bytes, link.gb_per_s));
     }
     if (is_staged) length += staging_time((double)bytes);
-    awaited.cause = (Cause){last->owner, false, last->timing.posted_at};
-    model_wait_until(last->timing.posted_at + length, awaited);
+    /* Those that are under way together share the rank's link. */
+    double start = last->timing.posted_at, end = start + length;
+    if (start >= latest_collective.start)
+        end += fmax(0, latest_collective.end - start - pattern_time(last->timing.pattern, ranks, 0, link));
+    latest_collective.start = start;
+    latest_collective.end = end;
+    awaited.cause = (Cause){last->owner, false, start};
+    model_wait_until(end, awaited);
 }

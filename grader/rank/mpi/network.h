@@ -1,7 +1,8 @@
 /* The modelled time of messages and collectives. A message takes a latency and its bytes over a bandwidth,
  * and each rank sends one at a time and receives one at a time. A collective starts when its last rank
  * arrives, and takes what the best of the usual algorithms would. But in a small one with a root, a rank
- * waits only for those that it hears from. Links are never shared between ranks. */
+ * waits only for those that it hears from. Collectives that overlap take turns to move their bytes. Links are
+ * never shared between ranks. */
 #ifndef CLINIC_RANK_MPI_NETWORK_H
 #define CLINIC_RANK_MPI_NETWORK_H
 

@@ -12,6 +12,7 @@ void scheduler_enqueue(Stream *stream, Work *work) {
     work->ticket = stream_enqueue(stream);
     work->after = stream->clock;
     work->device = stream->device;
+    work->priority = work->kind == SPAN_KERNEL ? stream->priority : 0;
     work->queued_at = model_now();
     LIST_ADD(queued, work);
 }
@@ -28,12 +29,20 @@ static bool awaits_any(const Clock *clock, size_t count) {
     return false;
 }
 
-static void place_in_time(Work *work) {
+static Booking booking_of(const Work *work) {
+    return (Booking){work->start, work->end, work->share, work->wave, work->priority};
+}
+
+static void take_turn(Work *work) {
     double length = work->end - work->start;
-    if (work->engine != ENGINE_NONE) {
-        work->start = engine_book(work->device, work->engine, (Booking){work->start, work->end, work->share});
-        work->end = work->start + length;
-    }
+    work->start = engine_book(work->device, work->engine, booking_of(work));
+    work->end = work->start + length;
+    double delay = engine_make_way(work->device, work->engine, booking_of(work));
+    if (delay > 0) streams_postpone(work->device, work->priority, work->start, delay);
+}
+
+static void place_in_time(Work *work) {
+    if (work->engine != ENGINE_NONE) take_turn(work);
     if (work->kind == SPAN_HOST) return;
     Cause cause =
         work->cause.on_gpu ? work->cause : (Cause){probe_rank(), work->start > work->queued_at, work->start};

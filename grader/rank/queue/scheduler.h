@@ -27,14 +27,14 @@ typedef struct Work {
     /* For the timeline, if it is not SPAN_HOST; and what it occupies for its modelled time. */
     SpanKind kind;
     Engine engine;
-    double share;
-    Cause cause; /* only if that is another rank */
+    double share, wave; /* as in a Booking */
+    Cause cause;        /* only if that is another rank */
 
     /* The scheduler fills in the rest. */
     Ticket ticket;
     Clock after; /* the work that this comes after */
     bool started;
-    int device;
+    int device, priority;
     double queued_at, start, end; /* in modelled milliseconds */
 } Work;
 

@@ -167,6 +167,14 @@ void streams_note_end(Ticket ticket, double milliseconds) {
         clock_note_end(&any_stream(i)->clock, ticket, milliseconds);
 }
 
+void streams_postpone(int device, int priority, double from, double delay) {
+    for (size_t i = 0; i < streams.count + destroyed.count; i++) {
+        Stream *stream = any_stream(i);
+        if (stream->device == device && stream->priority > priority && stream->clock.milliseconds > from)
+            stream->clock.milliseconds += delay;
+    }
+}
+
 void stream_lend(Ticket ticket, const LoanTerms *terms) {
     if (!terms->size || !loan_permits(terms)) return;
     /* Work that a loop queues again and again on one stream needs only its latest loan. */

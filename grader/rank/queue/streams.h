@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     Clock clock;
     uint32_t timeline;
-    int device;
+    int device, priority;
     bool legacy; /* the default stream, which takes turns with the blocking ones */
     bool blocking;
     struct Capture *capture; /* while its work goes into a graph */
@@ -64,6 +64,8 @@ Clock device_clock(int device);
 /* Work's modelled end is known only once it has run. These pass it on to the clocks that have that work. */
 void clock_note_end(Clock *clock, Ticket ticket, double milliseconds);
 void streams_note_end(Ticket ticket, double milliseconds);
+/* Delays a device's streams that are less urgent than `priority`, and still busy at the moment `from`. */
+void streams_postpone(int device, int priority, double from, double delay);
 
 /* Lends host memory to queued work until the host has waited for it. */
 void stream_lend(Ticket ticket, const LoanTerms *terms);

@@ -94,6 +94,34 @@ __global__ void divide(const float *a, float *c) {
     for (int i = 0; i < 16; i++) x = sqrtf(x) + 3 / x;
     c[THREAD] = x;
 }
+__global__ void wide_remainders(const int *a, int *c, unsigned long long divisor) {
+    unsigned long long x = a[THREAD];
+    for (int i = 0; i < 16; i++) x = (x * 0x9E3779B97F4A7C15ULL + 1) % divisor;
+    c[THREAD] = (int)x;
+}
+
+/* Its indices are not constants, so the array is in local memory. Those that `mask` keeps differ by lane. */
+__global__ void use_local(const int *a, int *c, int mask, int loads, int stores) {
+    int own[16], at = a[THREAD] & mask, sum = 0;
+    for (int i = 0; i < 16; i++) own[i] = at + i;
+    for (int i = 0; i < stores; i++) own[(at + i) % 16U] = i;
+    for (int i = 0; i < loads; i++) sum += own[(at + i) % 16U];
+    c[THREAD] = sum;
+}
+
+__constant__ int constants[1024];
+__global__ void use_constants(const int *a, int *c, int mask) {
+    int at = a[THREAD], sum = 0;
+    for (int i = 0; i < 8; i++) sum += constants[(at >> i & mask) + i];
+    c[THREAD] = sum;
+}
+
+__global__ void column_sums_rolled(const float *a, float *c, int n) {
+    float sum = 0;
+#pragma unroll 1
+    for (int row = 0; row < n; row++) sum += a[row * n + THREAD];
+    c[THREAD] = sum;
+}
 
 int main(int argc, char **argv) {
     const int n = 4 * MILLION, grid = n / BLOCK, side = 2048;
@@ -132,5 +160,15 @@ int main(int argc, char **argv) {
     TIME("iterate", "float", iterate<float><<<grid / 4, BLOCK>>>(c, 256));
     TIME("iterate", "double", iterate<double><<<grid / 4, BLOCK>>>(c, 256));
     TIME("divide", "float", divide<<<grid / 2, BLOCK>>>(a, c));
+    TIME("remainder", "64 bits", wide_remainders<<<grid / 4, BLOCK>>>(index, (int *)c, 1000003));
+    TIME("local", "loads", use_local<<<grid / 4, BLOCK>>>(index, (int *)c, 0, 64, 0));
+    TIME("local", "stores", use_local<<<grid / 4, BLOCK>>>(index, (int *)c, 0, 1, 64));
+    TIME("local", "loads at 4 places", use_local<<<grid / 4, BLOCK>>>(index, (int *)c, 3, 64, 0));
+    TIME("local", "stores at 4 places", use_local<<<grid / 4, BLOCK>>>(index, (int *)c, 3, 1, 64));
+    TIME("local", "loads at 16 places", use_local<<<grid / 4, BLOCK>>>(index, (int *)c, 15, 64, 0));
+    TIME("local", "stores at 16 places", use_local<<<grid / 4, BLOCK>>>(index, (int *)c, 15, 1, 64));
+    TIME("constants", "4 places", use_constants<<<grid / 4, BLOCK>>>(index, (int *)c, 3));
+    TIME("constants", "256 places", use_constants<<<grid / 4, BLOCK>>>(index, (int *)c, 255));
+    TIME("sums", "not unrolled", column_sums_rolled<<<side / BLOCK, BLOCK>>>(a, c, side));
     return EXIT_SUCCESS;
 }

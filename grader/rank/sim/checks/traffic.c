@@ -2,8 +2,7 @@
 
 enum { WAVEFRONT_BYTES = BANK_BYTES * BANK_COUNT };
 
-/* The lanes that are the first to touch their unit of `bytes`, a power of two. */
-VECTORIZED static Mask distinct_lanes(const uint32_t *offsets, Mask lanes, unsigned bytes) {
+VECTORIZED Mask distinct_lanes(const uint32_t *offsets, Mask lanes, unsigned bytes) {
     unsigned shift = (unsigned)__builtin_ctz(bytes);
     Mask distinct = 0;
     while (lanes) {
@@ -33,6 +32,10 @@ static unsigned count_sectors(const Access *access) {
 unsigned least_sectors(const Access *access) {
     unsigned elements =
         access->contiguous ? LANES : lane_count(distinct_lanes(access->offsets, access->lanes, access->size));
+    /* The compiler narrows the load of a word of which only a part is used, and nobody can mend that. */
+    unsigned touched = count_sectors(access);
+    if (access->op == OP_LOAD && access->size < BANK_BYTES && touched * SECTOR_BYTES <= elements * BANK_BYTES)
+        return touched;
     return (elements * access->size + SECTOR_BYTES - 1) / SECTOR_BYTES;
 }
 

@@ -32,7 +32,8 @@ void emit(Lowering *lowering, PtxOperand guard, const char *opcode, const PtxOpe
           uint32_t count) {
     LIST_ADD(lowering->instructions,
              (PtxInstruction){opcode, guard, operand_list(operands, count).items, count,
-                              lowering->original->location, lowering->original->opcode});
+                              lowering->original->location, lowering->original->opcode,
+                              lowering->original->forbids_unrolling});
 }
 
 PtxOperand emit_value(Lowering *lowering, uint8_t bits, const char *opcode, const PtxOperand *sources,

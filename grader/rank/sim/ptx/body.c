@@ -92,6 +92,8 @@ static void parse_instruction(Parser *parser) {
     instruction.opcode = parser_text(parser, name);
     instruction.operands = operands.items;
     instruction.operand_count = operands.index;
+    instruction.forbids_unrolling = parser->forbids_unrolling;
+    parser->forbids_unrolling = false;
     LIST_ADD(parser->function->instructions, instruction);
 }
 
@@ -102,6 +104,7 @@ static void parse_directive(Parser *parser) {
     } else if (lex_accept(lexer, ".reg")) {
         parse_registers(parser);
     } else if (lex_accept(lexer, ".pragma")) {
+        parser->forbids_unrolling |= token_is(lexer->token, "\"nounroll\"");
         lex_skip_past(lexer, ";");
     } else {
         PtxVariable *variable = parse_variable(parser);

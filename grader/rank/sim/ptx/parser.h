@@ -36,7 +36,8 @@ typedef struct {
     LIST(Label) labels;
     LIST(LabelUse) label_uses;
     const PtxLocation *location;
-    Map locations; /* the latest one at each position */
+    bool forbids_unrolling; /* for the next instruction */
+    Map locations;          /* the latest one at each position */
 } Parser;
 
 enum { PARSER_DEEPEST = 64 };

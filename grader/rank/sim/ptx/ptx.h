@@ -83,6 +83,7 @@ typedef struct {
     uint32_t operand_count;
     const PtxLocation *location;
     const char *lowered_from; /* the opcode of a larger instruction that this is a part of, or NULL */
+    bool forbids_unrolling;   /* it is the first of a loop that has .pragma "nounroll" */
 } PtxInstruction;
 
 typedef LIST(PtxVariable *) PtxVariables;

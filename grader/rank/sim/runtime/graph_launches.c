@@ -87,6 +87,8 @@ cudaError_t cudaGraphInstantiate(cudaGraphExec_t *pGraphExec, cudaGraph_t graph,
     free(order.items);
     if (order.count < graph->nodes.count)
         return refuse(cudaErrorInvalidValue, "the graph's dependencies form a cycle");
+    /* A node takes about as long to prepare as to launch, so a graph pays only if it is used again. */
+    model_spend(from_microseconds(card_figures()->launch_us) * (double)order.count);
     *pGraphExec = allocate(1, sizeof **pGraphExec);
     (*pGraphExec)->graph = graph_clone(graph);
     map_slot(&executables, (uintptr_t)*pGraphExec)->number = true;

@@ -17,6 +17,9 @@
 
 enum { PATIENCE_MICROSECONDS = 50000, LOOK_MICROSECONDS = 200 };
 
+/* For the driver to pass from a stream to the host and back: measured beside an H100, with CUDA 13.0. */
+static const double hand_over_us = 20;
+
 typedef struct {
     GpuTask task;
     cudaHostFn_t function;
@@ -74,6 +77,7 @@ static void *run_host_function(void *subject) {
     kit_enter();
     pthread_mutex_unlock(&one_at_a_time);
     STREAMS_LOCKED;
+    if (time_is_modelled()) item->work.end += from_microseconds(hand_over_us) + model_spent_by_thread();
     item->returned = true;
     while (scheduler_run()) continue; /* the main thread may be waiting, outside CUDA, for what comes next */
     return NULL;

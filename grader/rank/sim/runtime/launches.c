@@ -215,6 +215,7 @@ static bool advance_kernel(Work *work) {
         kernel_time_settle(&item->launch);
         work->end += item->launch.time.milliseconds;
         if (item->launch.time.share > work->share) work->share = item->launch.time.share;
+        work->wave = item->launch.time.wave;
         free(item->launch.parameters.bytes);
         adopt_children(item);
     } while (begin_next_child(item));

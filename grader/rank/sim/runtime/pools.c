@@ -1,5 +1,5 @@
 /* Memory pools. They decide only how soon the card reuses memory, and the simulator never does, so a pool is
- * its attributes and no more. */
+ * its attributes and the time that it takes to grow. */
 #include "rank/host/probe.h"
 #include "rank/sim/checks/checkers.h"
 #include "rank/sim/runtime/runtime.h"
@@ -16,8 +16,10 @@ struct CUmemPoolHandle_st {
 
 static struct CUmemPoolHandle_st default_pools[MOST_DEVICES];
 static cudaMemPool_t chosen_pools[MOST_DEVICES];
+static LIST(cudaMemPool_t) pools;
 
 static void open_pool(cudaMemPool_t pool, int device) {
+    LIST_ADD(pools, pool);
     *pool = (struct CUmemPoolHandle_st){true,
                                         device,
                                         {[cudaMemPoolReuseFollowEventDependencies] = 1,
@@ -25,15 +27,25 @@ static void open_pool(cudaMemPool_t pool, int device) {
                                          [cudaMemPoolReuseAllowInternalDependencies] = 1}};
 }
 
-/* What is freed stays reserved, up to the pool's threshold. */
-static void note_use(cudaMemPool_t pool) {
-    uint64_t *values = pool->attributes, used = pooled_bytes(pool->device),
-             kept = values[cudaMemPoolAttrReleaseThreshold];
-    if (kept > values[cudaMemPoolAttrReservedMemCurrent]) kept = values[cudaMemPoolAttrReservedMemCurrent];
+/* Returns whether the pool had to grow. */
+static bool note_use(cudaMemPool_t pool) {
+    uint64_t *values = pool->attributes, used = pooled_bytes(pool->device);
+    bool grows = used > values[cudaMemPoolAttrReservedMemCurrent];
     values[cudaMemPoolAttrUsedMemCurrent] = used;
-    values[cudaMemPoolAttrReservedMemCurrent] = used > kept ? used : kept;
+    raise_to(&values[cudaMemPoolAttrReservedMemCurrent], used);
     raise_to(&values[cudaMemPoolAttrUsedMemHigh], used);
     raise_to(&values[cudaMemPoolAttrReservedMemHigh], values[cudaMemPoolAttrReservedMemCurrent]);
+    return grows;
+}
+
+/* What is freed stays reserved until a synchronize, and after it up to the pool's threshold. */
+void pools_release(void) {
+    for (size_t i = 0; i < pools.count; i++) {
+        uint64_t *values = pools.items[i]->attributes, kept = values[cudaMemPoolAttrReleaseThreshold];
+        if (values[cudaMemPoolAttrReservedMemCurrent] <= kept) continue;
+        values[cudaMemPoolAttrReservedMemCurrent] = kept;
+        note_use(pools.items[i]);
+    }
 }
 
 static cudaError_t check_pool(cudaMemPool_t pool) {
@@ -60,7 +72,9 @@ cudaError_t cudaDeviceGetMemPool(cudaMemPool_t *memPool, int device) {
 
 void pools_note_use(int device) {
     cudaMemPool_t pool = NULL;
-    if (cudaDeviceGetMemPool(&pool, device) == cudaSuccess) note_use(pool);
+    /* To get the memory, and later to give it back. */
+    if (cudaDeviceGetMemPool(&pool, device) == cudaSuccess && note_use(pool))
+        model_spend(from_microseconds(2 * card_figures()->allocation_us));
 }
 
 cudaError_t cudaDeviceSetMemPool(int device, cudaMemPool_t memPool) {
@@ -133,8 +147,10 @@ cudaError_t cudaMallocFromPoolAsync(void **ptr, size_t size, cudaMemPool_t memPo
     TRY(check_pool(memPool));
     int current = current_device();
     cudaSetDevice(memPool->device);
+    cudaMemPool_t chosen = chosen_pools[memPool->device];
+    chosen_pools[memPool->device] = memPool;
     cudaError_t error = cudaMallocAsync(ptr, size, stream);
-    note_use(memPool);
+    chosen_pools[memPool->device] = chosen;
     cudaSetDevice(current);
     return error;
 }

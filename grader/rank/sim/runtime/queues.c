@@ -110,6 +110,7 @@ cudaError_t cudaDeviceSynchronize(void) {
     ENTER;
     TRY(refuse_during_capture(NULL));
     wait_for_device(current_device());
+    pools_release();
     return cudaSuccess;
 }
 
@@ -123,7 +124,8 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t *pStream, unsigned flags, 
                                      .priority = priority < GREATEST_PRIORITY ? GREATEST_PRIORITY
                                                  : priority > 0               ? 0
                                                                               : priority};
-    stream_create(*pStream, current_device(), !(flags & cudaStreamNonBlocking));
+    stream_create(*pStream, current_device(), !(flags & cudaStreamNonBlocking))->priority =
+        (*pStream)->priority;
     return cudaSuccess;
 }
 
@@ -237,6 +239,7 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
     TRY(find_stream(stream, &found));
     TRY(refuse_during_capture(found));
     wait_for_stream(found);
+    pools_release();
     return cudaSuccess;
 }
 
@@ -379,6 +382,7 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event) {
     Event *found = NULL;
     TRY(find_event_to_await(event, &found));
     wait_for_clock(&found->clock);
+    pools_release();
     return cudaSuccess;
 }
 

@@ -64,6 +64,7 @@ cudaError_t free_with(const char *call, const void *pointer);
 
 /* pools.c */
 void pools_note_use(int device);
+void pools_release(void); /* at a synchronize */
 
 /* Work as the program described it, whole in `size` bytes. A stream makes a Work of it at once, and a graph
  * keeps it. */

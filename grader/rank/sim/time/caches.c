@@ -207,6 +207,11 @@ static Level reach_l2(CacheTraffic *traffic, const Access *access, LineTouch tou
         traffic->host_sectors += sectors;
         return LEVEL_HOST;
     }
+    if (region->kind == MEMORY_DEVICE && region->device != EVERY_DEVICE &&
+        region->device != access->launch->device) {
+        traffic->peer_sectors += sectors;
+        return LEVEL_HOST; /* which is about as far away */
+    }
     L2Line *line = touch_in_l2(traffic, region, touch.line);
     Level level = access->op == OP_STORE ? LEVEL_L2 : fetch(traffic, line, touch.sectors);
     if (access->op == OP_LOAD) {

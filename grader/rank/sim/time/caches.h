@@ -19,7 +19,7 @@ typedef struct {
     uint64_t read_requests, read_sectors, write_requests, write_sectors, atomic_sectors; /* at L2 */
     uint64_t fetched_sectors, lone_fetches, dirtied_sectors;                             /* at memory */
     uint64_t unfetched_sectors, stored_bytes; /* which tell whether sectors are written whole */
-    uint64_t host_sectors, migrated_bytes;
+    uint64_t host_sectors, peer_sectors, migrated_bytes;
     double *atomic_queues, longest_atomic_queue; /* in nanoseconds */
 } CacheTraffic;
 

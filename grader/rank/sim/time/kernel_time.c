@@ -18,7 +18,9 @@ enum { WARPS_OF_MULTIPROCESSOR = 64, FLOPS_PER_CYCLE = 256 };
 /* These were chosen on the kernels of fitted.cu and classics.cu, in tools/calibrate. */
 static const double sharpness = 2.6; /* the larger, the better that limits hide behind each other */
 static const double block_turnover_cycles = 300;
-static const double host_latency = 3; /* times that of device memory */
+static const double host_latency = 3;    /* times that of device memory */
+static const double constant_cycles = 2; /* for each address that a warp asks for */
+static const double local_lines_per_cycle = 4;
 
 typedef struct {
     double in_flight; /* cycles for the latest flight of misses in L1 */
@@ -38,6 +40,7 @@ typedef struct LaunchTiming {
     CacheTraffic traffic;
     double miss_cycles[LEVEL_HOST + 1];
     double pipes[PIPES], delay, instructions;
+    uint64_t constant_turns, local_stored_lines, local_stored_sectors;
     uint64_t wavefronts_before;
     Chain all_blocks, longest_block;
 } LaunchTiming;
@@ -98,16 +101,32 @@ static void on_block_end(Block *block) {
     if (rough_length(slowest) > rough_length(timing->longest_block)) timing->longest_block = slowest;
 }
 
-/* The most lanes that meet in one bank, or for constant memory the number of different addresses. */
-static unsigned turns_taken(const Access *access) {
+static unsigned most_lanes_in_a_bank(const Access *access) {
     uint8_t lanes_in_bank[BANK_COUNT] = {0};
-    unsigned most = 0, banks = 0;
+    unsigned most = 0;
     FOR_LANES(lane, access->lanes) {
         unsigned count = ++lanes_in_bank[access->offsets[lane] / BANK_BYTES % BANK_COUNT];
-        banks += count == 1;
         if (count > most) most = count;
     }
-    return access->op == OP_ATOMIC ? most : banks;
+    return most;
+}
+
+/* A card interleaves the lanes' local memory: one line holds the same word of all 32. Stores go on to L2. */
+static void time_local_access(LaunchTiming *timing, const Access *access) {
+    enum { SECTOR_LANES = SECTOR_BYTES / BANK_BYTES };
+    uint32_t places[LANES];
+    for (unsigned lane = 0; lane < LANES; lane++)
+        places[lane] = access->offsets[lane] - lane * access->region->lane_stride;
+    uint64_t words = access->size > BANK_BYTES ? access->size / BANK_BYTES : 1,
+             lines = lane_count(distinct_lanes(places, access->lanes, BANK_BYTES));
+    timing->pipes[PIPE_L1] += (double)words * ceil((double)lines / local_lines_per_cycle);
+    if (access->op != OP_STORE) return;
+    timing->local_stored_lines += words * lines;
+    for (unsigned first = 0; first < LANES; first += SECTOR_LANES) {
+        Mask lanes = access->lanes & (Mask)low_bits(SECTOR_LANES) << first;
+        timing->local_stored_sectors +=
+            words * (lines == 1 ? lanes != 0 : lane_count(distinct_lanes(places, lanes, BANK_BYTES)));
+    }
 }
 
 static const InstructionCost *cost_of(const Access *access) {
@@ -137,14 +156,14 @@ static void on_access(const Access *access) {
     if (space == PTX_GLOBAL) {
         if (access->path->warp->block->notes.timing) time_global_access(timing, access);
     } else if (space == PTX_LOCAL) {
-        timing->pipes[PIPE_L1] += access->size > BANK_BYTES ? (double)access->size / BANK_BYTES : 1;
+        time_local_access(timing, access);
     } else if (space == PTX_CONSTANT && access->lowest != access->highest) {
-        timing->pipes[PIPE_L1] += 2 * turns_taken(access);
+        timing->constant_turns += lane_count(distinct_lanes(access->offsets, access->lanes, BANK_BYTES));
     } else if (space == PTX_SHARED) {
         const CardFigures *card = card_figures();
         bool is_float = type_is_float(access->instruction->mode.type);
         timing->pipes[PIPE_L1] += (is_float ? card->shared_float_atomic_cycles : card->shared_atomic_cycles) *
-                                  (cost_of(access)->is_combined ? 1 : turns_taken(access));
+                                  (cost_of(access)->is_combined ? 1 : most_lanes_in_a_bank(access));
     }
 }
 
@@ -158,12 +177,17 @@ static double memory_nanoseconds(const CacheTraffic *traffic) {
            partial * fmax(0, card->memory_partial_write_ns - sector);
 }
 
+static double l2_write_nanoseconds(uint64_t sectors, uint64_t requests) {
+    const CardFigures *card = card_figures();
+    return fmax((double)sectors * SECTOR_BYTES / card->l2_write_gb_per_s,
+                (double)requests * card->l2_write_ns);
+}
+
 static double l2_nanoseconds(const CacheTraffic *traffic) {
     const CardFigures *card = card_figures();
     return fmax((double)traffic->read_sectors * SECTOR_BYTES / card->l2_gb_per_s,
                 (double)traffic->read_requests * card->l2_read_ns) +
-           fmax((double)traffic->write_sectors * SECTOR_BYTES / card->l2_write_gb_per_s,
-                (double)traffic->write_requests * card->l2_write_ns) +
+           l2_write_nanoseconds(traffic->write_sectors, traffic->write_requests) +
            (double)traffic->atomic_sectors * card->atomic_scattered_ns;
 }
 
@@ -190,12 +214,15 @@ static void find_limits(const Launch *launch, double resident, double limits[sta
         fmax(0, pipes[PIPE_L1] + (double)(wavefronts_so_far(launch) - timing->wavefronts_before) +
                     (double)traffic->l1_lines * card->l1_line_cycles) *
         cycle;
+    limits[BOUND_CONSTANTS] = (double)timing->constant_turns * constant_cycles * cycle;
+    limits[BOUND_LOCALS] = l2_write_nanoseconds(timing->local_stored_sectors, timing->local_stored_lines);
     limits[BOUND_L2] =
         fmax(l2_nanoseconds(traffic), (double)(traffic->read_sectors + traffic->write_sectors) *
                                           SECTOR_BYTES * busiest / card->multiprocessor_gb_per_s);
     limits[BOUND_MEMORY] = memory_nanoseconds(traffic);
     limits[BOUND_ATOMICS] = traffic->longest_atomic_queue;
     limits[BOUND_BUS] = (double)traffic->host_sectors * SECTOR_BYTES / card->pinned_upload_gb_per_s;
+    limits[BOUND_PEER] = (double)traffic->peer_sectors * SECTOR_BYTES / time_model()->cluster.nvlink_gb_per_s;
     limits[BOUND_MANAGED] = (double)traffic->migrated_bytes / card->managed_gb_per_s;
 }
 
@@ -212,10 +239,11 @@ static void on_launch_end(Launch *launch) {
     double nanoseconds = limits[BOUND_LAUNCH] + pow(sum, 1 / sharpness),
            filled = fmin(1, (double)shape_size(launch->plan.grid) / resident);
     double warps = filled * resident * ceil((double)shape_size(launch->plan.block) / LANES);
-    launch->time =
-        (KernelTime){.milliseconds = from_nanoseconds(nanoseconds),
-                     .occupancy = (int)ceil(100 * warps / (card->multiprocessors * WARPS_OF_MULTIPROCESSOR)),
-                     .is_modelled = true};
+    launch->time = (KernelTime){
+        .milliseconds = from_nanoseconds(nanoseconds),
+        .wave = from_nanoseconds(nanoseconds) / ceil((double)shape_size(launch->plan.grid) / resident),
+        .occupancy = (int)ceil(100 * warps / (card->multiprocessors * WARPS_OF_MULTIPROCESSOR)),
+        .is_modelled = true};
     for (Bound bound = 0; bound < BOUNDS; bound++)
         if (limits[bound] > limits[launch->time.bound]) launch->time.bound = bound;
     double busy = fmin(1, (double)shape_size(launch->plan.grid) / card->multiprocessors) *

@@ -37,7 +37,7 @@ static Expansion expand_division(const Instruction *at) {
     PtxType type = at->mode.type;
     bool is_rough = strstr(at->ptx->opcode, ".approx") || strstr(at->ptx->opcode, ".full");
     if (!type_is_float(type))
-        return type.bits == 64 ? (Expansion){40, 20, 0, 3} : (Expansion){14, 7, 0, 1.5F};
+        return type.bits == 64 ? (Expansion){85, 50, 0, 3} : (Expansion){14, 7, 0, 1.5F};
     if (is_rough) return (Expansion){strstr(at->ptx->opcode, ".ftz") ? 1 : 4, 0, 0, 1};
     return type.bits == 64 ? (Expansion){16, 2, 9, 1} : (Expansion){10, 2, 0, 1};
 }
@@ -152,7 +152,7 @@ static void schedule_block(const Instruction *first, const Instruction *end, Ins
         slots += cost->pipes[PIPE_ISSUE] * SCHEDULERS;
     }
     bool unrolls = end[-1].op == OP_BRANCH && first->function->code + end[-1].target == first && only_loads &&
-                   end - first <= SHORT_LOOP && started_flights;
+                   end - first <= SHORT_LOOP && started_flights && !first->ptx->forbids_unrolling;
     for (const Instruction *at = first; unrolls && at < end; at++)
         costs[at - first].exposure *= unrolled_exposure;
     costs->delay = fmaxf(finish * (unrolls ? unrolled_exposure : 1), 2 * slots);
