@@ -2,7 +2,8 @@
 
 enum { WAVEFRONT_BYTES = BANK_BYTES * BANK_COUNT };
 
-VECTORIZED Mask distinct_lanes(const uint32_t *offsets, Mask lanes, unsigned bytes) {
+/* The lanes that are the first to touch their unit of `bytes`, a power of two. */
+VECTORIZED static Mask distinct_lanes(const uint32_t *offsets, Mask lanes, unsigned bytes) {
     unsigned shift = (unsigned)__builtin_ctz(bytes);
     Mask distinct = 0;
     while (lanes) {

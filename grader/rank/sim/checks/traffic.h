@@ -25,7 +25,4 @@ static inline bool is_plain_shared(const Access *access) {
 Traffic count_access(Counts *counts, const Access *access);
 unsigned least_sectors(const Access *access);
 
-/* The lanes that are the first to touch their unit of `bytes`, a power of two. */
-Mask distinct_lanes(const uint32_t *offsets, Mask lanes, unsigned bytes);
-
 #endif

@@ -111,22 +111,39 @@ static unsigned most_lanes_in_a_bank(const Access *access) {
     return most;
 }
 
-/* A card interleaves the lanes' local memory: one line holds the same word of all 32. Stores go on to L2. */
-static void time_local_access(LaunchTiming *timing, const Access *access) {
-    enum { SECTOR_LANES = SECTOR_BYTES / BANK_BYTES };
-    uint32_t places[LANES];
-    for (unsigned lane = 0; lane < LANES; lane++)
-        places[lane] = access->offsets[lane] - lane * access->region->lane_stride;
-    uint64_t words = access->size > BANK_BYTES ? access->size / BANK_BYTES : 1,
-             lines = lane_count(distinct_lanes(places, access->lanes, BANK_BYTES));
-    timing->pipes[PIPE_L1] += (double)words * ceil((double)lines / local_lines_per_cycle);
-    if (access->op != OP_STORE) return;
-    timing->local_stored_lines += words * lines;
-    for (unsigned first = 0; first < LANES; first += SECTOR_LANES) {
-        Mask lanes = access->lanes & (Mask)low_bits(SECTOR_LANES) << first;
-        timing->local_stored_sectors +=
-            words * (lines == 1 ? lanes != 0 : lane_count(distinct_lanes(places, lanes, BANK_BYTES)));
+static unsigned distinct_constants(const Access *access) {
+    enum { WORDS = (64 << 10) / BANK_BYTES };
+    static uint32_t last_asked_in[WORDS], accesses;
+    unsigned count = 0;
+    accesses++;
+    FOR_LANES(lane, access->lanes) {
+        uint32_t *last = &last_asked_in[access->offsets[lane] / BANK_BYTES % WORDS];
+        count += *last != accesses;
+        *last = accesses;
     }
+    return count;
+}
+
+/* A card interleaves the lanes' local memory: one line holds the same word of all 32. Stores go on to L2.
+ * For speed, elements that are 64 apart are taken for one. */
+VECTORIZED static void time_local_access(LaunchTiming *timing, const Access *access) {
+    enum { SECTOR_LANES = SECTOR_BYTES / BANK_BYTES };
+    unsigned words = (access->size + BANK_BYTES - 1) / BANK_BYTES,
+             shift = (unsigned)__builtin_ctz(words * BANK_BYTES), sectors = 0;
+    uint64_t in_warp = 0;
+    for (unsigned first = 0; first < LANES; first += SECTOR_LANES) {
+        uint64_t in_sector = 0;
+        for (unsigned lane = first; lane < first + SECTOR_LANES; lane++)
+            in_sector |= (uint64_t)(access->lanes >> lane & 1)
+                         << ((access->offsets[lane] - lane * access->region->lane_stride) >> shift) % 64;
+        sectors += (unsigned)__builtin_popcountll(in_sector);
+        in_warp |= in_sector;
+    }
+    unsigned lines = (unsigned)__builtin_popcountll(in_warp);
+    timing->pipes[PIPE_L1] += words * ceil(lines / local_lines_per_cycle);
+    if (access->op != OP_STORE) return;
+    timing->local_stored_lines += (uint64_t)words * lines;
+    timing->local_stored_sectors += (uint64_t)words * sectors;
 }
 
 static const InstructionCost *cost_of(const Access *access) {
@@ -158,7 +175,7 @@ static void on_access(const Access *access) {
     } else if (space == PTX_LOCAL) {
         time_local_access(timing, access);
     } else if (space == PTX_CONSTANT && access->lowest != access->highest) {
-        timing->constant_turns += lane_count(distinct_lanes(access->offsets, access->lanes, BANK_BYTES));
+        timing->constant_turns += distinct_constants(access);
     } else if (space == PTX_SHARED) {
         const CardFigures *card = card_figures();
         bool is_float = type_is_float(access->instruction->mode.type);
