@@ -27,6 +27,13 @@ static json_t *kit_card(void) {
     return json_load_file(kit_path("grader/rank/sim/time/cards/h100.json"), 0, NULL);
 }
 
+/* As slow.json: the kit's cluster, but for one figure. */
+static void write_slow_cluster(const char *key, double figure) {
+    json_t *cluster = json_load_file(kit_path("grader/rank/sim/time/cluster.json"), 0, NULL);
+    json_object_set_new(cluster, key, json_real(figure));
+    json_dump_file(cluster, "slow.json", 0);
+}
+
 TEST(a_rank_sees_the_time_of_anothers_kernel_on_the_chosen_card) {
     json_t *card = kit_card();
     json_object_set_new(card, "atomic_same_ns", json_real(10));
@@ -145,9 +152,7 @@ TEST(a_report_never_takes_the_place_of_a_source) {
 
 /* MPICH leaves stdout unbuffered, where puts makes two writes and two ranks' lines could mix. */
 TEST(a_cluster_that_is_named_carries_the_messages) {
-    json_t *cluster = json_load_file(kit_path("grader/rank/sim/time/cluster.json"), 0, NULL);
-    json_object_set_new(cluster, "network_us", json_real(1e7));
-    json_dump_file(cluster, "slow.json", 0);
+    write_slow_cluster("network_us", 1e7);
     const char *program = write_text(
         "wait.c", "#include <mpi.h>\n#include <stdio.h>\nint main(void) { MPI_Init(0, 0); double "
                   "start = MPI_Wtime(); MPI_Barrier(MPI_COMM_WORLD); fputs(MPI_Wtime() - start > 5 "
@@ -258,9 +263,7 @@ TEST(a_profile_names_the_memory_that_limits_a_kernel) {
 }
 
 TEST(collectives_in_flight_together_share_the_link) {
-    json_t *cluster = json_load_file(kit_path("grader/rank/sim/time/cluster.json"), 0, NULL);
-    json_object_set_new(cluster, "network_gb_per_s", json_real(1e-3));
-    json_dump_file(cluster, "slow.json", 0);
+    write_slow_cluster("network_gb_per_s", 1e-3);
     const char *program = write_text(
         "three.c",
         "#include <mpi.h>\n#include <stdio.h>\nchar bytes[3][1000000];\n"

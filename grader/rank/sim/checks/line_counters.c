@@ -73,7 +73,7 @@ static void on_access(const Access *access) {
     if (!traffic.cost || access->op == OP_ATOMIC) return;
     bool global = access->region->space == PTX_GLOBAL;
     WarpAccess *worst = global ? &line->global : &line->shared;
-    int cost = (int)traffic.cost, least = (int)(global ? least_sectors(access) : traffic.least);
+    int cost = (int)traffic.cost, least = (int)(global ? least_sectors(access, traffic.cost) : traffic.least);
     if (!is_worse_than(worst, cost, least)) return;
     *worst = (WarpAccess){access->op == OP_STORE, (int)access->size, cost, least, (int)traffic.group, {0}};
     int64_t skew = (int64_t)(access->region->address % SECTOR_BYTES);

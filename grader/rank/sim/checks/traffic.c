@@ -30,11 +30,10 @@ static unsigned count_sectors(const Access *access) {
     return second_start > first_end ? all - (second_start - first_end - 1) : all;
 }
 
-unsigned least_sectors(const Access *access) {
+unsigned least_sectors(const Access *access, unsigned touched) {
     unsigned elements =
         access->contiguous ? LANES : lane_count(distinct_lanes(access->offsets, access->lanes, access->size));
     /* The compiler narrows the load of a word of which only a part is used, and nobody can mend that. */
-    unsigned touched = count_sectors(access);
     if (access->op == OP_LOAD && access->size < BANK_BYTES && touched * SECTOR_BYTES <= elements * BANK_BYTES)
         return touched;
     return (elements * access->size + SECTOR_BYTES - 1) / SECTOR_BYTES;

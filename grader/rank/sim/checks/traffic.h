@@ -23,6 +23,6 @@ static inline bool is_plain_shared(const Access *access) {
 /* Adds an access to the counters. The cost is 0 for one that is neither a global nor a plain shared one, and
  * for global memory `least` is left for least_sectors to work out. */
 Traffic count_access(Counts *counts, const Access *access);
-unsigned least_sectors(const Access *access);
+unsigned least_sectors(const Access *access, unsigned touched);
 
 #endif

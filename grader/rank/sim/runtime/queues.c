@@ -14,7 +14,6 @@ enum { STREAM_ATTRIBUTES = 16, GREATEST_PRIORITY = -5 };
 /* What a stream's handle points to. It is never freed, so that a destroyed handle stays invalid. */
 struct CUstream_st {
     unsigned flags;
-    int priority;
     cudaStreamAttrValue attributes[STREAM_ATTRIBUTES]; /* all of them only hints */
 };
 
@@ -120,12 +119,9 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t *pStream, unsigned flags, 
     if (flags & ~(unsigned)cudaStreamNonBlocking)
         return refuse(cudaErrorInvalidValue, "%#x is not a stream's flag", flags);
     *pStream = allocate(1, sizeof **pStream);
-    **pStream = (struct CUstream_st){.flags = flags,
-                                     .priority = priority < GREATEST_PRIORITY ? GREATEST_PRIORITY
-                                                 : priority > 0               ? 0
-                                                                              : priority};
-    stream_create(*pStream, current_device(), !(flags & cudaStreamNonBlocking))->priority =
-        (*pStream)->priority;
+    (*pStream)->flags = flags;
+    Stream *stream = stream_create(*pStream, current_device(), !(flags & cudaStreamNonBlocking));
+    stream->priority = priority < GREATEST_PRIORITY ? GREATEST_PRIORITY : priority > 0 ? 0 : priority;
     return cudaSuccess;
 }
 
@@ -165,7 +161,7 @@ cudaError_t cudaStreamGetPriority(cudaStream_t hStream, int *priority) {
     Stream *found = NULL;
     REQUIRE_POINTER(priority);
     TRY(find_stream(hStream, &found));
-    *priority = is_default(hStream) ? 0 : hStream->priority;
+    *priority = found->priority;
     return cudaSuccess;
 }
 

@@ -17,8 +17,12 @@ static double wait_behind_long_kernel(int priority) {
     return waited;
 }
 int main() {
-    int low, high;
+    int low, high, clamped, of_default;
+    cudaStream_t too_urgent;
     cudaDeviceGetStreamPriorityRange(&low, &high);
+    cudaStreamCreateWithPriority(&too_urgent, cudaStreamDefault, high - 1);
+    cudaStreamGetPriority(too_urgent, &clamped);
+    cudaStreamGetPriority(0, &of_default);
     wait_behind_long_kernel(low);
-    return answer(wait_behind_long_kernel(low) > 3 * wait_behind_long_kernel(high));
+    return answer(clamped == high && of_default == 0 && wait_behind_long_kernel(low) > 3 * wait_behind_long_kernel(high));
 }
